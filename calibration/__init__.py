@@ -1,0 +1,1 @@
+"""Lens, camera pose, printed sheets and LED mapping. Knows nothing of the game."""

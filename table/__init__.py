@@ -1,0 +1,1 @@
+"""Smart Table: the board, the rules, the camera and the referee."""

@@ -1,0 +1,1 @@
+"""The physical table: lengths, shapes, the grid and the table file."""

@@ -1,0 +1,18 @@
+"""What the game wants shown on the board, whether by LEDs, a projector or a screen."""
+
+from typing import Literal
+
+from table.board.fields import Frozen
+from table.board.shapes import Outline
+
+Meaning = Literal["zone", "reach", "area", "active", "warning", "chore", "hit", "fall"]
+"""From the bottom layer up: a zone of control; where a model can go; a spell's or template's area;
+the model that is acting; a friend inside an area; a place that a piece has to be put or taken
+from; a model that was just hit; one that just fell."""
+
+
+class Glow(Frozen):
+    meaning: Meaning
+    outlines: tuple[Outline, ...]
+    """Filled by the even-odd rule."""
+    side: str | None = None

@@ -1,0 +1,126 @@
+"""What the table file says of markers, terrain and models."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from shapely import Polygon
+
+from table.board.fields import (
+    Angle,
+    Count,
+    Folded,
+    Height,
+    Misplaced,
+    Name,
+    Place,
+    Section,
+    Size,
+    Whole,
+)
+from table.board.lengths import parse_length
+from table.board.shapes import Base, Outline
+
+MOST_OUTLINE_POINTS = 500
+SMALLEST_BASE = 5.0
+LARGEST_BASE = 500.0
+
+ZoneKind = Literal["zone", "chasm", "forest", "marsh", "lava", "pond", "ruins", "hill"]
+Kind = Literal[ZoneKind, "barricade", "building", "wall", "overhang"]
+ZoneTrait = Literal["hindering", "broken", "water", "impassable", "obscuring", "dangerous"]
+
+
+def _parse_base(value: object) -> Base:
+    pair = isinstance(value, list | tuple)
+    sides = [parse_length(side) for side in (value if isinstance(value, list | tuple) else [value])]
+    if pair and len(sides) != 2:
+        raise ValueError("a base is a diameter, or [width, depth]")
+    if not all(SMALLEST_BASE <= side <= LARGEST_BASE for side in sides):
+        raise ValueError(
+            f"a base is {SMALLEST_BASE:g} to {LARGEST_BASE:g} mm across; "
+            'write inches with their unit, as "1in"'
+        )
+    return (sides[0], sides[1]) if pair else sides[0]
+
+
+def _simple(outline: Outline) -> Outline:
+    shape = Polygon(outline)
+    if not shape.is_valid or shape.area <= 0:
+        raise ValueError("this outline crosses itself or is flat; list its corners in order")
+    return outline
+
+
+BaseSize = Annotated[Base, BeforeValidator(_parse_base)]
+Span = Annotated[int, Field(ge=1, le=50)]
+
+
+class Anchor(Section):
+    """A marker fixed flat on the table."""
+
+    marker: Count
+    size: Size
+    at: Place
+    angle: Angle = 0.0
+
+
+class Tag(Section):
+    """A marker on a piece, in that piece's own frame."""
+
+    id: Count
+    size: Size
+    at: Place = (0.0, 0.0)
+    z: Height | None = None
+    """Left out, a terrain tag lies on top of its piece and a model's on the table."""
+    angle: Angle = 0.0
+
+
+class Pathway(Section):
+    id: Name
+    ends: tuple[Place, ...] = Field(min_length=2, max_length=20)
+
+
+class Opening(Section):
+    at: Place
+    width: Size
+
+
+class TerrainEntry(Section):
+    id: Name
+    name: Name | None = None
+    kind: Annotated[Kind, Folded]
+    outline: Annotated[
+        tuple[Place, ...],
+        Field(min_length=3, max_length=MOST_OUTLINE_POINTS),
+        AfterValidator(_simple),
+    ]
+    height: Height = 0.0
+    marker: Tag | None = None
+    at: Place | None = None
+    angle: Angle = 0.0
+    traits: tuple[Annotated[ZoneTrait, Folded], ...] = ()
+    elevation: Annotated[int, Field(ge=0, le=100)] | None = None
+    pathways: tuple[Pathway, ...] = Field((), max_length=50)
+    openings: tuple[Opening, ...] = Field((), max_length=50)
+
+    @model_validator(mode="after")
+    def _is_somewhere(self) -> Self:
+        if self.at is None and self.marker is None:
+            raise Misplaced("say where it stands with `at`, or give it a `marker`")
+        return self
+
+
+class ModelEntry(Section):
+    """What the camera needs to know of a miniature. Each game adds its own keys."""
+
+    id: Name
+    name: Name | None = None
+    side: Name
+    base: BaseSize = 25.0
+    height: Size = 35.0
+    at: Place | None = None
+    angle: Angle = 0.0
+    cell: tuple[Whole, Whole] | None = None
+    cells: tuple[Span, Span] = (1, 1)
+    under: bool = False
+    marker: Tag | None = None
+    portrait: str | None = Field(None, max_length=500)
+    """A picture, by its path from the table file's folder."""

@@ -1,0 +1,129 @@
+"""The table file: one physical table and the pieces on it. Each game extends it with its keys."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from table.board.camera import DICTIONARY_SIZES, CameraEntry, MarkersEntry
+from table.board.fields import Folded, Misplaced, Name, Point, Section, Size, Word
+from table.board.grid import Grid
+from table.board.hardware import DeviceSections
+from table.board.pieces import Anchor, ModelEntry, TerrainEntry
+
+VERSION = 1
+MOST_MODELS = 1000
+MOST_TERRAIN = 2000
+MOST_CELLS_A_SIDE = 200
+SMALLEST_BOARD = 50.0
+LARGEST_BOARD = 10_000.0
+
+# A board measured to the millimetre still holds its last cell: 914 mm is 24 cells of 38.1.
+_CELL_SLACK = 0.05
+
+
+class BoardEntry(Section):
+    size: tuple[Size, Size]
+    cell: Size | None = None
+    unit: Annotated[Literal["in", "mm"], Folded] = "in"
+    """How rulings say lengths in words. Their keys are always millimetres."""
+
+    @property
+    def grid(self) -> Grid | None:
+        if self.cell is None:
+            return None
+        columns, rows = (int(side / self.cell + _CELL_SLACK) for side in self.size)
+        return Grid(self.cell, columns, rows)
+
+    @model_validator(mode="after")
+    def _is_playable(self) -> Self:
+        if not all(SMALLEST_BOARD <= side <= LARGEST_BOARD for side in self.size):
+            raise Misplaced(
+                f"a side is {SMALLEST_BOARD:g} mm to {LARGEST_BOARD / 1000:g} m long; "
+                'write inches with their unit, as "36in"',
+                "size",
+            )
+        if self.cell and not all(1 <= side / self.cell <= MOST_CELLS_A_SIDE for side in self.size):
+            raise Misplaced(
+                f"a board has 1 to {MOST_CELLS_A_SIDE} cells a side; check this length's unit",
+                "cell",
+            )
+        return self
+
+
+class TableFile(DeviceSections):
+    version: int = Field(VERSION, ge=1)
+    rules: Word = "skirmish"
+    name: Name | None = None
+    board: BoardEntry
+    camera: CameraEntry = Field(default_factory=CameraEntry)
+    markers: MarkersEntry = Field(default_factory=MarkersEntry)
+    anchor: tuple[Anchor, ...] = Field((), max_length=64)
+    terrain: tuple[TerrainEntry, ...] = Field((), max_length=MOST_TERRAIN)
+    model: tuple[ModelEntry, ...] = Field((), max_length=MOST_MODELS)
+
+    def deployed_at(self, model: ModelEntry) -> Point | None:
+        """Where the file stands a model, if it says."""
+        grid = self.board.grid
+        return grid.centre(model.cell, model.cells) if grid and model.cell else model.at
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_not_newer(cls, data: Any) -> Any:
+        version = data.get("version") if isinstance(data, dict) else None
+        if isinstance(version, int) and version > VERSION:
+            raise Misplaced(
+                f"this file has format {version} and this program reads up to {VERSION}; "
+                "update Smart Table",
+                "version",
+            )
+        return data
+
+    @model_validator(mode="after")
+    def _ids_are_unique(self) -> Self:
+        for key, entries in (("terrain", self.terrain), ("model", self.model)):
+            ids = [entry.id for entry in entries]
+            for index, name in enumerate(ids):
+                if (first := ids.index(name)) < index:
+                    mend = f"{key} {first + 1} has this id too; give each its own"
+                    raise Misplaced(mend, key, index, "id")
+        return self
+
+    @model_validator(mode="after")
+    def _markers_are_unique(self) -> Self:
+        dictionary = self.markers.dictionary
+        owners: dict[int, str] = {}
+        for marker, key, index in self._markers():
+            if marker in owners:
+                mend = f"{owners[marker]} has marker {marker} too; give each its own"
+                raise Misplaced(mend, key, index, "marker")
+            if marker >= DICTIONARY_SIZES[dictionary]:
+                mend = f"{dictionary} has markers 0 to {DICTIONARY_SIZES[dictionary] - 1}; pick one"
+                raise Misplaced(mend, key, index, "marker")
+            owners[marker] = f"{key} {index + 1}"
+        return self
+
+    @model_validator(mode="after")
+    def _cells_are_on_the_grid(self) -> Self:
+        grid = self.board.grid
+        for index, model in enumerate(self.model):
+            if model.cell is None:
+                continue
+            if grid is None:
+                mend = "this board has no grid; use `at`, or give [board] a `cell`"
+            elif model.at is not None:
+                mend = "give `at` or `cell`, not both"
+            elif not grid.holds(model.cell, model.cells):
+                mend = f"cells run from [0, 0] to [{grid.columns - 1}, {grid.rows - 1}]; pick one"
+            else:
+                continue
+            raise Misplaced(mend, "model", index, "cell")
+        return self
+
+    def _markers(self) -> Iterator[tuple[int, str, int]]:
+        for index, anchor in enumerate(self.anchor):
+            yield anchor.marker, "anchor", index
+        for key, entries in (("terrain", self.terrain), ("model", self.model)):
+            for index, tag in enumerate(entry.marker for entry in entries):
+                if tag:
+                    yield tag.id, key, index

@@ -1,0 +1,5 @@
+"""`smart-table`: the only place that wires everything together."""
+
+from table.cli.app import main
+
+__all__ = ["main"]
