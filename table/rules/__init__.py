@@ -1,0 +1,1 @@
+"""The rules, as pure functions of a state, a step and the faces rolled."""

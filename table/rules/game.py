@@ -1,0 +1,88 @@
+"""The one interface through which `judge`, the referee and the screens use any game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Generic, TypeVar
+
+from table.board.fields import Json, Point
+from table.board.shapes import Outline
+from table.board.table_file import TableFile
+from table.rules.offers import Card, Offer, Reading, Turn
+from table.rules.outcomes import Outcome
+from table.rules.state import State
+
+S = TypeVar("S", bound=State)
+
+CAMERA_ERROR = 2.0
+"""Millimetres. The camera is no better than this, so this much never makes a move illegal."""
+
+
+class Game(ABC, Generic[S]):
+    """A rule system on one table. Every method is pure."""
+
+    table: TableFile
+    state_type: type[S]
+
+    @abstractmethod
+    def record(self) -> Json:
+        """The table file and all the rule data, for `restore_game` to make this game again."""
+
+    @abstractmethod
+    def start(self) -> S: ...
+
+    @abstractmethod
+    def rule(
+        self,
+        state: S,
+        step: Json,
+        faces: Sequence[int] = (),
+        *,
+        lenient: bool = False,
+        asking: bool = False,
+    ) -> Outcome[S]:
+        """Rule on a step, given the faces rolled for it so far.
+
+        `lenient` lets pass every refusal that it can. `asking` allows a `ChoiceRequest` for a key
+        that the step leaves out; otherwise that key takes its default. A malformed step, an
+        unknown id, an impossible face or faces left over raise `BadInput`.
+        """
+
+    @abstractmethod
+    def turn(self, state: S) -> Turn: ...
+
+    @abstractmethod
+    def card(self, state: S, model: str) -> Card: ...
+
+    @abstractmethod
+    def offers(self, state: S, side: str | None) -> tuple[Offer, ...]:
+        """What is legal now, for every side, but for what would tell `side` another's secret."""
+
+    @abstractmethod
+    def readings(
+        self, state: S, model: str, at: Point, z: float, angle: float | None = None
+    ) -> tuple[Reading, ...]:
+        """The different ways that `model` could have got to where the camera sees it.
+
+        If any are legal, only those. Otherwise the one most likely meant, which `rule` will refuse
+        with the reason. None if it has not moved: on a grid, it is in the same cell.
+        """
+
+    @abstractmethod
+    def reach(self, state: S, model: str) -> tuple[Outline, ...]:
+        """Where the model could move to now."""
+
+    def in_sight(self, state: S, model: str) -> Mapping[str, tuple[Outline, ...]]:
+        """The parts of the board that the model sees, under "clear" and "obscured"."""
+        return {}
+
+    def zones(self, state: S) -> Mapping[str, tuple[Outline, ...]]:
+        """Each side's zones of control."""
+        return {}
+
+    def due(self, state: S) -> Json | None:
+        """A step that nobody has to choose, such as the roll for initiative."""
+        return None
+
+    def secrets(self, state: S, side: str) -> tuple[str, ...]:
+        """What that side alone may read, such as its hand."""
+        return ()

@@ -1,0 +1,73 @@
+"""What a game tells the screens and the referee, so that neither has to know which game it is."""
+
+from typing import Literal
+
+from table.board.fields import Cell, Frozen, Json
+from table.rules.outcomes import Option
+
+
+class Blank(Frozen):
+    """A key of a step that the player has yet to fill in, by tapping or typing."""
+
+    key: str
+    kind: Literal["model", "models", "terrain", "cell", "point", "number", "length", "pick", "text"]
+    prompt: str
+    options: tuple[Option, ...] = ()
+    """For `pick`, the choices; for models and terrain, the legal ids."""
+    cells: Cell = (1, 1)
+    """For `cell`, the footprint or area whose lowest-left cell is wanted."""
+    least: float | None = None
+    most: float | None = None
+
+
+class Offer(Frozen):
+    """Something that a player may do now."""
+
+    label: str
+    step: Json
+    blanks: tuple[Blank, ...] = ()
+    side: str | None = None
+    """Who may do it. None: anybody."""
+    hint: str = ""
+
+
+class Reading(Frozen):
+    """One way that a model could have got to where the camera sees it."""
+
+    label: str
+    steps: tuple[Json, ...]
+
+
+class Meter(Frozen):
+    """A number on a model's card that is spent or lost: health, mana, steps."""
+
+    name: str
+    value: float
+    most: float | None = None
+    length: bool = False
+    """True if it is millimetres."""
+
+
+class Card(Frozen):
+    """What a screen shows of a model, beside the keys of its `look` ruling."""
+
+    z: float = 0.0
+    """The height of the surface that it stands on, in millimetres."""
+    meters: tuple[Meter, ...] = ()
+    notes: tuple[str, ...] = ()
+    """Traits, conditions and anything else worth a word."""
+
+
+class Turn(Frozen):
+    """Where the game stands."""
+
+    text: str
+    """For a banner: "Round 2: red's turn"."""
+    deploying: bool = False
+    """True until play begins. Pieces are then put anywhere, with no rule applied."""
+    round: int = 0
+    side: str | None = None
+    models: tuple[str, ...] = ()
+    """The models acting now, where the game singles some out."""
+    over: bool = False
+    winner: str | None = None

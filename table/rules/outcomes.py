@@ -1,0 +1,100 @@
+"""The three answers to a step: a ruling, dice to roll first, or a choice to make first."""
+
+from dataclasses import dataclass, field
+from typing import Generic, TypeAlias, TypeVar
+
+from pydantic import JsonValue
+
+from table.board.fields import Frozen, Json, Point
+from table.board.shapes import Outline
+from table.rules.state import State
+
+S_co = TypeVar("S_co", bound=State, covariant=True)
+
+
+class Die(Frozen):
+    """A die that the rules want. Its faces run from 1 to `sides`."""
+
+    sides: int
+    why: str
+    """Ends the sentence "Red rolls a d6 …": "for the archer's resistance"."""
+    side: str | None = None
+    """Who rolls it. None: anybody."""
+    model: str | None = None
+
+
+class Roll(Die):
+    face: int
+
+
+class Drawing(Frozen):
+    """What a referee would point at while giving a ruling."""
+
+    route: tuple[Point, ...] = ()
+    area: tuple[Outline, ...] = ()
+    line: tuple[Point, Point] | None = None
+    verdict: str | None = None
+    """Of the sight line: clear, obscured or blocked."""
+    culprits: tuple[str, ...] = ()
+    """The terrain and models that block or obscure it."""
+    struck: tuple[str, ...] = ()
+    """Models inside the area, or targeted."""
+    hurt: tuple[str, ...] = ()
+    fallen: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Ruling(Generic[S_co]):
+    do: str
+    text: str
+    state: S_co
+    """After the ruling. A refusal or a mere question gives back the very same object."""
+    facts: Json = field(default_factory=dict)
+    """The keys listed for its step."""
+    refused: str | None = None
+    waived: tuple[str, ...] = ()
+    """The refusals that a lenient ruling let pass. `text` says them in words."""
+    rolls: tuple[Roll, ...] = ()
+    drawing: Drawing = field(default_factory=Drawing)
+    secret: str | None = None
+    """The one side that may know of this ruling, if it would give away a secret."""
+
+    @property
+    def ok(self) -> bool:
+        return self.refused is None
+
+    def as_json(self) -> Json:
+        told: Json = {"do": self.do, "ok": self.ok, "text": self.text, **self.facts}
+        if self.refused:
+            told["refused"] = self.refused
+        if self.waived:
+            told["waived"] = list(self.waived)
+        if self.rolls:
+            told["rolls"] = [roll.model_dump(mode="json") for roll in self.rolls]
+        if drawing := self.drawing.model_dump(mode="json", exclude_defaults=True):
+            told["drawing"] = drawing
+        return told
+
+
+class RollRequest(Frozen):
+    """The next dice, in order: as many as are sure to be wanted whatever they show."""
+
+    dice: tuple[Die, ...]
+    drawing: Drawing = Drawing()
+
+
+class Option(Frozen):
+    label: str
+    value: JsonValue
+
+
+class ChoiceRequest(Frozen):
+    """A decision in mid-step. Rule the step again with the chosen value under `key`."""
+
+    key: str
+    text: str
+    options: tuple[Option, ...]
+    side: str | None = None
+
+
+Outcome: TypeAlias = Ruling[S_co] | RollRequest | ChoiceRequest

@@ -1,0 +1,1 @@
+"""Terrain, sight, moving and falls: the ground that several games stand on."""
