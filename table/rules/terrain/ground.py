@@ -1,0 +1,262 @@
+"""The terrain as it stands on the board, and what each model stands on."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Annotated
+
+import shapely
+from pydantic import Field
+from shapely import Polygon
+from shapely.geometry.base import BaseGeometry
+
+from table.board.fields import Folded, Height, Point, Section
+from table.board.grid import footprint
+from table.board.lengths import INCH
+from table.board.pieces import Kind, Opening, Pathway, TerrainEntry, ZoneKind, ZoneTrait
+from table.board.shapes import Outline, base_radius, placed, to_board
+from table.board.table_file import TableFile
+from table.rules.state import Model, Piece
+from table.rules.terrain.bases import HAIR, PlacedBase
+
+BARRICADE_SIZE = 1
+LARGEST_SIZE = 6
+
+_BUILT = ("building", "wall", "overhang")
+_LAYOUTS_KEPT = 8
+_FOOTINGS_KEPT = 4096
+
+
+class StockZone(Section):
+    traits: tuple[Annotated[ZoneTrait, Folded], ...] = ()
+    elevation: int = Field(0, ge=0, le=100)
+
+
+class GroundRules(Section):
+    """The house numbers that the geometry needs."""
+
+    touch: Height
+    """Two things touch when at most this lies between them."""
+    joint: Height
+    """A narrower gap between two blockers lets no sight through."""
+    size_slack: Height
+    """A height this near the next inch counts as that inch."""
+    broken_ground: Height
+    """What broken ground takes from a move on a free board."""
+    zones: dict[ZoneKind, StockZone]
+
+
+@dataclass(frozen=True, eq=False)
+class Feature:
+    """A terrain piece where it stands. Every point is in the board's frame."""
+
+    id: str
+    name: str
+    kind: Kind
+    outline: Outline
+    """Counter-clockwise."""
+    shape: Polygon
+    traits: frozenset[ZoneTrait]
+    size: int
+    height: float
+    pathways: tuple[Pathway, ...]
+    openings: tuple[Opening, ...]
+    stands_on: tuple["Feature", ...] = ()
+    top: int = 0
+    """Its size plus the elevation of what it stands on."""
+    surface: float = 0.0
+    """Millimetres from the board to its top."""
+
+    @property
+    def is_zone(self) -> bool:
+        return self.kind != "barricade" and self.kind not in _BUILT
+
+    @property
+    def is_vantage_point(self) -> bool:
+        return self.kind in ("building", "overhang")
+
+    def holds(self, point: Point) -> bool:
+        """Whether the point is within the outline, or on it."""
+        return bool(shapely.dwithin(self.shape, shapely.points(point), HAIR))
+
+
+@dataclass(frozen=True, slots=True)
+class Footing:
+    """Where a model stands, as the terrain sees it."""
+
+    vantage_point: Feature | None = None
+    stands_on: tuple[Feature, ...] = ()
+    """Vantage points and raised zones, with all that those stand on."""
+    beneath: tuple[Feature, ...] = ()
+    zones: tuple[Feature, ...] = ()
+    elevation: int = 0
+    surface: float = 0.0
+    """Millimetres from the board to its base."""
+
+    def has(self, trait: ZoneTrait) -> bool:
+        """Whether it is in a zone with that trait."""
+        return any(trait in zone.traits for zone in self.zones)
+
+
+class Ground:
+    """One layout of the terrain. Pieces that are destroyed or not found yet are no part of it."""
+
+    def __init__(self, table: TableFile, rules: GroundRules, pieces: Iterable[Piece]) -> None:
+        self.rules = rules
+        self.size = table.board.size
+        self.grid = table.board.grid
+        self.board = shapely.box(0, 0, *self.size)
+        entries = {entry.id: entry for entry in table.terrain}
+        self.features = _stacked(
+            [
+                _placed(entries[piece.id], piece.at, piece.angle, rules)
+                for piece in pieces
+                if piece.at is not None and not piece.destroyed
+            ]
+        )
+        self.by_id: Mapping[str, Feature] = {feature.id: feature for feature in self.features}
+        self._tree = shapely.STRtree([feature.shape for feature in self.features])
+        self._footings = lru_cache(_FOOTINGS_KEPT)(self._footing)
+
+    def near(self, shape: BaseGeometry, distance: float = 0.0) -> list[Feature]:
+        """The pieces within `distance` of a shape, in the file's order."""
+        found = self._tree.query(shape, "dwithin", distance + HAIR)
+        return [self.features[index] for index in sorted(found.tolist())]
+
+    def footing(self, model: Model) -> Footing:
+        return self._footings(model)
+
+    def room(self, model: Model) -> PlacedBase:
+        """What the model touches things with: its base, or on a grid its cells."""
+        if self.grid and model.cell:
+            width, depth = (count * self.grid.cell for count in model.cells)
+            return PlacedBase.at_point((width, depth), self.grid.centre(model.cell, model.cells))
+        return PlacedBase.of(model)
+
+    def touches(self, model: Model, other: Model | BaseGeometry) -> bool:
+        """Seen from above, whatever their levels."""
+        thing = self.room(other) if isinstance(other, Model) else other
+        return self.room(model).within(self.rules.touch, thing)
+
+    def is_in(self, model: Model, feature: Feature) -> bool:
+        """Whether any of its base is within the outline; on a grid, any cell's centre."""
+        if self.grid and model.cell:
+            return any(map(feature.holds, self._centres(model)))
+        return PlacedBase.of(model).overlaps(feature.shape)
+
+    def fits_on(self, model: Model, feature: Feature) -> bool:
+        """Whether all of its base is within the outline; on a grid, every cell's centre."""
+        if self.grid and model.cell:
+            return all(map(feature.holds, self._centres(model)))
+        return PlacedBase.of(model).fits_on(feature.shape)
+
+    def _centres(self, model: Model) -> list[Point]:
+        if self.grid and model.cell:
+            return [self.grid.centre(cell) for cell in footprint(model.cell, model.cells)]
+        return [model.at]
+
+    def _footing(self, model: Model) -> Footing:
+        centres = self._centres(model)
+        extent = max(base_radius(model.base), math.dist(model.at, centres[0]))
+        near = self.near(shapely.points(model.at), extent)
+        floors = [one for one in near if one.is_vantage_point and any(map(one.holds, centres))]
+        floors.sort(key=lambda floor: (-floor.top, -floor.surface))
+        beneath: list[Feature] = []
+        if model.under:
+            beneath = [floor for floor in floors if floor.kind == "overhang"] or floors[:1]
+            floors = [floor for floor in floors if floor not in beneath]
+        if floors:
+            highest = floors[0]
+            return Footing(highest, _piled(floors), (*beneath,), (), highest.top, highest.surface)
+        zones = [one for one in near if one.is_zone and self.is_in(model, one)]
+        # A zone on a roof is out of reach from the street.
+        zones = [one for one in zones if not any(low.is_vantage_point for low in one.stands_on)]
+        raised = [zone for zone in zones if zone.size]
+        return Footing(
+            stands_on=_piled(raised),
+            beneath=tuple(beneath),
+            zones=tuple(zones),
+            elevation=max((zone.top for zone in raised), default=0),
+            surface=max((zone.surface for zone in zones if zone.holds(model.at)), default=0.0),
+        )
+
+
+class Layouts:
+    """Gives the `Ground` for a state's terrain, and remembers the last few."""
+
+    def __init__(self, table: TableFile, rules: GroundRules) -> None:
+        self._laid = lru_cache(_LAYOUTS_KEPT)(lambda pieces: Ground(table, rules, pieces))
+        self._last: tuple[tuple[Piece, ...], Ground] | None = None
+
+    def ground(self, pieces: tuple[Piece, ...]) -> Ground:
+        last = self._last
+        if last is None or last[0] is not pieces:
+            last = self._last = pieces, self._laid(pieces)
+        return last[1]
+
+
+def _placed(entry: TerrainEntry, at: Point, angle: float, rules: GroundRules) -> Feature:
+    outline = placed(dict.fromkeys(entry.outline), at, angle)
+    shape = Polygon(outline)
+    shapely.prepare(shape)
+    size, traits = _size_and_traits(entry, rules)
+    return Feature(
+        id=entry.id,
+        name=entry.name or entry.id,
+        kind=entry.kind,
+        outline=outline if shape.exterior.is_ccw else outline[::-1],
+        shape=shape,
+        traits=traits,
+        size=size,
+        height=entry.height,
+        pathways=tuple(
+            way.model_copy(update={"ends": placed(way.ends, at, angle)}) for way in entry.pathways
+        ),
+        openings=tuple(
+            opening.model_copy(update={"at": to_board(opening.at, at, angle)})
+            for opening in entry.openings
+        ),
+    )
+
+
+def _size_and_traits(entry: TerrainEntry, rules: GroundRules) -> tuple[int, frozenset[ZoneTrait]]:
+    match entry.kind:
+        case "barricade":
+            return BARRICADE_SIZE, frozenset()
+        case "building" | "wall" | "overhang":
+            inches = int((entry.height + rules.size_slack + HAIR) / INCH)
+            return min(max(inches, 1), LARGEST_SIZE), frozenset()
+        case kind:
+            stock = rules.zones.get(kind) or StockZone()
+            size = stock.elevation if entry.elevation is None else entry.elevation
+            return size, frozenset(stock.traits + entry.traits)
+
+
+def _stacked(features: Sequence[Feature]) -> tuple[Feature, ...]:
+    """The same pieces, each raised onto whatever holds its whole outline."""
+    stacked: dict[str, Feature] = {}
+    bearers: list[Feature] = []
+    # Of two with one outline, a zone lies lowest, and then the first in the file.
+    for feature in sorted(features, key=lambda one: (-round(one.shape.area, 3), not one.is_zone)):
+        below = tuple(bearer for bearer in bearers if _bears(bearer, feature))
+        stacked[feature.id] = replace(
+            feature,
+            stands_on=below,
+            top=feature.size + max((bearer.top for bearer in below), default=0),
+            surface=feature.height + max((bearer.surface for bearer in below), default=0.0),
+        )
+        if feature.kind == "building" or (feature.is_zone and feature.size):
+            bearers.append(stacked[feature.id])
+    return tuple(stacked[feature.id] for feature in features)
+
+
+def _bears(bearer: Feature, feature: Feature) -> bool:
+    # By area, since turning two flush edges leaves one a hair outside the other.
+    return bearer.shape.intersects(feature.shape) and (
+        feature.shape.difference(bearer.shape).area <= HAIR * feature.shape.length
+    )
+
+
+def _piled(features: Iterable[Feature]) -> tuple[Feature, ...]:
+    return tuple(dict.fromkeys(low for high in features for low in (high, *high.stands_on)))
