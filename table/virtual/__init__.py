@@ -1,0 +1,1 @@
+"""A virtual table, which enters by the real doors: camera frames and serial bytes."""

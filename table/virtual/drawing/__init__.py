@@ -1,0 +1,1 @@
+"""A small renderer, and the mat, terrain and miniatures that it draws."""

@@ -1,0 +1,137 @@
+"""A table that exists only in its camera's pictures."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from table.board.fields import Point
+from table.board.pieces import ModelEntry, Tag
+from table.board.shapes import placed, rectangle
+from table.board.table_file import TableFile
+from table.virtual.drawing.arm import arm
+from table.virtual.drawing.figures import figure, side_colour
+from table.virtual.drawing.ground import draw_ground, paper
+from table.virtual.drawing.scene import Scene
+from table.virtual.drawing.scenery import scenery
+from table.virtual.drawing.solids import Solid, Spot
+from table.virtual.drawing.sprites import draw_sprite
+from table.virtual.drawing.view import View
+
+_BORDER = 12.0
+_NOISE_LEVELS = 5
+_NOISE_SLIDE = 64
+"""Each frame's noise is another crop of one sheet, which is this many pixels larger."""
+
+
+class _Footing(NamedTuple):
+    shape: shapely.Polygon
+    top: float
+
+
+class Tabletop:
+    """Starts bare, but for the mat and the anchors. Use it from one thread at a time."""
+
+    def __init__(
+        self, table: TableFile, size: tuple[int, int] = (1280, 720), seed: int = 0
+    ) -> None:
+        self._table = table
+        self._terrain = {piece.id: piece for piece in table.terrain}
+        self._sides = [model.side for model in table.model]
+        self._footings: dict[str, _Footing] = {}
+        self._places: dict[str, Point] = {}
+        self._chance = np.random.default_rng(seed)
+        sheet = (size[1] + _NOISE_SLIDE, size[0] + _NOISE_SLIDE, 3)
+        self._noise = self._chance.integers(0, _NOISE_LEVELS, sheet, np.uint8)
+        height = table.camera.height or 1.5 * max(table.board.size)
+        self._view = View.framing(_extent(table), height, size)
+        self._scene = Scene(self._view, draw_ground(self._view, table.board, seed))
+        for anchor in table.anchor:
+            sheets = self._tag(Tag(id=anchor.marker, size=anchor.size), 0)
+            self._stand(("anchor", anchor.marker), sheets, (*anchor.at, 0), anchor.angle)
+
+    def put_terrain(self, terrain_id: str, at: Point, angle: float = 0.0) -> None:
+        """Sets down or moves one of the file's pieces, on any piece that holds all of it."""
+        piece = self._terrain[terrain_id]
+        self._footings.pop(terrain_id, None)
+        shape = shapely.Polygon(placed(piece.outline, at, angle))
+        floor = self._floor(shape)
+        self._footings[terrain_id] = _Footing(shape, floor + piece.height)
+        solids = scenery(piece) + self._tag(piece.marker, piece.height)
+        self._stand(("terrain", terrain_id), solids, (*at, floor), angle)
+
+    def take_terrain(self, terrain_id: str) -> None:
+        self._footings.pop(terrain_id, None)
+        self._scene.set(("terrain", terrain_id), None)
+
+    def put(self, model: ModelEntry, at: Point, angle: float = 0.0, under: bool = False) -> None:
+        """Sets down or moves a miniature, on top of whatever is there unless it goes `under`."""
+        self._places[model.id] = at
+        livery = side_colour(model.side, list(dict.fromkeys([*self._sides, model.side])))
+        solids = figure(model, livery) + self._tag(model.marker, 0)
+        self._stand(
+            ("model", model.id), solids, (*at, self._floor(shapely.Point(at), under)), angle
+        )
+
+    def take(self, model_id: str) -> None:
+        self._places.pop(model_id, None)
+        self._scene.set(("model", model_id), None)
+
+    def where(self, model_id: str) -> Point | None:
+        """None if it is not on the table."""
+        return self._places.get(model_id)
+
+    def reach(self, at: Point | None) -> None:
+        """An arm from the near or the far edge with its hand over `at`, or no arm."""
+        if at is None:
+            self._scene.set("arm", None)
+            return
+        width, depth = self._table.board.size
+        shoulder = (0.3 * width + 0.4 * at[0], -500 if at[1] <= depth / 2 else depth + 500)
+        angle = math.degrees(math.atan2(shoulder[0] - at[0], at[1] - shoulder[1]))
+        hand = (*at, self._floor(shapely.Point(at)) + 45)
+        limbs = [limb.moved(hand, angle) for limb in arm(math.dist(at, shoulder))]
+        sprite = draw_sprite(self._view, limbs, zoom=1, softness=9)
+        self._scene.set("arm", sprite and sprite.blurred(self._view.scale(hand) * 1.2))
+
+    def shine(self, leds: Sequence[tuple[float, float, tuple[int, int, int]]]) -> None:
+        """Lights these LEDs alone: x, y and (red, green, blue). Each lies on what is there."""
+        lit = [(x, y, colour) for x, y, colour in leds if any(colour)]
+        self._scene.shine([((x, y, self._floor(shapely.Point(x, y))), rgb) for x, y, rgb in lit])
+
+    def draw(self) -> NDArray[np.uint8]:
+        """The camera's next frame, in OpenCV's order of colours."""
+        width, height = self._view.size
+        x, y = self._chance.integers(0, _NOISE_SLIDE, 2)
+        noise = self._noise[y : y + height, x : x + width]
+        frame = cv2.addWeighted(self._scene.picture(), 1, noise, 1, -(_NOISE_LEVELS // 2))
+        return np.asarray(frame, np.uint8)
+
+    def _floor(self, shape: shapely.Geometry, under: bool = False) -> float:
+        tops = [
+            footing.top
+            for name, footing in self._footings.items()
+            if footing.shape.covers(shape)
+            and not (under and self._terrain[name].kind in ("overhang", "building"))
+        ]
+        return max(tops, default=0.0)
+
+    def _tag(self, tag: Tag | None, z: float) -> list[Solid]:
+        return [paper(self._table.markers.dictionary, tag, z)] if tag else []
+
+    def _stand(self, key: object, solids: Iterable[Solid], at: Spot, angle: float) -> None:
+        moved = [solid.moved(at, angle) for solid in solids]
+        self._scene.set(key, draw_sprite(self._view, moved, floor=at[2]))
+
+
+def _extent(table: TableFile) -> list[Point]:
+    """The corners of everything that the camera has to see."""
+    width, depth = table.board.size
+    corners = list(rectangle((width / 2, depth / 2), width + 2 * _BORDER, depth + 2 * _BORDER))
+    for anchor in table.anchor:
+        corners += rectangle(anchor.at, 1.5 * anchor.size, 1.5 * anchor.size, anchor.angle)
+    return corners
