@@ -1,26 +1,232 @@
 """What the table file says of dice and lights."""
 
-from typing import Annotated, Literal
+import re
+from abc import abstractmethod
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import AfterValidator, Field, model_validator
 
-from table.board.fields import Folded, Name, Place, Section, Size
+from table.board.fields import Angle, Folded, Length, Misplaced, Name, Place, Section, Size
+
+MOST_LEDS = 8192
+DDP_PORT = 4048
+
+_ADDRESS = re.compile(r"(?:\[([0-9a-fA-F:]+)\]|([\w.-]+))(?::([0-9]{1,5}))?")
 
 
-class RingEntry(Section):
-    at: Place | None = None
-    model: Name | None = None
-    count: int = Field(ge=1, le=1000)
+def split_address(address: str) -> tuple[str, int]:
+    found = _ADDRESS.fullmatch(address.strip())
+    port = int(found[3] or DDP_PORT) if found else 0
+    if not found or not 0 < port < 65536:
+        raise ValueError('write a host or "host:port", such as "wled.local", with no http://')
+    return found[1] or found[2], port
+
+
+def _is_address(address: str) -> str:
+    split_address(address)
+    return address.strip()
+
+
+def _is_place_or_hidden(point: tuple[float, ...]) -> tuple[float, ...]:
+    if len(point) not in (0, 2):
+        raise ValueError("write [x, y], or [] for an LED that is hidden")
+    return point
+
+
+Order = Annotated[Literal["rgb", "rbg", "grb", "gbr", "brg", "bgr", "rgbw", "grbw"], Folded]
+Corner = Annotated[Literal["near-left", "near-right", "far-left", "far-right"], Folded]
+Shell = Annotated[Literal["d4", "d6", "d8", "d10", "d10x", "d12", "d20"], Folded]
+Leds = Annotated[int, Field(ge=1, le=MOST_LEDS)]
+
+
+class Run(Section):
+    """LEDs that follow one another on the wire."""
+
+    start: Annotated[int, Field(ge=0, lt=MOST_LEDS)] | None = None
+    """How many LEDs come before it on the wire. Left out, it follows the run before."""
+    order: Order | None = None
+
+    @property
+    @abstractmethod
+    def leds(self) -> int: ...
+
+
+class Circle(Run):
+    count: Leds
     diameter: Size
+    angle: Angle = 0.0
+    """Where its first LED is."""
+    clockwise: bool = False
+
+
+class Rows(Run):
+    """Wired along one row after another, from a corner."""
+
+    columns: Leds
+    rows: Leds
+    corner: Corner = "near-left"
+    along: Annotated[Literal["rows", "columns"], Folded] = "rows"
+    zigzag: bool = True
+
+
+class RingEntry(Circle):
+    at: Place | None = None
+    """On the board; or, with `model` or `terrain`, in that piece's own frame."""
+    model: Name | None = None
+    terrain: Name | None = None
+
+    @property
+    def leds(self) -> int:
+        return self.count
+
+    @model_validator(mode="after")
+    def _is_somewhere(self) -> Self:
+        if self.model and self.terrain:
+            raise Misplaced("a ring follows a `model` or a `terrain` piece, not both")
+        if self.at is None and not self.model and not self.terrain:
+            raise Misplaced("say where this ring is with `at`, `model` or `terrain`")
+        return self
+
+
+class GridEntry(Circle, Rows):
+    """One ring in each of the board's cells."""
+
+    cell: tuple[Annotated[int, Field(ge=0)], Annotated[int, Field(ge=0)]] = (0, 0)
+    """The near-left cell that has a ring."""
+
+    @property
+    def leds(self) -> int:
+        return self.count * self.columns * self.rows
+
+
+class StripEntry(Run):
+    first: Place
+    last: Place
+    count: Leds
+
+    @property
+    def leds(self) -> int:
+        return self.count
+
+
+class MatrixEntry(Rows):
+    at: Place
+    """Its near-left LED."""
+    pitch: Size
+    angle: Angle = 0.0
+
+    @property
+    def leds(self) -> int:
+        return self.columns * self.rows
 
 
 class LightEntry(Section):
-    driver: Annotated[Literal["adalight"], Folded]
-    port: str
+    driver: Annotated[Literal["hub", "adalight", "ddp"], Folded]
+    port: Name | None = None
+    address: Annotated[Name, AfterValidator(_is_address)] | None = None
+    baud: int = Field(115_200, ge=1200, le=12_000_000)
+    pin: int = Field(4, ge=0, le=48)
+    """The hub's GPIO that the LEDs' data wire is on."""
+    order: Order | None = None
+    milliamps: int = Field(400, ge=10, le=200_000)
+    """The most that the lit LEDs may draw. A USB port can give this default."""
+    brightness: float = Field(1.0, gt=0, le=1)
+    count: Leds | None = None
+    """All the LEDs on the wire, where that is more than are laid out."""
     rings: tuple[RingEntry, ...] = ()
+    grid: GridEntry | None = None
+    strips: tuple[StripEntry, ...] = ()
+    matrices: tuple[MatrixEntry, ...] = ()
+    points: tuple[Annotated[tuple[Length, ...], AfterValidator(_is_place_or_hidden)], ...] = Field(
+        (), max_length=MOST_LEDS
+    )
+    """Places from the wire's first LED on, for the LEDs that no ring, strip or matrix places."""
+
+    @property
+    def where(self) -> str:
+        """Its port or its address."""
+        return self.port or self.address or ""
+
+    @property
+    def runs(self) -> list[tuple[int, Run]]:
+        """Each run, with the index of its first LED."""
+        placed: list[tuple[int, Run]] = []
+        end = 0
+        grids = [self.grid] if self.grid else []
+        for run in (*self.rings, *grids, *self.strips, *self.matrices):
+            start = end if run.start is None else run.start
+            placed.append((start, run))
+            end = start + run.leds
+        return placed
+
+    @property
+    def leds(self) -> int:
+        ends = (start + run.leds for start, run in self.runs)
+        return max(self.count or 0, len(self.points), *ends)
+
+    @model_validator(mode="after")
+    def _can_be_reached(self) -> Self:
+        wanted, other = ("address", "port") if self.driver == "ddp" else ("port", "address")
+        if getattr(self, other):
+            raise Misplaced(f"the {self.driver} driver takes `{wanted}`, not `{other}`", other)
+        if not getattr(self, wanted):
+            raise Misplaced("this is missing; add it", wanted)
+        return self
+
+    @model_validator(mode="after")
+    def _fits_the_wire(self) -> Self:
+        if self.leds > MOST_LEDS:
+            raise Misplaced(f"one light has at most {MOST_LEDS} LEDs, and this has {self.leds}")
+        if self.leds == 0 and self.driver != "hub":
+            raise Misplaced("lay its LEDs out, as with `rings`, or give their `count`")
+        end = 0
+        for start, run in sorted(self.runs, key=lambda placed: placed[0]):
+            if start < end:
+                raise Misplaced(f"two layouts share LED {start}; check each `start` and `count`")
+            end = start + run.leds
+        orders = [self.order, *(run.order for _, run in self.runs)]
+        if self.driver != "hub" and any(order and "w" in order for order in orders):
+            raise Misplaced("only the hub takes an `order` with w; set RGBW in the controller")
+        return self
+
+
+class DieEntry(Section):
+    address: Name
+    """A Bluetooth address, a Pixels id, or the name that the die gives itself."""
+    name: Name | None = None
+    shell: Shell = "d6"
+    side: Name | None = None
+
+
+class DiceEntry(Section):
+    ports: tuple[Name, ...] = Field((), max_length=16)
+    bluetooth: bool = False
+    listed_only: bool = False
+    """Leave alone every die that has no `[[die]]` entry, such as the next table's."""
+
+
+class TrayEntry(Section):
+    """Where the camera reads ordinary pip dice."""
+
+    at: Place
+    """Its centre."""
+    size: tuple[Size, Size]
 
 
 class DeviceSections(Section):
     """The top-level keys for devices."""
 
     light: tuple[LightEntry, ...] = Field((), max_length=16)
+    die: tuple[DieEntry, ...] = Field((), max_length=200)
+    dice: DiceEntry = Field(default_factory=DiceEntry)
+    tray: TrayEntry | None = None
+
+    @model_validator(mode="after")
+    def _devices_are_named_once(self) -> Self:
+        lights = [light.where for light in self.light]
+        dice = [die.address.casefold() for die in self.die]
+        for key, names in (("light", lights), ("die", dice)):
+            for index, name in enumerate(names):
+                if (first := names.index(name)) < index:
+                    raise Misplaced(f"{key} {first + 1} is {name} too; join the two", key, index)
+        return self

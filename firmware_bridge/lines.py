@@ -1,0 +1,16 @@
+"""Cutting a stream of bytes into lines, in bounded memory."""
+
+import re
+
+LONGEST_LINE = 400
+
+
+class Lines:
+    def __init__(self) -> None:
+        self._rest = b""
+
+    def feed(self, data: bytes) -> list[bytes]:
+        """The lines that `data` completes. One that is too long is dropped whole."""
+        *lines, rest = re.split(rb"[\r\n]", self._rest + data)
+        self._rest = rest[: LONGEST_LINE + 1]
+        return [line for line in lines if 0 < len(line) <= LONGEST_LINE]

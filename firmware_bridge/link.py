@@ -1,0 +1,123 @@
+"""A serial port that stays open through faults, and the talk that goes over it."""
+
+import contextlib
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import serial
+
+from firmware_bridge.device import Device
+from firmware_bridge.ports import PORT_ERRORS, Port, PortError
+
+BITS_A_BYTE = 10
+IDLE = 0.1
+
+_CHUNK = 1024
+_STALL = 0.5
+
+
+class Talk:
+    """One protocol's side of a conversation. It does no I/O, and is told the time."""
+
+    def opened(self, now: float) -> None:
+        """The port has just opened: whatever was half heard is gone."""
+
+    def interrupted(self) -> None:
+        """What was last said may have been cut short."""
+
+    def hear(self, data: bytes, now: float) -> None:
+        """Bytes from the device, cut anywhere."""
+
+    def say(self, now: float) -> bytes:
+        return b""
+
+    def pause(self, now: float) -> float:
+        """Seconds until it may have something to say."""
+        return IDLE
+
+    def farewell(self) -> bytes:
+        return b""
+
+    def trouble(self, now: float) -> str | None:
+        return None
+
+
+class Link(Device):
+    """Reads in one thread and writes in another, so a device that stops reading is still heard."""
+
+    def __init__(self, port: Port, *talks: Talk) -> None:
+        super().__init__(port.name)
+        self._port = port
+        self._talks = talks
+        self._lock = threading.Lock()
+
+    @property
+    def trouble(self) -> str | None:
+        with self._lock:
+            troubles = (talk.trouble(time.monotonic()) for talk in self._talks)
+            return self._fault or next(filter(None, troubles), None)
+
+    def _run(self) -> None:
+        try:
+            wire = self._port.open(_STALL + 2 * _CHUNK * BITS_A_BYTE / self._port.baud)
+        except PortError as error:
+            self._fault = str(error)
+            return
+        try:
+            self._converse(wire)
+        except PORT_ERRORS:
+            self._fault = "it was unplugged; plug it in again, and it will rejoin"
+        finally:
+            with contextlib.suppress(*PORT_ERRORS):
+                if self._fault:
+                    wire.reset_output_buffer()  # Or closing waits for a device that never reads.
+            with contextlib.suppress(*PORT_ERRORS):
+                wire.close()
+
+    def _converse(self, wire: serial.Serial) -> None:
+        with self._lock:
+            for talk in self._talks:
+                talk.opened(time.monotonic())
+                talk.interrupted()
+        self._fault = None
+        done = threading.Event()
+        with ThreadPoolExecutor(1, f"{self.name} reader") as pool:
+            reading = pool.submit(self._read, wire, done)
+            try:
+                while not self._stopping.is_set() and not reading.done():
+                    with self._lock:
+                        data = b"".join(talk.say(time.monotonic()) for talk in self._talks)
+                    self._write(wire, data)
+                    self._rest(self._pause())
+            finally:
+                done.set()
+            reading.result()
+        time.sleep(self._pause())
+        self._write(wire, b"".join(talk.farewell() for talk in self._talks))
+
+    def _pause(self) -> float:
+        with self._lock:
+            return min(talk.pause(time.monotonic()) for talk in self._talks)
+
+    def _read(self, wire: serial.Serial, done: threading.Event) -> None:
+        while not done.is_set() and threading.main_thread().is_alive():
+            if data := wire.read(wire.in_waiting or 1):
+                with self._lock:
+                    for talk in self._talks:
+                        talk.hear(data, time.monotonic())
+                self.wake()
+
+    def _write(self, wire: serial.Serial, data: bytes) -> None:
+        try:
+            for start in range(0, len(data), _CHUNK):
+                wire.write(data[start : start + _CHUNK])
+        except serial.SerialTimeoutException:
+            self._fault = "it has stopped reading; press its reset button, or plug it in again"
+            with self._lock:
+                for talk in self._talks:
+                    talk.interrupted()
+            self._stopping.wait(2 * _STALL)
+        else:
+            if data:
+                self._fault = None

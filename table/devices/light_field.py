@@ -1,0 +1,113 @@
+"""Light as a field: the colour that the game gives to any point of the board."""
+
+import itertools
+import re
+from collections.abc import Callable, Sequence
+from typing import TypeAlias, get_args
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike, NDArray
+
+from table.board.glow import Glow, Meaning
+
+Colours: TypeAlias = NDArray[np.uint8]
+"""One row of red, green and blue for each point."""
+
+CONTESTED = "#b4b4b4"
+"""Where the zones of two sides overlap."""
+
+MEANING_COLOURS: dict[Meaning, str] = {
+    "zone": "#707070",
+    "reach": "#009e73",
+    "area": "#f0e442",
+    "active": "#ffffff",
+    "warning": "#ff1f5b",
+    "chore": "#56b4e9",
+    "hit": "#ff7a00",
+    "fall": "#b66dff",
+}
+"""A zone has its side's colour, and this one only if it has no side."""
+
+# Okabe and Ito's palette, in the order in which sides take it, with the names that ask for each.
+_SHADES = {
+    "#d55e00": ("red", "crimson", "scarlet"),
+    "#0072b2": ("blue", "navy"),
+    "#cc79a7": ("purple", "pink", "violet", "magenta"),
+    "#e69f00": ("orange", "gold", "amber"),
+    "#009e73": ("green", "teal"),
+    "#56b4e9": ("cyan", "sky"),
+    "#f0e442": ("yellow",),
+}
+_LAYERS: tuple[Meaning, ...] = get_args(Meaning)
+_ON_A_MODEL = ("active", "warning", "chore", "hit", "fall")
+# A point on the edge between two outlines has to fall in one of them.
+_OFF_THE_EDGE = (1.0e-4, 1.7e-4)
+
+
+def side_colours(sides: Sequence[str]) -> dict[str, str]:
+    """A colour for each side. One that is named for a colour gets a safe shade of it."""
+    chosen: dict[str, str] = {}
+    for side in sides:
+        words = set(re.findall(r"[^\W\d_]+", side.casefold()))
+        for shade, names in _SHADES.items():
+            if words.intersection(names) and shade not in chosen.values():
+                chosen.setdefault(side, shade)
+    spare = itertools.chain(
+        [shade for shade in _SHADES if shade not in chosen.values()], itertools.cycle(_SHADES)
+    )
+    return {side: chosen.get(side) or next(spare) for side in dict.fromkeys(sides)}
+
+
+def to_hex(colour: Sequence[int]) -> str:
+    return "#" + bytes(colour).hex()
+
+
+def to_rgb(colour: str) -> tuple[int, int, int]:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return red, green, blue
+
+
+class LightField:
+    def __init__(self, glows: Sequence[Glow], sides: Sequence[str]) -> None:
+        self._sides = side_colours(sides)
+        self._layers = [
+            (glow, [shapely.polygons(outline) for outline in glow.outlines if len(outline) > 2])
+            for glow in sorted(glows, key=lambda glow: _LAYERS.index(glow.meaning))
+        ]
+
+    def colours(
+        self,
+        points: ArrayLike,
+        centres: ArrayLike | None = None,
+        strength: Callable[[Glow], float] = lambda glow: 1.0,
+    ) -> Colours:
+        """The colour at each [x, y]; black where nothing glows.
+
+        `centres` gives the middle of each point's ring: a ring is wider than the model standing in
+        it, yet shows that model's glow. `strength`, from 0 to 1, is how much a glow covers those
+        under it.
+        """
+        at = np.asarray(points, float).reshape(-1, 2)
+        colours = np.zeros((len(at), 3))
+        zones: dict[str | None, NDArray[np.bool_]] = {}
+        for glow, rings in self._layers:
+            inside = _inside(rings, at)
+            if glow.meaning == "zone":
+                zones[glow.side] = inside | zones.get(glow.side, False)
+                colours[inside] = to_rgb(self._sides.get(glow.side or "", MEANING_COLOURS["zone"]))
+                colours[np.sum(list(zones.values()), axis=0) > 1] = to_rgb(CONTESTED)
+                continue
+            if centres is not None and glow.meaning in _ON_A_MODEL:
+                inside |= _inside(rings, np.asarray(centres, float).reshape(-1, 2))
+            colour = to_rgb(MEANING_COLOURS[glow.meaning])
+            colours[inside] += (colour - colours[inside]) * strength(glow)
+        return colours.round().astype(np.uint8)
+
+
+def _inside(rings: Sequence[shapely.Polygon], points: NDArray[np.float64]) -> NDArray[np.bool_]:
+    x, y = (points + _OFF_THE_EDGE).T
+    inside = np.zeros(len(points), bool)
+    for ring in rings:
+        inside ^= shapely.contains_xy(ring, x, y)
+    return inside
