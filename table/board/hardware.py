@@ -4,7 +4,7 @@ import re
 from abc import abstractmethod
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from table.board.fields import Angle, Folded, Length, Misplaced, Name, Place, Section, Size
 
@@ -36,6 +36,7 @@ def _is_place_or_hidden(point: tuple[float, ...]) -> tuple[float, ...]:
 Order = Annotated[Literal["rgb", "rbg", "grb", "gbr", "brg", "bgr", "rgbw", "grbw"], Folded]
 Corner = Annotated[Literal["near-left", "near-right", "far-left", "far-right"], Folded]
 Shell = Annotated[Literal["d4", "d6", "d8", "d10", "d10x", "d12", "d20"], Folded]
+PortName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
 Leds = Annotated[int, Field(ge=1, le=MOST_LEDS)]
 
 
@@ -122,7 +123,7 @@ class MatrixEntry(Rows):
 
 class LightEntry(Section):
     driver: Annotated[Literal["hub", "adalight", "ddp"], Folded]
-    port: Name | None = None
+    port: PortName | None = None
     address: Annotated[Name, AfterValidator(_is_address)] | None = None
     baud: int = Field(115_200, ge=1200, le=12_000_000)
     pin: int = Field(4, ge=0, le=48)
@@ -199,7 +200,7 @@ class DieEntry(Section):
 
 
 class DiceEntry(Section):
-    ports: tuple[Name, ...] = Field((), max_length=16)
+    ports: tuple[PortName, ...] = Field((), max_length=16)
     bluetooth: bool = False
     listed_only: bool = False
     """Leave alone every die that has no `[[die]]` entry, such as the next table's."""

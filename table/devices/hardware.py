@@ -8,8 +8,6 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Literal, Self
 
-from firmware_bridge.adalight import Adalight
-from firmware_bridge.ddp import Ddp
 from firmware_bridge.device import Device
 from firmware_bridge.link import Link
 from firmware_bridge.plain import PlainDice
@@ -17,16 +15,16 @@ from firmware_bridge.ports import Port
 from firmware_bridge.rolls import Roll
 from table.board.fields import Frozen
 from table.board.glow import Glow
-from table.board.hardware import LightEntry, split_address
+from table.board.hardware import LightEntry
 from table.board.table_file import TableFile
 from table.devices.layout import Layout, Places, Wiring
 from table.devices.light_field import to_hex
+from table.devices.lights import LEAVE_WITHIN, drive
 from table.devices.scene import Scene
 
 Kind = Literal["lights", "dice", "hub", "die"]
 
 _LOOK_EVERY = 0.1
-_LEAVE_WITHIN = 5.0
 
 log = logging.getLogger(__name__)
 
@@ -84,13 +82,13 @@ class Hardware:
         return self
 
     def __exit__(self, *_: object) -> None:
-        deadline = time.monotonic() + _LEAVE_WITHIN
+        deadline = time.monotonic() + LEAVE_WITHIN
         for _kind, device, _text in self._devices:
             device.stop()
         for _kind, device, _text in self._devices:
             device.join(deadline - time.monotonic())
         self._rolls.put(None)
-        self._teller.join(_LEAVE_WITHIN)
+        self._teller.join(LEAVE_WITHIN)
 
     def show(self, glows: Sequence[Glow], places: Places) -> None:
         """Light these glows. A hit or a fall flashes once, when it first appears among them."""
@@ -128,10 +126,7 @@ class Hardware:
         def paint() -> bytes:
             return wiring.encode(self._scene.colours(layout, time.monotonic()))
 
-        if light.driver == "ddp":
-            return Ddp(light.where, split_address(light.where), paint)
-        dice = PlainDice(light.where, self._rolls.put)
-        return Link(Port(light.where, light.baud), Adalight(paint, light.baud), dice)
+        return drive(light, paint, PlainDice(light.where, self._rolls.put))
 
     def _tell(self) -> None:
         told: list[DeviceStatus] = []
