@@ -13,7 +13,7 @@ _UNITS = {
     10.0: ("cm", "centimetre", "centimetres", "centimeter", "centimeters", "см"),
     1000.0: ("m", "metre", "metres", "meter", "meters", "м"),
     INCH: ("in", "inch", "inches", '"', "''", "′′", "”", "“", "’’"),
-    12 * INCH: ("ft", "foot", "feet", "'", "′", "’"),
+    304.8: ("ft", "foot", "feet", "'", "′", "’"),
 }
 _MILLIMETRES = {name: size for size, names in _UNITS.items() for name in names}
 _LENGTH = re.compile(r"([+-]?(?:\d{1,12}(?:[.,]\d{0,20})?|[.,]\d{1,20}))\s*(\D*)")

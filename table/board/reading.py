@@ -27,7 +27,8 @@ _MARKS = (
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 # The TOML parser takes quadratic time over a dotted key, so those are caught before it runs.
 _DOTTED_KEY = re.compile(
-    rf"""^[ \t\[]*+(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){{{DEEPEST}}}""", re.M
+    rf"""(?:^\[*+|[{{,])[ \t\[]*+(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){{{DEEPEST}}}""",
+    re.M,
 )
 _MENDS = {
     "missing": "this is missing; add it",

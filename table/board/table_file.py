@@ -70,6 +70,7 @@ class TableFile(DeviceSections):
     @model_validator(mode="before")
     @classmethod
     def _is_not_newer(cls, data: Any) -> Any:
+        """Runs first, since a newer file may well have unknown keys."""
         version = data.get("version") if isinstance(data, dict) else None
         if isinstance(version, int) and version > VERSION:
             raise Misplaced(
