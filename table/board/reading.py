@@ -25,11 +25,9 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+_KEY_PART = r"""(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+"""
 # The TOML parser takes quadratic time over a dotted key, so those are caught before it runs.
-_DOTTED_KEY = re.compile(
-    rf"""(?:^\[*+|[{{,])[ \t\[]*+(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){{{DEEPEST}}}""",
-    re.M,
-)
+_DOTTED_KEY = re.compile(rf"(?:^|[{{,])[ \t\[]*+(?:{_KEY_PART}){{{DEEPEST}}}", re.M)
 _MENDS = {
     "missing": "this is missing; add it",
     "int_parsing": "this must be a whole number",

@@ -7,8 +7,8 @@ from table.board.lengths import parse_length, show_length
 
 @pytest.mark.parametrize(
     "written",
-    [914.4, "914.4", "36in", " 36 IN ", '36"', "36″", "36”", "36''", "3ft", "3′", "3 Feet", "91.44cm",
-     "91,44 cm", "91,44\u00a0см", "0.9144 m", "３６ｉｎ", "36 in."],
+    [914.4, "914.4", "36in", " 36 IN ", '36"', "36″", "36”", "36''", "3ft", "3′", "3 Feet",
+     "91.44cm", "91,44 cm", "91,44\u00a0см", "0.9144 m", "３６ｉｎ", "36 in."],
 )  # fmt: skip
 def test_a_yard_is_a_yard_however_it_is_written(written):
     assert parse_length(written) == 914.4
