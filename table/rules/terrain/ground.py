@@ -117,7 +117,7 @@ class Ground:
         )
         self.by_id: Mapping[str, Feature] = {feature.id: feature for feature in self.features}
         self._tree = shapely.STRtree([feature.shape for feature in self.features])
-        self._footings = lru_cache(_FOOTINGS_KEPT)(self._footing)
+        self._footings: dict[object, Footing] = {}
 
     def near(self, shape: BaseGeometry, distance: float = 0.0) -> list[Feature]:
         """The pieces within `distance` of a shape, in the file's order."""
@@ -125,7 +125,13 @@ class Ground:
         return [self.features[index] for index in sorted(found.tolist())]
 
     def footing(self, model: Model) -> Footing:
-        return self._footings(model)
+        place = model.at, model.angle, model.base, model.cell, model.cells, model.under
+        footing = self._footings.get(place)
+        if footing is None:
+            if len(self._footings) >= _FOOTINGS_KEPT:
+                self._footings.clear()
+            footing = self._footings[place] = self._footing(model)
+        return footing
 
     def room(self, model: Model) -> PlacedBase:
         """What the model touches things with: its base, or on a grid its cells."""
