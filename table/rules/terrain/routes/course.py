@@ -1,0 +1,166 @@
+"""The board as one moving model meets it.
+
+Each piece is grown by the model's base, so that the base overlaps the piece exactly when its
+centre is in the grown region. A route is then a line for the centre alone.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from table.board.fields import Point
+from table.rules.state import Model
+from table.rules.terrain.bases import PlacedBase
+from table.rules.terrain.ground import Feature, Ground
+
+FINE = 0.08
+"""Millimetres. How far a region's straight sides may lie inside the true curve."""
+
+_GRAZE = 1e-3
+"""Regions are this much too small, so that a base may slide along an edge."""
+
+
+class Role(Enum):
+    BAR = auto()
+    EDGE = auto()
+    """Beyond the board. It bars the way too."""
+    ZONE = auto()
+    BRINK = auto()
+    """Within touch of a dangerous zone."""
+    BARRICADE = auto()
+    FRIEND = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    role: Role
+    id: str
+    shape: BaseGeometry
+    feature: Feature | None = None
+
+    @property
+    def bars(self) -> bool:
+        return self.role in (Role.BAR, Role.EDGE)
+
+
+@dataclass(frozen=True)
+class _Source:
+    """What a region is grown from: a shape, and a padding that goes round it."""
+
+    role: Role
+    id: str
+    shape: BaseGeometry
+    padding: float = 0.0
+    feature: Feature | None = None
+
+
+class Course:
+    """Grows only the regions that are asked for, and each once."""
+
+    def __init__(self, ground: Ground, models: Sequence[Model], model: Model) -> None:
+        self.ground, self.model = ground, model
+        self.base = PlacedBase.of(model)
+        self.floor = ground.footing(model).vantage_point
+        self._sources = [*self._limits(), *self._terrain(), *self._bases(models)]
+        self._shapes = np.array([source.shape for source in self._sources], dtype=object)
+        self._reaches = np.array([source.padding for source in self._sources]) + self.base.extent
+        self._grown: dict[tuple[int, float], BaseGeometry] = {}
+
+    def regions(self, around: BaseGeometry, distance: float, sag: float = FINE) -> list[Region]:
+        """Those within `distance` of a shape. One that the base starts in lets it out."""
+        found = shapely.distance(self._shapes, around) <= self._reaches + distance
+        regions = []
+        for index in np.flatnonzero(found).tolist():
+            source = self._sources[index]
+            if (index, sag) not in self._grown:
+                self._grown[index, sag] = self._region_shape(source, sag)
+            regions.append(Region(source.role, source.id, self._grown[index, sag], source.feature))
+        return regions
+
+    def is_overhead(self, feature: Feature) -> bool:
+        """Whether it is an overhang above the model's own level."""
+        return feature.kind == "overhang" and (not self.floor or feature.top > self.floor.top)
+
+    def _region_shape(self, source: _Source, sag: float) -> BaseGeometry:
+        shape = _grown(source.shape, self.base, source.padding, sag)
+        if source.role not in (Role.ZONE, Role.BRINK):
+            deepest = min(self.base.extent, *np.atleast_1d(self.model.base) / 2)
+            shape = shrunk_from(shape, self.model.at, deepest)
+        shapely.prepare(shape)
+        return shape
+
+    def _limits(self) -> Iterator[_Source]:
+        yield _Source(Role.EDGE, "", _surround(self.ground.board))
+        if self.floor:
+            yield _Source(Role.BAR, self.floor.id, _surround(self.floor.shape), 0.0, self.floor)
+
+    def _terrain(self) -> Iterator[_Source]:
+        for feature in self.ground.features:
+            if role := self._role(feature):
+                yield _Source(role, feature.id, feature.shape, 0.0, feature)
+            if role and "dangerous" in feature.traits:
+                touch = self.ground.rules.touch + 2 * _GRAZE
+                yield _Source(Role.BRINK, feature.id, feature.shape, touch, feature)
+
+    def _role(self, feature: Feature) -> Role | None:
+        roofs = [low for low in feature.stands_on if low.is_vantage_point]
+        if self.floor:
+            if feature.is_zone or feature.top <= self.floor.top:
+                return None
+        elif roofs:
+            return None
+        if feature.is_zone:
+            return Role.BAR if "impassable" in feature.traits else Role.ZONE
+        if feature.kind == "barricade":
+            return Role.BARRICADE
+        fits_beneath = feature.kind == "overhang" and feature.size > self.model.size
+        return None if fits_beneath else Role.BAR
+
+    def _bases(self, models: Sequence[Model]) -> Iterator[_Source]:
+        for other in models:
+            if other.on_table and other.id != self.model.id and self._is_level_with(other):
+                base = PlacedBase.of(other)
+                role = Role.FRIEND if other.side == self.model.side else Role.BAR
+                yield _Source(role, other.id, base.core, base.radius)
+
+    def _is_level_with(self, other: Model) -> bool:
+        theirs = self.ground.footing(other).vantage_point
+        return theirs.top == self.floor.top if theirs and self.floor else theirs is self.floor
+
+
+def shrunk_from(shape: BaseGeometry, point: Point, most: float) -> BaseGeometry:
+    """The region, drawn back just enough to leave out a point that is at most `most` inside."""
+    if not shapely.intersects_xy(shape, *point):
+        return shape
+    depth = shape.boundary.distance(shapely.Point(point))
+    # A shrunk corner is cut by chords too, so take a little more.
+    return shape.buffer(-1.01 * depth - _GRAZE) if depth <= most else shape
+
+
+def _surround(shape: shapely.Polygon) -> BaseGeometry:
+    """A wide frame round a shape: the outside, for a base that must stay in."""
+    return shape.envelope.buffer(10_000, join_style="mitre").difference(shape)
+
+
+def _grown(shape: BaseGeometry, base: PlacedBase, padding: float, sag: float) -> BaseGeometry:
+    if not base.radius:
+        shape = _swept(shape, np.array(base.corners) - base.at)
+    radius = base.radius + padding - _GRAZE
+    quarters = math.ceil(math.pi / 2 / math.sqrt(8 * sag / radius)) if radius > 0 else 1
+    return shape.buffer(radius, quad_segs=quarters)
+
+
+def _swept(shape: BaseGeometry, corners: np.ndarray) -> BaseGeometry:
+    """All that a rectangle covers as its centre goes over a shape."""
+    if not isinstance(shape, shapely.Polygon):
+        return shapely.Polygon(shapely.get_coordinates(shape) + corners)
+    parts: list[BaseGeometry] = [shape]
+    for ring in (shape.exterior, *shape.interiors):
+        at = shapely.get_coordinates(ring)[:, None] + corners
+        parts += [shapely.MultiPoint(ends).convex_hull for ends in np.hstack([at[:-1], at[1:]])]
+    return shapely.union_all(parts)
