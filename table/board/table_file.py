@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from table.board.camera import DICTIONARY_SIZES, CameraEntry, MarkersEntry
-from table.board.fields import Folded, Misplaced, Name, Point, Section, Size, Word
+from table.board.fields import Folded, Misplaced, Name, Point, Section, Size, Word, suggest
 from table.board.grid import Grid
 from table.board.hardware import DeviceSections
 from table.board.pieces import Anchor, ModelEntry, TerrainEntry
@@ -119,6 +119,19 @@ class TableFile(DeviceSections):
             else:
                 continue
             raise Misplaced(mend, "model", index, "cell")
+        return self
+
+    @model_validator(mode="after")
+    def _devices_fit_the_game(self) -> Self:
+        for index, light in enumerate(self.light):
+            if light.grid and not self.board.cell:
+                mend = "this board has no grid; give [board] a `cell`, or use `rings`"
+                raise Misplaced(mend, "light", index, "grid")
+        sides = {model.side for model in self.model}
+        for index, die in enumerate(self.die):
+            if sides and die.side and die.side not in sides:
+                mend = f"no model is on this side; {suggest(die.side, sides)}"
+                raise Misplaced(mend, "die", index, "side")
         return self
 
     def _markers(self) -> Iterator[tuple[int, str, int]]:
