@@ -1,10 +1,11 @@
-"""Opening a table file for the commands that need no rules."""
+"""Opening a table file for the commands that play no game."""
 
 from pathlib import Path
 
-from table.board.reading import read_toml
 from table.board.table_file import TableFile
+from table.rules.games import load_game
 
 
 def load_table(path: Path) -> TableFile:
-    return read_toml(path).check(TableFile)
+    """Checked by its own game, with each model's profile filled in."""
+    return load_game(path).table

@@ -71,6 +71,10 @@ class Game(ABC, Generic[S]):
     def reach(self, state: S, model: str) -> tuple[Outline, ...]:
         """Where the model could move to now."""
 
+    def lifted(self, state: S, model: str) -> Json | None:
+        """The step meant by taking a living model off the board, if the game has one."""
+        return None
+
     def in_sight(self, state: S, model: str) -> Mapping[str, tuple[Outline, ...]]:
         """The parts of the board that the model sees, under "clear" and "obscured"."""
         return {}

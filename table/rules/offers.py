@@ -18,6 +18,7 @@ class Blank(Frozen):
     """For `cell`, the footprint or area whose lowest-left cell is wanted."""
     least: float | None = None
     most: float | None = None
+    """Bounds on a number, or on how many models. For `cell`, its distance in cells."""
 
 
 class Offer(Frozen):
@@ -29,6 +30,8 @@ class Offer(Frozen):
     side: str | None = None
     """Who may do it. None: anybody."""
     hint: str = ""
+    kind: Literal["play", "tool", "correction"] = "play"
+    """A tool, such as the ruler, changes nothing. A correction is outside the rules."""
 
 
 class Reading(Frozen):

@@ -1,5 +1,6 @@
 """The three answers to a step: a ruling, dice to roll first, or a choice to make first."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Generic, TypeAlias, TypeVar
 
@@ -58,6 +59,8 @@ class Ruling(Generic[S_co]):
     drawing: Drawing = field(default_factory=Drawing)
     secret: str | None = None
     """The one side that may know of this ruling, if it would give away a secret."""
+    upshots: Mapping[str, str] = field(default_factory=dict)
+    """What befell each model, to follow its name: "is hit and dies". The odds count these."""
 
     @property
     def ok(self) -> bool:
@@ -81,6 +84,8 @@ class RollRequest(Frozen):
 
     dice: tuple[Die, ...]
     drawing: Drawing = Drawing()
+    independent: bool = False
+    """True if no dice follow these, and each decides the fate of its own model alone."""
 
 
 class Option(Frozen):

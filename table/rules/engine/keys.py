@@ -1,0 +1,93 @@
+"""The keys that every game adds to the table file. A game extends each class with its own."""
+
+from collections.abc import Collection
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from table.board.fields import Json, Misplaced, Name, Section, Size, UnknownKey, Word
+from table.board.lengths import parse_length
+from table.board.pieces import BaseSize, ModelEntry, Span
+from table.board.table_file import MOST_MODELS, VERSION, TableFile
+
+MOST_ENTRIES = 1000
+MOST_STATS = 60
+MOST_STEPS = 100_000
+LARGEST_STAT = 100_000
+
+
+def _parse_stat(value: object) -> float:
+    if isinstance(value, str):
+        whole = value.strip().lstrip("+-").isdecimal()
+        value = int(parse_length(value)) if whole else parse_length(value)
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise ValueError('a stat is a number, or a length in quotes such as "6in"')
+    if not abs(value) <= LARGEST_STAT:
+        raise ValueError(f"a stat is at most {LARGEST_STAT}, up or down")
+    return value
+
+
+def _pools_are_whole(stats: dict[str, float]) -> dict[str, float]:
+    for name in ("health", "mana"):
+        if name in stats and (stats[name] < 0 or stats[name] % 1):
+            raise Misplaced("this must be a whole number, 0 or more", name)
+    return stats
+
+
+def check_whole_stats(stats: dict[str, float], known: Collection[str]) -> dict[str, float]:
+    """For a game with a fixed list of stats, none of them a length."""
+    for name, value in stats.items():
+        if name not in known:
+            raise UnknownKey(name, known)
+        if value % 1:
+            raise Misplaced("this must be a whole number, with no unit", name)
+    return {name: int(value) for name, value in stats.items()}
+
+
+Stat = Annotated[int | float, BeforeValidator(_parse_stat)]
+StatChanges = Annotated[dict[Word, Stat], Field(max_length=MOST_STATS)]
+Stats = Annotated[StatChanges, AfterValidator(_pools_are_whole)]
+
+
+class Character(Section):
+    """What both a profile and a model may say."""
+
+    stats: Stats = Field(default_factory=dict)
+    traits: tuple[Word, ...] = Field((), max_length=MOST_STATS)
+    notes: str = Field("", max_length=2000)
+
+
+class Profile(Character):
+    id: Name
+    name: Name | None = None
+    base: BaseSize = 25.0
+    height: Size = 35.0
+    cells: tuple[Span, Span] = (1, 1)
+
+
+class GameModel(ModelEntry, Character):
+    profile: Name | None = None
+
+
+class Book(Section):
+    """Rule data: the stock, a file beside the table file, or part of the table file itself."""
+
+    version: int = Field(VERSION, ge=1, le=VERSION)
+    profile: tuple[Profile, ...] = Field((), max_length=MOST_ENTRIES)
+
+
+class GameTable(TableFile, Book):
+    """A table file with all its rule data laid in."""
+
+    turns: bool = True
+    model: tuple[GameModel, ...] = Field((), max_length=MOST_MODELS)
+    include: tuple[str, ...] = ()
+    step: tuple[Json, ...] = Field((), max_length=MOST_STEPS)
+
+    @model_validator(mode="after")
+    def _moves_suit_the_board(self) -> Self:
+        for index, model in enumerate(self.model):
+            if self.board.cell and model.stats.get("move", 0) % 1:
+                mend = "on a grid a move is a whole number of steps, with no unit"
+                raise Misplaced(mend, "model", index, "stats", "move")
+        return self

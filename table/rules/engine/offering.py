@@ -1,0 +1,74 @@
+"""Helps for building offers, and the offers that every game makes."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from table.rules.engine.basics import MOST_DICE
+from table.rules.engine.scene import Scene
+from table.rules.engine.words import spoken
+from table.rules.offers import Blank, Offer
+from table.rules.outcomes import Option
+from table.rules.state import Model
+
+USUAL_DICE = (4, 6, 8, 10, 12, 20, 100)
+
+
+def options(models: Iterable[Model]) -> tuple[Option, ...]:
+    return tuple(Option(label=model.name, value=model.id) for model in models)
+
+
+def model_blank(key: str, prompt: str, models: Iterable[Model]) -> Blank:
+    return Blank(key=key, kind="model", prompt=prompt, options=options(models))
+
+
+def spot_blank(scene: Scene[Any], model: Model, prompt: str, most: float | None = None) -> Blank:
+    if scene.grid:
+        return Blank(key="cell", kind="cell", prompt=prompt, cells=model.cells, most=most)
+    return Blank(key="to", kind="point", prompt=prompt)
+
+
+def offer(model: Model, label: str, do: str, *blanks: Blank, hint: str = "", **keys: Any) -> Offer:
+    """Something that this model's side may have it do."""
+    step = {"do": do, "model": model.id, **keys}
+    return Offer(label=label, step=step, blanks=blanks, side=model.side, hint=hint)
+
+
+def correction(model: Model, label: str, do: str, *blanks: Blank, **keys: Any) -> Offer:
+    step = {"do": do, "model": model.id, **keys}
+    return Offer(label=label, step=step, blanks=blanks, kind="correction")
+
+
+def tool(label: str, do: str, *blanks: Blank, **keys: Any) -> Offer:
+    return Offer(label=label, step={"do": do, **keys}, blanks=blanks, kind="tool")
+
+
+def basic_offers(scene: Scene[Any]) -> Iterator[Offer]:
+    deploying = scene.state.turns.deploying
+    if deploying and {model.side for model in scene.on_table} == set(scene.sides):
+        yield Offer(label="Begin", step={"do": "begin"}, hint="Ends deployment.")
+    for model in scene.state.models:
+        if not model.alive:
+            yield correction(model, "Bring back", "set", alive=True)
+            continue
+        where = spot_blank(scene, model, "Where?")
+        if deploying or model.away:
+            yield offer(model, "Place", "place", where)
+        else:
+            yield correction(model, "Put elsewhere", "place", where)
+        yield correction(model, "Correct a stat", "set", *_stat_blanks(scene, model))
+        yield correction(model, "Remove as a casualty", "remove")
+    dice = tuple(Option(label=f"d{sides}", value=sides) for sides in USUAL_DICE)
+    yield tool(
+        "Roll dice",
+        "roll",
+        Blank(key="sides", kind="pick", prompt="Which die?", options=dice),
+        Blank(key="count", kind="number", prompt="How many?", least=1, most=MOST_DICE),
+    )
+
+
+def _stat_blanks(scene: Scene[Any], model: Model) -> tuple[Blank, Blank]:
+    names = tuple(Option(label=spoken(name), value=name) for name in scene.stats(model))
+    return (
+        Blank(key="stat", kind="pick", prompt="Which stat?", options=names),
+        Blank(key="value", kind="number", prompt="What should it be?", least=0),
+    )

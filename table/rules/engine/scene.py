@@ -1,0 +1,135 @@
+"""A state on its table: everything that the rules can ask about one moment of a game."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Generic, TypeVar
+
+from table.board.fields import Cell, Frozen, Json, Point
+from table.board.grid import Grid
+from table.board.lengths import show_length
+from table.rules.engine.keys import GameTable
+from table.rules.engine.steps import BadStep, SpotStep, find
+from table.rules.state import Model, State
+
+
+class Sheet(Frozen):
+    """What the rules know of a model, apart from where it stands."""
+
+    stats: dict[str, int | float]
+    """Before any modifier, with the health and mana that are left."""
+    full_health: int
+    traits: tuple[str, ...] = ()
+    notes: str = ""
+
+
+class Turns(Frozen):
+    deploying: bool = False
+    round: int = 0
+    side: str | None = None
+    """None in a game with no turns, and while a round waits for its initiative."""
+    waiting: tuple[str, ...] = ()
+    """The sides that have yet to play this round, in order."""
+
+
+class PlayState(State):
+    sheets: Mapping[str, Sheet]
+    turns: Turns = Turns()
+
+
+SheetT_co = TypeVar("SheetT_co", bound=Sheet, covariant=True)
+
+
+@dataclass(frozen=True)
+class Scene(Generic[SheetT_co]):
+    table: GameTable
+    state: PlayState
+
+    @cached_property
+    def grid(self) -> Grid | None:
+        return self.table.board.grid
+
+    @cached_property
+    def models(self) -> Mapping[str, Model]:
+        return {model.id: model for model in self.state.models}
+
+    @cached_property
+    def on_table(self) -> tuple[Model, ...]:
+        return tuple(model for model in self.state.models if model.on_table)
+
+    @cached_property
+    def sides(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(model.side for model in self.state.models))
+
+    def model(self, name: str, key: str = "model") -> Model:
+        return find(self.models, name, "model", key)
+
+    def side(self, name: str) -> str:
+        """With no turns to take, a side needs no models."""
+        if self.table.turns:
+            return find({side: side for side in self.sides}, name, "side", "side")
+        return next((side for side in self.sides if side.casefold() == name.casefold()), name)
+
+    def sheet(self, model: Model) -> SheetT_co:
+        sheet: SheetT_co = self.state.sheets[model.id]  # type: ignore[assignment]
+        return sheet
+
+    def enemies(self, model: Model) -> list[Model]:
+        return [other for other in self.on_table if other.side != model.side]
+
+    def may_act(self, model: Model) -> bool:
+        """Whether the turn is that model's."""
+        return not self.table.turns or self.state.turns.side == model.side
+
+    def stats(self, model: Model) -> dict[str, float]:
+        """As modified now."""
+        return self.sheet(model).stats | ({} if model.alive else {"health": 0})
+
+    def check_stats(self, stats: dict[str, float]) -> dict[str, float]:
+        """Raises `ValueError` for a stat that this game does not have."""
+        return stats
+
+    def look(self, model: Model) -> Json:
+        """The keys of a `look` ruling."""
+        cell = {"cell": None if model.away else list(model.cell or ())} if self.grid else {}
+        return {
+            "alive": model.alive,
+            "at": None if model.away else rounded(model.at),
+            **cell,
+            "elevation": 0,
+            "stats": self.stats(model),
+            "effects": [],
+            "engaged": [],
+        }
+
+    def moved(self, model: Model, to: Point) -> Model:
+        """The model as it would stand there. On a grid it takes the nearest cell."""
+        if self.grid:
+            return self.in_cell(model, self.grid.cell_at(to, model.cells))
+        return model.model_copy(update={"at": to})
+
+    def in_cell(self, model: Model, cell: Cell) -> Model:
+        if self.grid is None:
+            raise BadStep("this board has no grid; give `to` instead", "cell")
+        return model.model_copy(update={"cell": cell, "at": self.grid.centre(cell, model.cells)})
+
+    def destination(self, model: Model, step: SpotStep) -> Model:
+        if step.to and step.cell:
+            raise BadStep("give `to` or `cell`, not both", "to")
+        if step.cell:
+            return self.in_cell(model, step.cell)
+        if step.to:
+            return self.moved(model, step.to)
+        raise BadStep("this is missing; add it", "cell" if self.grid else "to")
+
+    def length(self, millimetres: float) -> str:
+        return show_length(millimetres, self.table.board.unit)
+
+
+def rounded(point: Point) -> list[float]:
+    return [round(point[0], 2), round(point[1], 2)]
+
+
+def spot_keys(model: Model) -> Json:
+    """The keys with which a step names the place where this model stands."""
+    return {"cell": list(model.cell)} if model.cell else {"to": list(model.at)}

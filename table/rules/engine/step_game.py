@@ -1,0 +1,110 @@
+"""A game made of rules, each a function of a hearing and a typed step."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
+from functools import cache
+from typing import Any, ClassVar, Generic, TypeAlias, TypeVar, get_type_hints
+
+from table.board.fields import Json, fold
+from table.board.reading import Document
+from table.rules.engine.hearing import Adjourned, Hearing, Refusal, SceneT
+from table.rules.engine.keys import Book, GameTable
+from table.rules.engine.scene import PlayState
+from table.rules.engine.steps import Action, BadStep, Step, find, parse_step
+from table.rules.engine.turns import require_turn
+from table.rules.game import Game
+from table.rules.outcomes import Outcome, Ruling
+
+RECORD_VERSION = 1
+
+S = TypeVar("S", bound=PlayState)
+
+Rule: TypeAlias = Callable[[Any, Any], Json]
+"""`rule(hearing, step)` gives the ruling's keys. Its `step` annotation says what keys it takes."""
+
+
+class StepGame(Game[S], Generic[S, SceneT]):
+    about: ClassVar[str]
+    """One line for a list of games."""
+    table_type: ClassVar[type[GameTable]]
+    book_type: ClassVar[type[Book]]
+    stock: ClassVar[tuple[str, ...]]
+    """Its rule data, lowest layer first, by path under `table/rules`."""
+    starters: ClassVar[str]
+    """Its forces and scenarios, likewise."""
+    rules: ClassVar[Mapping[str, Rule]]
+
+    table: GameTable
+
+    def __init__(self, document: Document) -> None:
+        """From a table file with its rule data laid in."""
+        self.table = document.check(self.table_type)
+        self._data = {key: value for key, value in document.data.items() if key != "step"}
+        self._last: SceneT | None = None
+
+    @abstractmethod
+    def stage(self, state: S) -> SceneT: ...
+
+    def conclude(self, hearing: Hearing[SceneT], before: SceneT) -> None:
+        """What follows from any step that changed something, such as victory."""
+
+    def scene(self, state: S) -> SceneT:
+        # The screens ask many questions of one state, and a scene remembers its answers.
+        last = self._last
+        if last is None or last.state is not state:
+            last = self._last = self.stage(state)
+        return last
+
+    def record(self) -> Json:
+        return {"version": RECORD_VERSION, "table": deepcopy(self._data)}
+
+    def rule(
+        self,
+        state: S,
+        step: Json,
+        faces: Sequence[int] = (),
+        *,
+        lenient: bool = False,
+        asking: bool = False,
+    ) -> Outcome[S]:
+        rule = self._rule_for(step)
+        typed = parse_step(step, _schema(rule))
+        scene = self.scene(state)
+        hearing = Hearing(scene, faces, lenient=lenient, asking=asking)
+        try:
+            _admit(hearing, typed)
+            facts = rule(hearing, typed)
+            if hearing.scene is not scene:
+                self.conclude(hearing, scene)
+        except Refusal as refusal:
+            drawing = hearing.drawing
+            return Ruling(typed.do, refusal.text, state, refused=refusal.word, drawing=drawing)
+        except Adjourned as adjourned:
+            return adjourned.request
+        return hearing.ruling(typed.do, facts)
+
+    def _rule_for(self, step: object) -> Rule:
+        do = step.get("do") if isinstance(step, dict) else None
+        if not isinstance(do, str):
+            raise BadStep('a step says what it does, such as do = "look"; add that', "do")
+        return self.rules.get(do) or find(self.rules, str(fold(do)), "step", "do")
+
+
+@cache
+def _schema(rule: Rule) -> type[Step]:
+    schema: type[Step] = get_type_hints(rule)["step"]
+    return schema
+
+
+def _admit(hearing: Hearing[Any], step: Step) -> None:
+    """The refusals that come before any rule's own."""
+    models = [hearing.scene.model(name, key) for key, name in step.named()]
+    for model in models:
+        if step.needs_life and not model.alive:
+            hearing.forbid("dead", f"{model.name} is dead.")
+    for model in models:
+        if step.needs_table and model.away:
+            hearing.forbid("away", f"{model.name} is not on the table; place it first.")
+    if isinstance(step, Action):
+        require_turn(hearing, models[0])

@@ -1,0 +1,80 @@
+"""Steps as players and programs send them, checked into typed values."""
+
+from collections.abc import Iterator, Mapping
+from typing import ClassVar, TypeVar
+
+from table.board.errors import BadInput
+from table.board.fields import Json, Name, Place, Section, Whole, Word, suggest
+from table.board.reading import Document
+
+T = TypeVar("T")
+
+CellKey = tuple[Whole, Whole]
+
+
+class BadStep(BadInput):
+    """A fault in a step, at `place` inside it."""
+
+    def __init__(self, mend: str, *place: str | int) -> None:
+        super().__init__(f"{place[0]}: {mend}" if place else mend)
+        self.mend = mend
+        self.place = place
+
+
+class Step(Section):
+    do: Word
+
+    needs_life: ClassVar[bool] = True
+    """Whether it is refused for naming a dead model."""
+    needs_table: ClassVar[bool] = True
+    """Whether it is refused for naming a model that is not on the table."""
+
+    def named(self) -> Iterator[tuple[str, str]]:
+        """Each model that the step names, after the key that names it."""
+        keys = vars(self)
+        for key in ("model", "target", "by"):
+            if keys.get(key):
+                yield key, keys[key]
+        for name in keys.get("targets") or ():
+            yield "targets", name
+
+
+class ModelStep(Step):
+    model: Name
+
+
+class PairStep(ModelStep):
+    target: Name
+
+
+class SpotStep(ModelStep):
+    """A step that takes a model somewhere."""
+
+    to: Place | None = None
+    cell: CellKey | None = None
+
+
+class Action(ModelStep):
+    """A step that a model takes in its own side's turn."""
+
+
+StepT = TypeVar("StepT", bound=Step)
+
+
+class _StepDocument(Document):
+    def complaint(self, mend: str, *place: str | int) -> BadInput:
+        return BadStep(mend, *place)
+
+
+def parse_step(step: Json, schema: type[StepT]) -> StepT:
+    return _StepDocument("step", step).check(schema)
+
+
+def find(known: Mapping[str, T], name: str, what: str, key: str) -> T:
+    """The entry of that name, whatever its letter case."""
+    if name in known:
+        return known[name]
+    alike = [other for other in known if other.casefold() == name.casefold()]
+    if len(alike) == 1:
+        return known[alike[0]]
+    raise BadStep(f'there is no {what} "{name[:40]}"; {suggest(name, known)}', key)

@@ -1,0 +1,55 @@
+"""Whose turn it is, for games whose sides take turns within a round."""
+
+from typing import Any
+
+from table.board.fields import Name
+from table.rules.engine.hearing import Hearing
+from table.rules.engine.scene import Scene, Turns
+from table.rules.engine.steps import Step
+from table.rules.state import Model
+
+
+class NextTurn(Step):
+    side: Name | None = None
+
+
+def require_begun(hearing: Hearing[Scene[Any]]) -> None:
+    if hearing.scene.state.turns.deploying:
+        text = 'The game has not begun: place the models, then choose "Begin" (do = "begin").'
+        hearing.refuse("deploying", text)
+
+
+def require_turn(hearing: Hearing[Scene[Any]], model: Model) -> None:
+    require_begun(hearing)
+    turns = hearing.scene.state.turns
+    if not turns.deploying and not hearing.scene.may_act(model):
+        now = f"it is {turns.side}'s turn" if turns.side else "initiative comes first"
+        hearing.refuse("not-your-turn", f"{model.name} must wait: {now}.")
+
+
+def new_round(turns: Turns, order: tuple[str, ...]) -> Turns:
+    """With no order given, the round waits for its initiative."""
+    return Turns(round=turns.round + 1, side=order[0] if order else None, waiting=order[1:])
+
+
+def handed_on(turns: Turns, playing: tuple[str, ...], side: str | None) -> Turns | None:
+    """The turn passed to `side`, or else to the next. None if that takes a new round."""
+    waiting = [other for other in turns.waiting if other in playing]
+    if side is None and waiting:
+        side = waiting[0]
+    if side not in waiting:
+        return None
+    rest = tuple(other for other in waiting if other != side)
+    return Turns(round=turns.round, side=side, waiting=rest)
+
+
+def led_by(side: str | None, sides: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(sorted(sides, key=lambda other: other != side))
+
+
+def banner(turns: Turns) -> str:
+    if turns.deploying:
+        return "Deployment"
+    if turns.side:
+        return f"Round {turns.round}: {turns.side}'s turn"
+    return f"Round {turns.round}: initiative" if turns.round else "Free play"

@@ -1,0 +1,30 @@
+"""Small helps for rulings that are read aloud."""
+
+import re
+from collections.abc import Iterable
+
+from table.board.fields import Cell
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    """As "a, b and c"."""
+    *first, final = [*words] or ["nobody"]
+    return f"{', '.join(first)} {last} {final}" if first else final
+
+
+def counted(number: float, noun: str) -> str:
+    """As "1 step" or "3 steps"."""
+    return f"{number:g} {noun}" if number == 1 else f"{number:g} {noun}s"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def spoken(name: str) -> str:
+    """An id as it is said: "fire-blast" is "fire blast"."""
+    return re.sub(r"[-_]+", " ", name).strip() or name
+
+
+def cell_name(cell: Cell) -> str:
+    return f"column {cell[0]}, row {cell[1]}"

@@ -1,0 +1,66 @@
+"""Range and sight, as shots and spells need them."""
+
+from collections.abc import Sequence
+
+from table.board.fields import Cell
+from table.rules.engine.words import counted, listed
+from table.rules.mana.scene import SkirmishHearing, SkirmishScene
+from table.rules.state import Model
+from table.rules.terrain.ground import Feature
+from table.rules.terrain.sight import Sight, stand_in, verdict
+from table.rules.terrain.steps.measuring import look_along, sight_told
+from table.rules.terrain.survey import cells_apart
+
+
+def stand_ins(scene: SkirmishScene, cell: Cell) -> list[Model]:
+    """An infantry model in that cell: on top, and under an overhang too."""
+    top = stand_in(scene.ground, cell=cell, size=scene.table.house.sizes["infantry"])
+    under = scene.on_floor(top, None)
+    return [top, under] if under.under else [top]
+
+
+def hiding(scene: SkirmishScene, viewer: Model, target: Model) -> list[Feature]:
+    """The obscuring zones that the target is in and the viewer is not."""
+    around = scene.ground.footing(viewer).zones
+    zones = scene.ground.footing(target).zones
+    return [zone for zone in zones if "obscuring" in zone.traits and zone not in around]
+
+
+def sees(scene: SkirmishScene, viewer: Model, target: Model) -> bool:
+    if target.id == viewer.id:
+        return True
+    if hiding(scene, viewer, target):
+        return False
+    return verdict(scene.ground, scene.state.models, viewer, target) != "blocked"
+
+
+def in_range(
+    hearing: SkirmishHearing, viewer: Model, marks: Sequence[Model], limit: int, what: str
+) -> list[Model]:
+    """Those that are, nearest first. `what` names them all, for the refusal."""
+    marks = sorted(marks, key=lambda mark: cells_apart(viewer, mark))
+    near = [mark for mark in marks if cells_apart(viewer, mark) <= limit]
+    if not near:
+        away = counted(cells_apart(viewer, marks[0]), "cell")
+        hearing.draw(line=(viewer.at, marks[0].at))
+        hearing.refuse("out-of-range", f"{what} is {away} away, and the range is {limit}.")
+    return near or marks
+
+
+def require_seen(
+    hearing: SkirmishHearing, viewer: Model, marks: Sequence[Model], what: str
+) -> Sight | None:
+    """One of the marks must be seen. Gives the sight of it, unless it is the viewer itself."""
+    scene = hearing.scene
+    seen = next((mark for mark in marks if sees(scene, viewer, mark)), None)
+    if seen and seen.id == viewer.id:
+        return None
+    sight = look_along(hearing, viewer, seen or marks[0])
+    if seen is None and sight.verdict == "blocked":
+        hearing.refuse("not-seen", sight_told(scene, viewer, what, sight))
+    elif seen is None:
+        zones = hiding(scene, viewer, marks[0])
+        hearing.draw(verdict="blocked", culprits=[zone.id for zone in zones])
+        names = listed(zone.name for zone in zones)
+        hearing.refuse("not-seen", f"{viewer.name} cannot see {what}, hidden in the {names}.")
+    return sight

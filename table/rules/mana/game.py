@@ -1,0 +1,114 @@
+"""The skirmish as a game."""
+
+from collections.abc import Iterator, Mapping
+from typing import ClassVar
+
+from table.board.fields import Json
+from table.board.shapes import Outline
+from table.rules.engine.hearing import Hearing
+from table.rules.engine.scene import Turns
+from table.rules.engine.step_game import Rule
+from table.rules.engine.turns import banner
+from table.rules.mana import casting, fighting, marching, offering, pool, rounds
+from table.rules.mana.keys import SkirmishBook, SkirmishTable
+from table.rules.mana.scene import SkirmishScene, SkirmishState, new_sheet
+from table.rules.offers import Card, Meter, Offer, Turn
+from table.rules.state import Model
+from table.rules.terrain.game import TerrainGame
+from table.rules.terrain.grid_routes import cell_outlines
+from table.rules.terrain.steps import TERRAIN_RULES
+from table.rules.terrain.steps.moving import Allowance
+
+
+class Skirmish(TerrainGame[SkirmishState, SkirmishScene]):
+    about = "Mages, mana, area spells and zones of control, on a grid with six-sided dice."
+    table_type = SkirmishTable
+    book_type = SkirmishBook
+    state_type = SkirmishState
+    stock = ("terrain/stock.toml", "mana/stock.toml")
+    starters = "mana/starters.toml"
+    rules: ClassVar[dict[str, Rule]] = {
+        **TERRAIN_RULES,
+        "initiative": rounds.initiative,
+        "next-turn": rounds.next_turn,
+        "move": marching.move,
+        "climb": marching.climb,
+        "fall": marching.fall,
+        "pathway": marching.pathway,
+        "breach": marching.breach,
+        "dismantle": marching.dismantle,
+        "batter": marching.batter,
+        "zone": marching.zone,
+        "mana": pool.gather,
+        "give-mana": pool.give,
+        "cast": casting.cast,
+        "attack": fighting.attack,
+        "storm": fighting.storm,
+        "shoot": fighting.shoot,
+    }
+
+    table: SkirmishTable
+
+    def start(self) -> SkirmishState:
+        return SkirmishState(
+            models=self.first_models(),
+            terrain=self.first_terrain(),
+            sheets={entry.id: new_sheet(self.table, entry) for entry in self.table.model},
+            turns=Turns(deploying=self.table.turns),
+        )
+
+    def stage(self, state: SkirmishState) -> SkirmishScene:
+        return SkirmishScene(self.table, state, self.layouts)
+
+    def conclude(self, hearing: Hearing[SkirmishScene], before: SkirmishScene) -> None:
+        pool.spill_excess(hearing)
+        pool.feed_on_the_slain(hearing)
+        if hearing.scene.over and not before.over:
+            hearing.say(f"{rounds.result_told(hearing.scene)}.")
+
+    def allowance(self, scene: SkirmishScene, model: Model) -> Allowance | None:
+        return None if scene.spent(model).summoned else marching.allowance(scene, model)
+
+    def play_offers(self, scene: SkirmishScene) -> Iterator[Offer]:
+        return offering.play_offers(scene)
+
+    def due(self, state: SkirmishState) -> Json | None:
+        return rounds.due(self.scene(state))
+
+    def turn(self, state: SkirmishState) -> Turn:
+        scene, turns = self.scene(state), state.turns
+        return Turn(
+            text=rounds.result_told(scene) if scene.over else banner(turns),
+            deploying=turns.deploying,
+            round=turns.round,
+            side=None if scene.over else turns.side,
+            over=scene.over,
+            winner=scene.winner,
+        )
+
+    def zones(self, state: SkirmishState) -> Mapping[str, tuple[Outline, ...]]:
+        scene = self.scene(state)
+        assert scene.grid is not None
+        return {
+            side: cell_outlines(scene.grid, marching.controlled_cells(scene, side))
+            for side in scene.sides
+        }
+
+    def card(self, state: SkirmishState, model: str) -> Card:
+        card, scene = super().card(state, model), self.scene(state)
+        found = scene.model(model)
+        sheet, stats = scene.sheet(found), scene.stats(found)
+        mana = [Meter(name="mana", value=stats["mana"], most=stats["mana_max"])]
+        left = 0 if sheet.spent.summoned else scene.steps_left(found)
+        steps = Meter(name="steps", value=left, most=max(0, stats["move"]))
+        doings = {
+            "just summoned": sheet.spent.summoned,
+            "charging": sheet.spent.charged and not sheet.spent.attacked,
+            "has attacked": sheet.spent.attacked,
+            "has concentrated": sheet.spent.concentrated,
+        }
+        return Card(
+            z=card.z,
+            meters=(*card.meters, *mana * scene.is_mage(found), steps),
+            notes=(*card.notes, *sheet.artifacts, *(words for words, on in doings.items() if on)),
+        )

@@ -1,0 +1,179 @@
+"""The keys that a skirmish adds to the table file: spells, artifacts, races and options."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from table.board.fields import Count, Misplaced, Name, Section, Word, fold, suggest
+from table.board.pieces import Span
+from table.board.table_file import MOST_MODELS
+from table.rules.engine.keys import MOST_ENTRIES, StatChanges, Stats, check_whole_stats
+from table.rules.engine.words import spoken
+from table.rules.terrain.keys import (
+    Body,
+    TerrainBook,
+    TerrainHouse,
+    TerrainModel,
+    TerrainProfile,
+    TerrainTable,
+)
+
+STATS = (
+    "move",
+    "attack",
+    "defence",
+    "activity",
+    "terror",
+    "resistance",
+    "siege",
+    "health",
+    "cost",
+    "mana",
+    "mana_max",
+    "range",
+    "resolve",
+)
+
+
+def skirmish_stats(stats: dict[str, float]) -> dict[str, float]:
+    return check_whole_stats(stats, STATS)
+
+
+def _passing(effect: dict[str, float]) -> dict[str, float]:
+    for pool in ("health", "mana"):
+        if pool in effect:
+            mend = f"an effect wears off, so it cannot change {pool}; see `damage` and `heal`"
+            raise Misplaced(mend, pool)
+    return effect
+
+
+Changes = Annotated[StatChanges, AfterValidator(skirmish_stats)]
+
+
+class SkirmishHouse(TerrainHouse):
+    to_hit: Count
+    charge: Count
+    cover: Count
+    push: Count
+    magic_armour: Count
+    vampirism: Count
+    terror: Count
+    masonry: Count
+
+
+class Options(Section):
+    traits_in_play: bool = False
+
+
+class Named(Section):
+    id: Name
+    name: Name | None = None
+
+    @property
+    def title(self) -> str:
+        return self.name or spoken(self.id)
+
+
+class Artifact(Named):
+    effect: Changes
+
+
+class Spell(Named):
+    level: int = Field(1, ge=1, le=3)
+    cost: Count = 0
+    cost_per_cell: Count = 0
+    concentration: Count = 0
+    range: Count = 0
+    area: tuple[Span, Span] | None = None
+    group: Span | None = None
+    group_cells: Span | None = None
+    power: Count | None = None
+    damage: Count = 0
+    heal: Count = 0
+    effect: Annotated[Changes, AfterValidator(_passing)] = Field(default_factory=dict)
+    summon: Name | None = None
+    race: Word | None = None
+    unrestricted: bool = False
+
+    @property
+    def takes_group(self) -> bool:
+        return bool(self.group or self.group_cells)
+
+    @model_validator(mode="after")
+    def _is_one_kind(self) -> Self:
+        if self.area and self.takes_group:
+            raise Misplaced("a spell has an area or a group, not both", "area")
+        if self.area and self.cost_per_cell:
+            raise Misplaced("an area spell has one price; give it a `cost`", "cost_per_cell")
+        strikes = self.area or self.takes_group or self.damage or self.heal or self.effect
+        if self.summon and strikes:
+            raise Misplaced("a spell that summons does nothing else; make it two spells", "summon")
+        return self
+
+
+class Warrior(Body):
+    stats: Annotated[Stats, AfterValidator(skirmish_stats)] = Field(default_factory=dict)
+    race: Word | None = None
+    artifacts: tuple[Name, ...] = Field((), max_length=20)
+    feeds_within: Count | None = None
+    """It gains 1 mana for each living model killed within this many cells."""
+
+
+class SkirmishProfile(Warrior, TerrainProfile):
+    pass
+
+
+class SkirmishModel(Warrior, TerrainModel):
+    pass
+
+
+class SkirmishBook(TerrainBook):
+    house: SkirmishHouse
+    profile: tuple[SkirmishProfile, ...] = Field((), max_length=MOST_ENTRIES)
+    spell: tuple[Spell, ...] = Field((), max_length=MOST_ENTRIES)
+    artifact: tuple[Artifact, ...] = Field((), max_length=MOST_ENTRIES)
+
+    @cached_property
+    def spells(self) -> Mapping[str, Spell]:
+        return {spell.id: spell for spell in self.spell}
+
+    def profile_named(self, name: str) -> SkirmishProfile:
+        return next(one for one in self.profile if fold(one.id) == fold(name))
+
+    def artifact_named(self, name: str) -> Artifact:
+        return next(one for one in self.artifact if fold(one.id) == fold(name))
+
+    @model_validator(mode="after")
+    def _names_are_known(self) -> Self:
+        profiles = [one.id for one in self.profile]
+        for index, spell in enumerate(self.spell):
+            if spell.summon:
+                _require_known(spell.summon, "profile", profiles, "spell", index, "summon")
+        self._check_artifacts("profile", self.profile)
+        return self
+
+    def _check_artifacts(self, key: str, bearers: tuple[Warrior, ...]) -> None:
+        artifacts = [one.id for one in self.artifact]
+        for index, bearer in enumerate(bearers):
+            for name in bearer.artifacts:
+                _require_known(name, "artifact", artifacts, key, index, "artifacts")
+
+
+class SkirmishTable(SkirmishBook, TerrainTable):
+    options: Options = Field(default_factory=Options)
+    model: tuple[SkirmishModel, ...] = Field((), max_length=MOST_MODELS)
+
+    @model_validator(mode="after")
+    def _is_a_skirmish(self) -> Self:
+        if self.board.cell is None:
+            mend = 'a skirmish needs a grid; give [board] a `cell`, or play rules = "open"'
+            raise Misplaced(mend, "board")
+        self._check_artifacts("model", self.model)
+        return self
+
+
+def _require_known(name: str, what: str, known: list[str], *place: str | int) -> None:
+    if fold(name) not in map(fold, known):
+        raise Misplaced(f'there is no {what} "{name}"; {suggest(name, known)}', *place)

@@ -1,0 +1,139 @@
+"""What each model may do now in a skirmish."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+
+from table.rules.engine.hearing import passes
+from table.rules.engine.offering import model_blank, offer, options, spot_blank
+from table.rules.engine.words import capital, counted, listed, spoken
+from table.rules.mana import rounds
+from table.rules.mana.aiming import sees
+from table.rules.mana.casting import changes_told, require_can_cast, span
+from table.rules.mana.fighting import require_can_attack
+from table.rules.mana.keys import Spell
+from table.rules.mana.marching import require_can_batter
+from table.rules.mana.pool import require_can_gather, require_can_give
+from table.rules.mana.scene import SkirmishScene
+from table.rules.offers import Blank, Offer
+from table.rules.state import Model
+from table.rules.terrain.offering import terrain_offers
+from table.rules.terrain.steps.pathways import Passage, passages
+from table.rules.terrain.survey import cells_apart
+
+_TAKES_THE_ATTACK = ("climb", "breach", "dismantle")
+_MOVES_IT = ("climb", "pathway", "fall")
+
+
+def play_offers(scene: SkirmishScene) -> Iterator[Offer]:
+    if scene.over:
+        return
+    yield from _turn_offers(scene)
+    ways = list(passages(scene))
+    for model in scene.on_table:
+        if scene.is_mage(model) and passes(scene, require_can_gather, model):
+            yield offer(model, "Gather mana", "mana")
+        if scene.may_act(model):
+            yield from _moves(scene, model, ways)
+            yield from _attacks(scene, model)
+            yield from _magic(scene, model)
+
+
+def _turn_offers(scene: SkirmishScene) -> Iterator[Offer]:
+    if not scene.table.turns:
+        for side in scene.playing:
+            yield Offer(label=f"Start {side}'s turn", step={"do": "next-turn", "side": side})
+    elif scene.state.turns.side:
+        yield Offer(label="End turn", step={"do": "next-turn"}, side=scene.state.turns.side)
+    elif step := rounds.due(scene):
+        yield Offer(label="Roll for initiative", step=step)
+
+
+def _moves(scene: SkirmishScene, model: Model, ways: Sequence[Passage]) -> Iterator[Offer]:
+    spent = scene.spent(model)
+    if not spent.summoned and (steps := scene.steps_left(model)):
+        where = spot_blank(scene, model, "Where to?", most=steps)
+        yield offer(model, "Move", "move", where, hint=f"{counted(steps, 'step')} left")
+    barred = _TAKES_THE_ATTACK * spent.attacked + _MOVES_IT * spent.summoned
+    yield from (one for one in terrain_offers(scene, model, ways) if one.step["do"] not in barred)
+
+
+def _attacks(scene: SkirmishScene, model: Model) -> Iterator[Offer]:
+    spent = scene.spent(model)
+    if stormed := [one for one in scene.on_table if one.id in spent.storming]:
+        whom = model_blank("target", "Whom?", stormed)
+        yield offer(model, "Attack through the breach", "storm", whom)
+    if spent.attacked:
+        return
+    if foes := [
+        one for one in scene.engaged(model) if passes(scene, require_can_attack, model, one)
+    ]:
+        yield offer(model, "Attack", "attack", model_blank("target", "Whom?", foes))
+    if not spent.summoned and (limit := scene.stat(model, "range")) > 0:
+        near = [one for one in scene.enemies(model) if cells_apart(model, one) <= limit]
+        if marks := [one for one in near if sees(scene, model, one)]:
+            yield offer(model, "Shoot", "shoot", model_blank("target", "At whom?", marks))
+    for feature in scene.touching(model) if scene.table.options.traits_in_play else ():
+        if passes(scene, require_can_batter, model, feature.id):
+            yield offer(model, f"Batter the {feature.name}", "batter", terrain=feature.id)
+
+
+def _magic(scene: SkirmishScene, mage: Model) -> Iterator[Offer]:
+    if not scene.is_mage(mage):
+        return
+    mana = scene.stat(mage, "mana")
+    seen = cache(lambda target: sees(scene, mage, target))
+    for spell in scene.table.spell:
+        affordable = spell.cost + spell.cost_per_cell <= mana
+        if not affordable or not passes(scene, require_can_cast, mage, spell):
+            continue
+        if blank := _aim_blank(scene, mage, spell, seen):
+            label = f"Cast {spell.title}"
+            yield offer(mage, label, "cast", blank, hint=spell_told(spell), spell=spell.id)
+    mages = filter(scene.is_mage, scene.on_table)
+    if mana and (friends := [one for one in mages if passes(scene, require_can_give, mage, one)]):
+        amount = Blank(key="amount", kind="number", prompt="How much?", least=1, most=mana)
+        whom = model_blank("target", "To whom?", friends)
+        yield offer(mage, "Give mana", "give-mana", whom, amount, hint="Every third unit is lost.")
+
+
+def _aim_blank(
+    scene: SkirmishScene, mage: Model, spell: Spell, seen: Callable[[Model], bool]
+) -> Blank | None:
+    if cells := span(scene, spell):
+        return Blank(key="cell", kind="cell", prompt="Where?", cells=cells, most=spell.range)
+    near = [one for one in scene.on_table if cells_apart(mage, one) <= spell.range]
+    marks = [one for one in near if spell.unrestricted or seen(one)]
+    if not spell.takes_group:
+        return model_blank("target", "On whom?", marks) if marks else None
+    most = spell.group or spell.group_cells or 1
+    # Only one of a group need be in range and seen.
+    for _ in range(most - 1):
+        marks = [one for one in scene.on_table if any(cells_apart(one, it) <= 1 for it in marks)]
+    prompt = "On which neighbours?"
+    whom = options(marks)
+    return Blank(key="targets", kind="models", prompt=prompt, options=whom, least=1, most=most)
+
+
+def spell_told(spell: Spell) -> str:
+    """Its price and its reach, then what it does."""
+    per_cell = f"{spell.cost_per_cell} mana a cell"
+    terms = {
+        f"level {spell.level}": True,
+        f"{spell.cost} mana": spell.cost or not spell.cost_per_cell,
+        per_cell: spell.cost_per_cell,
+        counted(spell.concentration, "step"): spell.concentration,
+        f"range {spell.range}": True,
+        " by ".join(map(str, spell.area or ())): spell.area,
+        f"up to {spell.group} models": spell.group,
+        f"up to {spell.group_cells} cells": spell.group_cells,
+        "needs no sight": spell.unrestricted,
+        f"power {spell.power}": spell.power is not None,
+    }
+    deeds = {
+        f"{spell.damage} damage": spell.damage,
+        f"heals {spell.heal}": spell.heal,
+        changes_told(spell.effect): spell.effect,
+        f"summons a {spoken(spell.summon or '')}": spell.summon,
+    }
+    does = [words for words, applies in deeds.items() if applies] or ["nothing"]
+    return capital(f"{', '.join(words for words, on in terms.items() if on)}: {listed(does)}.")

@@ -1,0 +1,102 @@
+"""The round: initiative, then mana, then each side's turn."""
+
+from itertools import groupby
+
+from table.board.fields import Json
+from table.rules.engine.scene import Turns
+from table.rules.engine.steps import Step
+from table.rules.engine.turns import NextTurn, banner, handed_on, led_by, new_round, require_begun
+from table.rules.engine.words import capital, listed
+from table.rules.mana.scene import D6, SkirmishHearing, SkirmishScene, Spent
+from table.rules.outcomes import Die
+
+
+def initiative(hearing: SkirmishHearing, step: Step) -> Json:
+    scene = hearing.scene
+    require_begun(hearing)
+    if not scene.table.turns or not scene.playing:
+        hearing.forbid("no-turns", "This game has no initiative.")
+    if scene.state.turns.side:
+        hearing.refuse("already-rolled", "This round's initiative is settled.")
+    order = _ranked(hearing, scene.playing)
+    hearing.say(f"{order[0]} goes first.")
+    _open_round(hearing)
+    turns = Turns(round=max(1, scene.state.turns.round), side=order[0], waiting=tuple(order[1:]))
+    _start_turn(hearing, turns, order[0])
+    return {"order": order}
+
+
+def _ranked(hearing: SkirmishHearing, sides: tuple[str, ...]) -> list[str]:
+    """Highest first. Those that tie roll again among themselves."""
+    ranks = [sides]
+    while tied := next((rank for rank in ranks if len(rank) > 1), None):
+        dice = [Die(sides=D6, why="for initiative", side=side) for side in tied]
+        faces = dict(zip(tied, hearing.roll(dice), strict=True))
+        hearing.say(f"{listed(f'{side} rolls {face}' for side, face in faces.items())}.")
+        by_face = groupby(sorted(tied, key=faces.__getitem__, reverse=True), faces.__getitem__)
+        index = ranks.index(tied)
+        ranks[index : index + 1] = [tuple(alike) for _, alike in by_face]
+    return [rank[0] for rank in ranks]
+
+
+def next_turn(hearing: SkirmishHearing, step: NextTurn) -> Json:
+    scene = hearing.scene
+    side = step.side and scene.side(step.side)
+    turns = scene.state.turns
+    require_begun(hearing)
+    if not scene.table.turns:
+        hearing.say(f"{capital(side)}'s turn begins." if side else "A new turn begins.")
+        hearing.update(gathered=())
+        _start_turn(hearing, turns, side)
+        return {}
+    if not turns.side and not side:
+        hearing.forbid("not-your-turn", "It is nobody's turn yet: initiative comes first.")
+    after = handed_on(turns, scene.playing, side)
+    if after is None:
+        # Naming a side that has had its turn starts a round with that side first.
+        last = turns if turns.side else Turns(round=max(0, turns.round - 1))
+        after = new_round(last, led_by(side, scene.playing) if side else ())
+        if side:
+            _open_round(hearing)
+    hearing.say(f"{banner(after)}.")
+    _start_turn(hearing, after, after.side)
+    return {}
+
+
+def _open_round(hearing: SkirmishHearing) -> None:
+    scene = hearing.scene
+    mages = [one for one in scene.on_table if scene.is_mage(one) and scene.room_for_mana(one) > 0]
+    hearing.update(gathering=tuple(mage.id for mage in mages), gathered=())
+
+
+def _start_turn(hearing: SkirmishHearing, turns: Turns, side: str | None) -> None:
+    """Renews every limit, and ends that side's spells."""
+    scene = hearing.scene
+    # A beaten side has no next turn, so its spells end with the first turn that it misses.
+    lasting = set(scene.playing if scene.table.turns else scene.sides) - {side}
+    sheets = dict(scene.state.sheets)
+    ended: dict[str, None] = {}
+    for name, sheet in sheets.items():
+        kept = tuple(effect for effect in sheet.effects if effect.side in lasting)
+        ended |= dict.fromkeys(effect.spell for effect in sheet.effects if effect not in kept)
+        sheets[name] = sheet.model_copy(update={"effects": kept, "spent": Spent()})
+    hearing.update(turns=turns, sheets=sheets)
+    if ended:
+        titles = listed(scene.table.spells[spell].title for spell in ended)
+        hearing.say(f"{titles} {'wears' if len(ended) == 1 else 'wear'} off.")
+
+
+def due(scene: SkirmishScene) -> Json | None:
+    state = scene.state
+    if not scene.table.turns or state.turns.deploying or scene.over or not scene.playing:
+        return None
+    if state.turns.side is None:
+        return {"do": "initiative"}
+    for mage in (scene.models[name] for name in state.gathering if name not in state.gathered):
+        if mage.on_table and scene.is_mage(mage) and scene.room_for_mana(mage) > 0:
+            return {"do": "mana", "model": mage.id}
+    return None
+
+
+def result_told(scene: SkirmishScene) -> str:
+    return f"{capital(scene.winner)} wins" if scene.winner else "Nobody is left: it is a draw"

@@ -1,0 +1,156 @@
+"""A moment of a skirmish: stats under spells, what each model has spent, and who has won."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+from table.board.fields import Frozen, Json
+from table.rules.engine.hearing import Hearing
+from table.rules.mana.keys import STATS, SkirmishTable, Warrior, skirmish_stats
+from table.rules.state import Model
+from table.rules.terrain.game import sheet_keys
+from table.rules.terrain.scene import TerrainScene, TerrainSheet, TerrainState
+
+D6 = 6
+
+
+class Effect(Frozen):
+    spell: str
+    caster: str
+    side: str
+    """It ends when this side's next turn begins."""
+
+
+class Spent(Frozen):
+    """What a model has done this turn."""
+
+    steps: int = 0
+    charged: bool = False
+    attacked: bool = False
+    levels: int = 0
+    """The sum of the levels of its spells."""
+    concentrated: bool = False
+    mana_given: int = 0
+    summoned: bool = False
+    struck_first: bool = False
+    storming: tuple[str, ...] = ()
+    """Whom its breach still lets it attack."""
+
+
+class SkirmishSheet(TerrainSheet):
+    race: str | None = None
+    artifacts: tuple[str, ...] = ()
+    feeds_within: int | None = None
+    effects: tuple[Effect, ...] = ()
+    spent: Spent = Spent()
+
+
+class SkirmishState(TerrainState):
+    sheets: Mapping[str, SkirmishSheet]
+    gathering: tuple[str, ...] = ()
+    """The mages that were owed a mana roll as this round began."""
+    gathered: tuple[str, ...] = ()
+    battered: tuple[tuple[str, int], ...] = ()
+    """The siege that each wall or building has taken."""
+
+
+@dataclass(frozen=True)
+class SkirmishScene(TerrainScene[SkirmishSheet]):
+    table: SkirmishTable
+    state: SkirmishState
+
+    def stats(self, model: Model) -> dict[str, float]:
+        stats = dict.fromkeys(STATS, 0) | super().stats(model)
+        effects = self.sheet(model).effects
+        for spell in dict.fromkeys(effect.spell for effect in effects):
+            casters = {effect.caster for effect in effects if effect.spell == spell}
+            for name, change in self.table.spells[spell].effect.items():
+                if name != "move" or casters != {model.id}:
+                    stats[name] += change
+        return stats
+
+    def stat(self, model: Model, name: str) -> int:
+        return int(self.stats(model)[name])
+
+    def check_stats(self, stats: dict[str, float]) -> dict[str, float]:
+        return skirmish_stats(stats)
+
+    def look(self, model: Model) -> Json:
+        effects = self.sheet(model).effects if model.alive else ()
+        return super().look(model) | {"effects": sorted({effect.spell for effect in effects})}
+
+    def spent(self, model: Model) -> Spent:
+        return self.sheet(model).spent
+
+    def steps_left(self, model: Model) -> int:
+        return max(0, self.stat(model, "move") - self.spent(model).steps)
+
+    def is_mage(self, model: Model) -> bool:
+        return self.sheet(model).stats.get("mana_max", 0) > 0
+
+    def room_for_mana(self, model: Model) -> int:
+        return max(0, self.stat(model, "mana_max")) - self.stat(model, "mana")
+
+    def is_living(self, model: Model) -> bool:
+        sheet = self.sheet(model)
+        return "undead" not in (*sheet.traits, sheet.race)
+
+    def has_trait(self, model: Model, trait: str) -> bool:
+        """One of the house traits, if they are in play."""
+        return self.table.options.traits_in_play and trait in self.sheet(model).traits
+
+    @cached_property
+    def playing(self) -> tuple[str, ...]:
+        """The sides that are not beaten. Models left in the box save nobody."""
+        bereaved = {model.side for model in self.state.models if not model.alive}
+        beaten = bereaved - {model.side for model in self.on_table}
+        return tuple(side for side in self.sides if side not in beaten)
+
+    @property
+    def over(self) -> bool:
+        decided = len(self.playing) < min(2, len(self.sides))
+        return decided and not self.state.turns.deploying
+
+    @property
+    def winner(self) -> str | None:
+        return self.playing[0] if self.over and self.playing else None
+
+
+SkirmishHearing: TypeAlias = Hearing[SkirmishScene]
+
+
+def new_sheet(table: SkirmishTable, warrior: Warrior) -> SkirmishSheet:
+    artifacts = [table.artifact_named(name) for name in warrior.artifacts]
+    stats = {"health": 1, **warrior.stats}
+    for name, change in (item for artifact in artifacts for item in artifact.effect.items()):
+        stats[name] = stats.get(name, 0) + change
+    stats["health"] = max(stats["health"], min(1, warrior.stats.get("health", 1)))
+    if stats.get("mana_max", 0) > 0:
+        stats["mana"] = max(0, min(stats.get("mana", 0), stats["mana_max"]))
+    return SkirmishSheet(
+        **sheet_keys(warrior.model_copy(update={"stats": stats})),
+        race=warrior.race,
+        artifacts=tuple(artifact.title for artifact in artifacts),
+        feeds_within=warrior.feeds_within,
+    )
+
+
+def spend(hearing: SkirmishHearing, model: Model, **fields: object) -> None:
+    hearing.note(model, spent=hearing.scene.spent(model).model_copy(update=fields))
+
+
+def require_awake(hearing: SkirmishHearing, model: Model) -> None:
+    if hearing.scene.spent(model).summoned:
+        text = f"{model.name} has only just been summoned, and stands where it is this turn."
+        hearing.refuse("just-summoned", text)
+
+
+def require_attack(hearing: SkirmishHearing, model: Model) -> None:
+    if hearing.scene.spent(model).attacked:
+        hearing.refuse("already-attacked", f"{model.name} has used this turn's attack.")
+
+
+def require_mage(hearing: SkirmishHearing, model: Model) -> None:
+    if not hearing.scene.is_mage(model):
+        hearing.refuse("not-a-mage", f"{model.name} is no mage.")

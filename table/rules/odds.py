@@ -1,0 +1,92 @@
+"""The exact chances of a step, found by ruling on it with every roll that could come."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+from table.board.fields import Frozen, Json
+from table.rules.game import Game
+from table.rules.outcomes import ChoiceRequest, Drawing, RollRequest, Ruling
+from table.rules.state import State
+
+MOST_RULINGS = 2000
+UNTOUCHED = "is untouched"
+
+
+class Chance(Frozen):
+    model: str
+    outcome: str
+    """To follow the model's name: "resists"."""
+    chance: float
+    fraction: str
+    """Exactly, as "2/3"."""
+
+
+class Odds(Frozen):
+    text: str
+    refused: str | None = None
+    struck: tuple[str, ...] = ()
+    chances: tuple[Chance, ...] = ()
+    drawing: Drawing = Drawing()
+
+
+class _TooManyDice(Exception):
+    pass
+
+
+def odds(game: Game[Any], state: State, step: Json) -> Odds:
+    """What would come of the step, changing nothing."""
+    first = game.rule(state, step)
+    if isinstance(first, ChoiceRequest):
+        return Odds(text=first.text)
+    if isinstance(first, Ruling) and not first.ok:
+        return Odds(text=first.text, refused=first.refused, drawing=first.drawing)
+    try:
+        chances = _chances(game, state, step)
+    except _TooManyDice:
+        chances = ()
+    text = first.text if isinstance(first, Ruling) else _told(state, chances)
+    return Odds(text=text, struck=first.drawing.struck, chances=chances, drawing=first.drawing)
+
+
+def _chances(game: Game[Any], state: State, step: Json) -> tuple[Chance, ...]:
+    tally: dict[str, Counter[str]] = defaultdict(Counter)
+    for ruling, weight in _rulings(game, state, step):
+        for model, upshot in ruling.upshots.items():
+            tally[model][upshot] += weight  # type: ignore[assignment]
+    return tuple(
+        Chance(model=model, outcome=upshot, chance=float(weight), fraction=str(weight))
+        for model, upshots in sorted(tally.items())
+        for upshot, weight in [*upshots.most_common(), (UNTOUCHED, 1 - upshots.total())]
+        if weight
+    )
+
+
+def _rulings(game: Game[Any], state: State, step: Json) -> Iterator[tuple[Ruling[Any], Fraction]]:
+    pending: deque[tuple[tuple[int, ...], Fraction]] = deque([((), Fraction(1))])
+    count = 0
+    while pending:
+        faces, weight = pending.popleft()
+        outcome = game.rule(state, step, faces)
+        if isinstance(outcome, Ruling):
+            yield outcome, weight
+        elif isinstance(outcome, RollRequest):
+            sides = outcome.dice[0].sides
+            # Dice that do not bear on each other can all be tried with the same face at once.
+            together = outcome.independent and all(die.sides == sides for die in outcome.dice)
+            times = len(outcome.dice) if together else 1
+            pending += [(faces + (face,) * times, weight / sides) for face in range(1, sides + 1)]
+            count += sides
+            if count > MOST_RULINGS:
+                raise _TooManyDice
+
+
+def _told(state: State, chances: tuple[Chance, ...]) -> str:
+    names = {model.id: model.name for model in state.models}
+    parts: dict[str, list[str]] = defaultdict(list)
+    for one in chances:
+        share = "for certain" if one.chance == 1 else one.fraction.replace("/", " in ")
+        parts[one.model].append(f"{one.outcome}, {share}")
+    told = [f"{names.get(model, model)} {'; '.join(words)}." for model, words in parts.items()]
+    return " ".join(told) or "The dice decide."

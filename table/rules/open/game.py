@@ -1,0 +1,105 @@
+"""The open table as a game."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from table.board.fields import Json
+from table.rules.engine.offering import offer, spot_blank
+from table.rules.engine.scene import Turns
+from table.rules.engine.step_game import Rule
+from table.rules.engine.turns import banner, new_round
+from table.rules.offers import Blank, Card, Meter, Offer, Reading, Turn
+from table.rules.open import steps
+from table.rules.open.scene import OpenScene, OpenSheet, OpenState, OpenTable
+from table.rules.state import Model
+from table.rules.terrain.game import TerrainGame, sheet_keys
+from table.rules.terrain.keys import TerrainBook
+from table.rules.terrain.offering import terrain_offers
+from table.rules.terrain.readings import placing
+from table.rules.terrain.steps import TERRAIN_RULES
+from table.rules.terrain.steps.moving import Allowance
+from table.rules.terrain.steps.pathways import passages
+
+_COUNTER_NAME = Blank(key="name", kind="text", prompt="Which counter, such as stunned?")
+
+
+class OpenGame(TerrainGame[OpenState, OpenScene]):
+    about = "Terrain, a ruler, sight, counters and dice, for any game that you run yourselves."
+    table_type = OpenTable
+    book_type = TerrainBook
+    state_type = OpenState
+    stock = ("terrain/stock.toml",)
+    starters = "open/starters.toml"
+    rules: ClassVar[dict[str, Rule]] = {
+        **TERRAIN_RULES,
+        "move": steps.move,
+        "scramble": steps.scramble,
+        "fall": steps.fall,
+        "wound": steps.wound,
+        "counter": steps.counter,
+        "next-turn": steps.next_turn,
+    }
+
+    def start(self) -> OpenState:
+        sides = tuple(dict.fromkeys(entry.side for entry in self.table.model))
+        return OpenState(
+            models=self.first_models(),
+            terrain=self.first_terrain(),
+            sheets={entry.id: OpenSheet(**sheet_keys(entry)) for entry in self.table.model},
+            turns=new_round(Turns(), sides) if self.table.turns and sides else Turns(),
+        )
+
+    def stage(self, state: OpenState) -> OpenScene:
+        return OpenScene(self.table, state, self.layouts)
+
+    def allowance(self, scene: OpenScene, model: Model) -> Allowance:
+        return scene.allowance(model)
+
+    def turn(self, state: OpenState) -> Turn:
+        return Turn(text=banner(state.turns), round=state.turns.round, side=state.turns.side)
+
+    def card(self, state: OpenState, model: str) -> Card:
+        card, scene = super().card(state, model), self.scene(state)
+        sheet = scene.sheet(scene.model(model))
+        most = sheet.stats.get("move")
+        moved = Meter(name="moved", value=round(sheet.moved, 1), most=most, length=not scene.grid)
+        counters = (Meter(name=name, value=count) for name, count in sheet.counters.items())
+        return card.model_copy(update={"meters": (*card.meters, moved, *counters)})
+
+    def play_offers(self, scene: OpenScene) -> Iterator[Offer]:
+        label = "End turn" if self.table.turns else "New turn"
+        hint = "Each model's distance moved starts again."
+        yield Offer(label=label, step={"do": "next-turn"}, side=scene.state.turns.side, hint=hint)
+        ways = list(passages(scene))
+        for model in scene.on_table:
+            if scene.may_act(model):
+                yield offer(model, "Move", "move", spot_blank(scene, model, "Where to?"))
+                yield from terrain_offers(scene, model, ways)
+            yield from _counter_offers(model, scene.sheet(model))
+
+    def lifted(self, state: OpenState, model: str) -> Json:
+        return {"do": "remove", "model": model}
+
+    def returns(self, spot: Model) -> tuple[Reading, ...]:
+        revive = {"do": "set", "model": spot.id, "alive": True}
+        return (Reading(label="Came back", steps=(revive, placing(spot))),)
+
+    def ways(self, state: OpenState, spot: Model) -> list[Reading]:
+        """The players' own game may have a way up or down that the terrain rules do not."""
+        ways, scene = super().ways(state, spot), self.scene(state)
+        model = scene.models[spot.id]
+        unhurt = any(step["do"] in ("climb", "pathway") for way in ways for step in way.steps)
+        if unhurt or scene.floor(model) is scene.floor(spot) or not scene.may_act(model):
+            return ways
+        label = "Went up" if scene.elevation(spot) > scene.elevation(model) else "Got down unhurt"
+        return [Reading(label=label, steps=(placing(spot, "scramble"),)), *ways]
+
+
+def _counter_offers(model: Model, sheet: OpenSheet) -> Iterator[Offer]:
+    yield offer(model, "Take a wound", "wound")
+    if sheet.stats["health"] < sheet.full_health:
+        yield offer(model, "Heal a wound", "wound", amount=-1)
+    yield offer(model, "Add a counter", "counter", _COUNTER_NAME)
+    for name in sheet.counters:
+        yield offer(model, f"One more {name}", "counter", name=name)
+        yield offer(model, f"One less {name}", "counter", name=name, amount=-1)

@@ -1,0 +1,88 @@
+"""Playing a table file's steps, and holding each ruling against what the file expects."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from json import dumps
+from pathlib import Path
+from typing import Any
+
+from pydantic import ConfigDict, Field, StrictInt
+
+from table.board.fields import Frozen, Json
+from table.board.lengths import parse_length
+from table.board.reading import Document
+from table.rules.engine.steps import BadStep
+from table.rules.game import Game
+from table.rules.games import game_from
+from table.rules.outcomes import ChoiceRequest, RollRequest, Ruling
+
+LENGTH_SLACK = 0.5
+
+
+class _Script(Frozen):
+    """The keys of a step that belong to the scenario, not to the rules."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    dice: tuple[StrictInt, ...] = ()
+    expect: Json = Field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Judged:
+    number: int
+    """From 1."""
+    ruling: Ruling[Any]
+    misses: tuple[str, ...]
+    """Each expectation that failed, in words."""
+
+
+def judge(document: Document, folder: Path) -> Iterator[Judged]:
+    game = game_from(document, folder)
+    if not game.table.step:
+        raise document.complaint('there is nothing to judge; add a [[step]] with do = "look"')
+    state = game.start()
+    for index, keys in enumerate(game.table.step):
+        script = document.check(_Script, "step", index)
+        step = {key: value for key, value in keys.items() if key not in ("dice", "expect")}
+        try:
+            ruling = _ruled(game, state, step, script.dice)
+        except BadStep as error:
+            raise document.complaint(error.mend, "step", index, *error.place) from None
+        state = ruling.state
+        misses = _misses(script.expect, ruling.as_json(), "") if script.expect else ()
+        yield Judged(index + 1, ruling, tuple(misses))
+
+
+def _ruled(game: Game[Any], state: Any, step: Json, faces: tuple[int, ...]) -> Ruling[Any]:
+    match game.rule(state, step, faces):
+        case RollRequest(dice=dice):
+            raise BadStep(f"too few dice; add a d{dice[0].sides} {dice[0].why}", "dice")
+        case ChoiceRequest(key=key):
+            raise BadStep("this is missing; add it", key)
+        case ruling:
+            return ruling
+
+
+def _misses(expected: Json, found: Json, path: str) -> Iterator[str]:
+    for key, wanted in expected.items():
+        if key not in found:
+            yield f"expected {path}{key} = {_shown(wanted)}, but the ruling has no {path}{key}"
+        elif isinstance(wanted, dict) and isinstance(found[key], dict):
+            yield from _misses(wanted, found[key], f"{path}{key}.")
+        elif not _matches(wanted, found[key]):
+            yield f"expected {path}{key} = {_shown(wanted)}, but it is {_shown(found[key])}"
+
+
+def _matches(wanted: object, found: object) -> bool:
+    if isinstance(wanted, list) and isinstance(found, list):
+        return len(wanted) == len(found) and all(map(_matches, wanted, found))
+    if isinstance(found, int | float) and not isinstance(found, bool):
+        with suppress(ValueError):
+            return abs(parse_length(wanted) - found) <= LENGTH_SLACK
+    return type(wanted) is type(found) and wanted == found
+
+
+def _shown(value: object) -> str:
+    return dumps(value, ensure_ascii=False, default=str)

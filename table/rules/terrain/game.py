@@ -1,0 +1,137 @@
+"""What all games over terrain answer alike. Each adds its own limits, turns and steps."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
+
+from table.board.fields import Json, Point
+from table.board.reading import Document
+from table.board.shapes import Outline
+from table.rules.engine.offering import basic_offers
+from table.rules.engine.step_game import StepGame
+from table.rules.engine.words import spoken
+from table.rules.offers import Card, Meter, Offer, Reading
+from table.rules.state import Model, Piece
+from table.rules.terrain import readings
+from table.rules.terrain.ground import Layouts
+from table.rules.terrain.keys import Body, TerrainModel, TerrainTable
+from table.rules.terrain.offering import terrain_tools
+from table.rules.terrain.scene import TerrainScene, TerrainState
+from table.rules.terrain.sight import visibility_map
+from table.rules.terrain.steps.moving import Allowance, reach
+
+S = TypeVar("S", bound=TerrainState)
+SceneT = TypeVar("SceneT", bound=TerrainScene[Any])
+
+
+class TerrainGame(StepGame[S, SceneT]):
+    table: TerrainTable
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.layouts = Layouts(self.table, self.table.house)
+
+    @abstractmethod
+    def allowance(self, scene: SceneT, model: Model) -> Allowance | None:
+        """What its next move may be. None if it may not move now."""
+
+    @abstractmethod
+    def play_offers(self, scene: SceneT) -> Iterable[Offer]:
+        """What the game's own rules allow now."""
+
+    def first_models(self) -> tuple[Model, ...]:
+        return tuple(miniature(self.table, entry) for entry in self.table.model)
+
+    def first_terrain(self) -> tuple[Piece, ...]:
+        return tuple(Piece(id=one.id, at=one.at, angle=one.angle) for one in self.table.terrain)
+
+    def card(self, state: S, model: str) -> Card:
+        scene = self.scene(state)
+        found = scene.model(model)
+        sheet = scene.sheet(found)
+        health = Meter(name="health", value=scene.stats(found)["health"], most=sheet.full_health)
+        words = [sheet.type] * (sheet.type != "infantry") + list(map(spoken, sheet.traits))
+        return Card(
+            z=0.0 if found.away else scene.ground.footing(found).surface,
+            meters=(health,),
+            notes=tuple(filter(None, (*words, sheet.notes))),
+        )
+
+    def offers(self, state: S, side: str | None) -> tuple[Offer, ...]:
+        scene = self.scene(state)
+        play = () if state.turns.deploying else self.play_offers(scene)
+        return (*play, *basic_offers(scene), *terrain_tools(scene))
+
+    def reach(self, state: S, model: str) -> tuple[Outline, ...]:
+        scene = self.scene(state)
+        found = scene.model(model)
+        allowance = found.on_table and scene.may_act(found) and self.allowance(scene, found)
+        return reach(scene, found, allowance) if allowance else ()
+
+    def in_sight(self, state: S, model: str) -> Mapping[str, tuple[Outline, ...]]:
+        scene = self.scene(state)
+        found = scene.model(model)
+        return dict(visibility_map(scene.ground, state.models, found)) if found.on_table else {}
+
+    def readings(
+        self, state: S, model: str, at: Point, z: float, angle: float | None = None
+    ) -> tuple[Reading, ...]:
+        scene = self.scene(state)
+        found = scene.model(model)
+        spots = readings.seen_spots(scene, found, at, z)
+        if (angle := readings.turned(found, angle)) is not None:
+            spots = [spot.model_copy(update={"angle": angle}) for spot in spots]
+        moved = [spot for spot in spots if readings.has_moved(scene, found, spot)]
+        if not found.alive:
+            return self.returns(spots[0])
+        if found.away or (state.turns.deploying and spots[0] in moved):
+            return (Reading(label="Placed", steps=(readings.placing(spots[0]),)),)
+        ways = [(way, spot) for spot in moved for way in self.ways(state, spot)]
+        if not ways:
+            stayed = len(moved) < len(spots)
+            return () if stayed else (readings.likeliest_way(scene, found, spots[0]),)
+        if len(spots) == 1:
+            return tuple(way for way, _ in ways)
+        stay = [Reading(label="Stayed where it was", steps=())] * (len(spots) - len(moved))
+        return (*(readings.by_cell(way, spot) for way, spot in ways), *stay)
+
+    def ways(self, state: S, spot: Model) -> list[Reading]:
+        """The legal ways for a model to have come to stand as given."""
+        return readings.legal_ways(self, state, spot)
+
+    def returns(self, spot: Model) -> tuple[Reading, ...]:
+        """What it means when a dead model is seen on the board."""
+        return ()
+
+
+def miniature(table: TerrainTable, entry: TerrainModel) -> Model:
+    """Where the file stands it. With no place in the file, it is away."""
+    at, grid = table.deployed_at(entry), table.board.grid
+    cell = grid.cell_at(at, entry.cells) if grid and at else (0, 0)
+    return Model(
+        id=entry.id,
+        name=entry.name or entry.id,
+        side=entry.side,
+        at=grid.centre(cell, entry.cells) if grid else at or (0.0, 0.0),
+        angle=entry.angle,
+        base=entry.base,
+        height=entry.height,
+        cell=cell if grid else None,
+        cells=entry.cells,
+        size=table.house.sizes[entry.type] if entry.size is None else entry.size,
+        under=entry.under,
+        alive=entry.stats.get("health", 1) > 0,
+        away=at is None,
+    )
+
+
+def sheet_keys(entry: Body) -> Json:
+    """What every sheet starts with. A game adds its own."""
+    health = int(entry.stats.get("health", 1))
+    return {
+        "stats": entry.stats | {"health": health},
+        "full_health": health,
+        "traits": entry.traits,
+        "notes": entry.notes,
+        "type": entry.type,
+    }

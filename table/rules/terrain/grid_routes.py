@@ -1,0 +1,261 @@
+"""Routes and reach on a gridded board, a step at a time."""
+
+import heapq
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+import shapely
+
+from table.board.fields import Cell, Point
+from table.board.grid import Grid, footprint
+from table.board.shapes import Outline, base_radius, outlines
+from table.rules.state import Model
+from table.rules.terrain.ground import Feature
+from table.rules.terrain.room import neighbours
+from table.rules.terrain.scene import AnyScene, has_trait, is_solid, stands_above
+from table.rules.terrain.survey import DIRECTIONS, NO_LINES, cell_of, cells_around, survey
+
+
+@dataclass(frozen=True)
+class GridRoute:
+    """It reads like a free board's `Route`, with steps for lengths."""
+
+    points: tuple[Point, ...]
+    length: float
+    cost: float
+    dangers: tuple[Feature, ...]
+    barricades: tuple[Feature, ...]
+    keeps_charge: bool
+    barred_by: tuple[str, ...] = ()
+    """The ids of the terrain and enemies that a stated path runs into."""
+    off_board: bool = False
+
+
+class _Trail(NamedTuple):
+    cell: Cell
+    steps: int = 0
+    crossed: int = 0
+    struck: int = 0
+    """The dangerous zones that have hit."""
+    diagonals: int = 0
+    before: "_Trail | None" = None
+
+
+class Walker:
+    """One model about to move. With `halts`, becoming engaged ends its move."""
+
+    def __init__(self, scene: AnyScene, model: Model, *, halts: bool = False) -> None:
+        assert scene.grid is not None
+        self._scene, self._model, self._grid = scene, model, scene.grid
+        self._start = cell_of(model)
+        self._floor = floor = scene.floor(model)
+        self._survey = measured = survey(scene.ground, model.cells)
+        self._roof = measured.mask(lambda one: one is floor)
+        self._bars = measured.mask(
+            lambda one: is_solid(one, floor, model.size) or has_trait(one, floor, "impassable")
+        )
+        self._barricades = measured.mask(
+            lambda one: one.kind == "barricade" and stands_above(one, floor)
+        )
+        self._dangers, self._broken, hindering = (
+            measured.mask(lambda one, trait=trait: has_trait(one, floor, trait))  # type: ignore[misc]
+            for trait in ("dangerous", "broken", "hindering")
+        )
+        self._spoilers = hindering | self._barricades
+        self._taken: dict[Cell, Model] = {}
+        for other in sorted(
+            neighbours(scene, model, floor), key=lambda one: one.side != model.side
+        ):
+            self._taken |= dict.fromkeys(cells_around(other, 0, model.cells), other)
+        self._foes = {cell for cell, other in self._taken.items() if other.side != model.side}
+        self._watched: dict[Cell, list[Model]] = {}
+        for enemy in scene.enemies(model) if halts else ():
+            for cell in cells_around(enemy, self._depth_of(enemy), model.cells):
+                self._watched.setdefault(cell, []).append(enemy)
+        self._exits: dict[Cell, list[tuple[Cell, int]]] = {}
+
+    def best_route(
+        self, to: Cell, budget: float | None = None, *, charge: bool = False
+    ) -> GridRoute | None:
+        """The best within the budget; failing that the cheapest; None if there is no route."""
+        limit = math.inf if budget is None else budget
+        trail = self._search(to, limit, self._dangers, self._spoilers if charge else 0)
+        if trail is None and budget is not None:
+            trail = self._search(to, math.inf, 0, 0, cheapest=True)
+        return self._route(trail) if trail else None
+
+    def follow(self, cells: Sequence[Cell]) -> GridRoute:
+        """A stated path, each cell next to the one before."""
+        trail = _Trail(self._start)
+        barred: list[str] = []
+        for cell in cells:
+            if trail.steps and (enemy := self._halted_by(trail.cell)):
+                barred.append(enemy.id)
+            if cell in self._foes:
+                barred.append(self._taken[cell].id)
+            line = self._survey.between(trail.cell, cell)
+            left = self._roof & ~self._survey.whole.get(cell, 0)
+            barred += [one.id for one in self._survey.pieces(line & self._bars | left)]
+            trail = self._stepped(trail, cell, line)
+        off_board = not all(self._grid.holds(cell, self._model.cells) for cell in cells)
+        return self._route(trail, tuple(dict.fromkeys(barred)), off_board)
+
+    def reach(self, budget: float | None) -> list[Cell]:
+        """Every other place where it could end, by its lowest-left cell."""
+        limit = math.inf if budget is None else budget
+        toll = self._scene.table.house.broken_steps
+        # A cell reached without paying for broken ground need never be reached with it.
+        clean, paid = {self._start}, set[Cell]()
+        frontier = [(self._start, False)]
+        steps = 1
+        while frontier and steps <= limit:
+            ahead = []
+            for here, broken in frontier:
+                for cell, line in self._exits_from(here):
+                    if cell in clean:
+                        continue
+                    if not broken and not line & self._broken:
+                        clean.add(cell)
+                        ahead.append((cell, False))
+                    elif cell not in paid and steps + toll <= limit:
+                        paid.add(cell)
+                        ahead.append((cell, True))
+            frontier, steps = ahead, steps + 1
+        inside = self._survey.inside
+        ends = (clean | paid).difference(self._taken, [self._start])
+        return sorted(cell for cell in ends if not inside.get(cell, 0) & self._barricades)
+
+    def _depth_of(self, enemy: Model) -> int:
+        """How many cells away that enemy could engage it."""
+        if not any(one.kind == "barricade" for one in self._scene.touching(enemy)):
+            return 1
+        bases = base_radius(enemy.base) + base_radius(self._model.base)
+        return max(1, int((bases + self._scene.table.house.across_barricade) / self._grid.cell))
+
+    def _halted_by(self, cell: Cell) -> Model | None:
+        if cell not in self._watched:
+            return None
+        scene = self._scene
+        there = scene.on_floor(scene.in_cell(self._model, cell), self._floor)
+        return next((one for one in self._watched[cell] if scene.are_engaged(there, one)), None)
+
+    def _exits_from(self, here: Cell) -> list[tuple[Cell, int]]:
+        """Each legal step, with the terrain that it passes through."""
+        if here in self._exits:
+            return self._exits[here]
+        exits = self._exits[here] = []
+        if here != self._start and self._halted_by(here):
+            return exits
+        last_column = self._grid.columns - self._model.cells[0]
+        last_row = self._grid.rows - self._model.cells[1]
+        whole, roof, bars, foes = self._survey.whole, self._roof, self._bars, self._foes
+        for (x, y), line in zip(DIRECTIONS, self._survey.lines.get(here, NO_LINES), strict=True):
+            cell = column, row = here[0] + x, here[1] + y
+            if line & bars or cell in foes or (roof and not whole.get(cell, 0) & roof):
+                continue
+            if 0 <= column <= last_column and 0 <= row <= last_row:
+                exits.append((cell, line))
+        return exits
+
+    def _stepped(self, trail: _Trail, cell: Cell, line: int) -> _Trail:
+        touched = self._survey.touched
+        met = line | touched.get(cell, 0) & ~touched.get(trail.cell, 0)
+        diagonal = cell[0] != trail.cell[0] and cell[1] != trail.cell[1]
+        return _Trail(
+            cell,
+            trail.steps + 1,
+            trail.crossed | line,
+            trail.struck | met & self._dangers,
+            trail.diagonals + diagonal,
+            trail,
+        )
+
+    def _toll(self, trail: _Trail) -> int:
+        return self._scene.table.house.broken_steps if trail.crossed & self._broken else 0
+
+    def _search(
+        self, to: Cell, limit: float, dangers: int, spoilers: int, *, cheapest: bool = False
+    ) -> _Trail | None:
+        """A*, by fewest hits, still charging, shortest, fewest barricades, and then straightest."""
+        queue: list[tuple[tuple[int, ...], int, _Trail]] = [((), 0, _Trail(self._start))]
+        kept: dict[Cell, list[_Trail]] = {}
+        pushed = 0
+        while queue:
+            trail = heapq.heappop(queue)[2]
+            if trail.cell == to:
+                return trail
+            rivals = kept.setdefault(trail.cell, [])
+            if any(self._beats(rival, trail, dangers, spoilers) for rival in rivals):
+                continue
+            rivals.append(trail)
+            for cell, line in self._exits_from(trail.cell):
+                ahead = self._stepped(trail, cell, line)
+                across, up = abs(to[0] - cell[0]), abs(to[1] - cell[1])
+                least, toll = ahead.steps + max(across, up), self._toll(ahead)
+                if least + toll > limit:
+                    continue
+                rank = (
+                    (ahead.struck & dangers).bit_count(),
+                    bool(ahead.crossed & spoilers),
+                    least + toll * cheapest,
+                    (ahead.crossed & self._barricades).bit_count(),
+                    toll,
+                    ahead.diagonals + min(across, up),
+                    -ahead.steps,
+                )
+                pushed += 1
+                heapq.heappush(queue, (rank, pushed, ahead))
+        return None
+
+    def _beats(self, rival: _Trail, trail: _Trail, dangers: int, spoilers: int) -> bool:
+        """Whether the rival is at least as good, however the two go on from their cell."""
+        return (
+            rival.steps <= trail.steps
+            and not rival.struck & dangers & ~trail.struck
+            and bool(rival.crossed & spoilers) <= bool(trail.crossed & spoilers)
+            and self._toll(rival) <= self._toll(trail)
+            and (rival.steps < trail.steps or not rival.crossed & self._barricades & ~trail.crossed)
+        )
+
+    def _route(
+        self, trail: _Trail, barred_by: tuple[str, ...] = (), off_board: bool = False
+    ) -> GridRoute:
+        cells = reversed([*_back_along(trail)])
+        return GridRoute(
+            points=tuple(self._grid.centre(cell, self._model.cells) for cell in cells),
+            length=trail.steps,
+            cost=trail.steps + self._toll(trail),
+            dangers=self._survey.pieces(trail.struck),
+            barricades=self._survey.pieces(trail.crossed & self._barricades),
+            keeps_charge=not trail.crossed & self._spoilers,
+            barred_by=barred_by,
+            off_board=off_board,
+        )
+
+
+def _back_along(trail: _Trail | None) -> Iterator[Cell]:
+    while trail:
+        yield trail.cell
+        trail = trail.before
+
+
+def is_chain(cells: Iterable[Cell]) -> bool:
+    return all(max(abs(a[0] - b[0]), abs(a[1] - b[1])) == 1 for a, b in pairwise(cells))
+
+
+def cell_outlines(grid: Grid, corners: Iterable[Cell], cells: Cell = (1, 1)) -> tuple[Outline, ...]:
+    """The outline of all the cells that those footprints cover."""
+    covered = (
+        corners if cells == (1, 1) else {one for at in corners for one in footprint(at, cells)}
+    )
+    # Joining each column's runs first leaves the union far fewer pieces.
+    strips = []
+    for _, run in groupby(enumerate(sorted(covered)), lambda one: (one[1][0], one[1][1] - one[0])):
+        column = [cell for _, cell in run]
+        (x, near), (_, far) = column[0], column[-1]
+        strips.append(shapely.box(x, near, x + 1, far + 1))
+    whole = shapely.union_all(strips).simplify(0)
+    return outlines(shapely.transform(whole, lambda corners: corners * grid.cell))

@@ -1,0 +1,217 @@
+"""Working back from where the camera sees a model to the steps that took it there."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from typing import Any
+
+import shapely
+
+from table.board.fields import Json, Point
+from table.board.shapes import base_shape
+from table.rules.engine.scene import spot_keys
+from table.rules.engine.step_game import StepGame
+from table.rules.engine.words import capital, cell_name, spoken
+from table.rules.game import CAMERA_ERROR
+from table.rules.offers import Reading
+from table.rules.outcomes import Ruling
+from table.rules.state import Model
+from table.rules.terrain.ground import Feature
+from table.rules.terrain.room import Search, free_spots, nearest_spot
+from table.rules.terrain.scene import AnyScene, TerrainState
+from table.rules.terrain.steps.climbing import CLIMB_REACH
+from table.rules.terrain.steps.pathways import passages
+
+NEAR_TIE = 0.08
+"""Of a cell's side. A centre this near a line of the grid could be meant for either cell."""
+LEAST_TURN = 10.0
+"""Degrees. A rectangular base seen turned by less has not been turned."""
+_SPOTS_TRIED = 10
+
+AnyGame = StepGame[Any, Any]
+
+
+def seen_spots(scene: AnyScene, model: Model, at: Point, z: float) -> list[Model]:
+    """The model where it is seen. A near tie on a grid gives a second cell."""
+    spots = [scene.moved(model, at)]
+    if scene.grid:
+        margin = max(CAMERA_ERROR, NEAR_TIE * scene.grid.cell)
+        nudges = (margin, 0), (-margin, 0), (0, margin), (0, -margin)
+        others = [scene.moved(model, (at[0] + x, at[1] + y)) for x, y in nudges]
+        others = [other for other in others if other.cell != spots[0].cell]
+        spots += sorted(others, key=lambda other: math.dist(other.at, at))[:1]
+    return [_at_height(scene, spot, z) for spot in spots]
+
+
+def _at_height(scene: AnyScene, spot: Model, z: float) -> Model:
+    top, under = (spot.model_copy(update={"under": under}) for under in (False, True))
+    floor = scene.floor(top)
+    if floor is None or floor.kind != "overhang":
+        return top
+    return min(top, under, key=lambda one: abs(scene.ground.footing(one).surface - z))
+
+
+def turned(model: Model, angle: float | None) -> float | None:
+    """The angle seen, if it matters. A rectangle looks the same after half a turn."""
+    if angle is None or model.cell or not isinstance(model.base, tuple):
+        return None
+    return angle if abs((angle - model.angle + 90) % 180 - 90) >= LEAST_TURN else None
+
+
+def has_moved(scene: AnyScene, model: Model, spot: Model) -> bool:
+    apart = math.dist(model.at, spot.at) > CAMERA_ERROR or model.angle != spot.angle
+    return apart or scene.floor(model) is not scene.floor(spot)
+
+
+def placing(spot: Model, do: str = "place") -> Json:
+    """The step that stands a model exactly as given."""
+    return {"do": do, "model": spot.id, **spot_keys(spot), "under": spot.under, "angle": spot.angle}
+
+
+@dataclass(frozen=True)
+class _Journey:
+    """Steps that the game has found legal so far."""
+
+    game: AnyGame
+    state: TerrainState
+    model_id: str
+    steps: tuple[Json, ...] = ()
+
+    @property
+    def scene(self) -> AnyScene:
+        scene: AnyScene = self.game.scene(self.state)
+        return scene
+
+    @property
+    def model(self) -> Model:
+        return self.scene.models[self.model_id]
+
+    def then(self, do: str, **keys: Any) -> "_Journey | None":
+        return self._tried({"do": do, "model": self.model_id, **keys})[0]
+
+    def walk_to(self, spot: Model) -> "_Journey | None":
+        if not self.model.alive or not has_moved(self.scene, self.model, spot):
+            return self
+        if self.scene.grid:
+            return self.then("move", **spot_keys(spot))
+        return self._walk_freely(spot)
+
+    def _walk_freely(self, seen: Model) -> "_Journey | None":
+        """To anywhere within the camera's error of where it was seen."""
+        angle = {"angle": seen.angle} if seen.angle != self.model.angle else {}
+        move = {"do": "move", "model": self.model_id, **angle}
+        spot = forgiven(self.scene, seen) or seen
+        journey, ruling = self._tried(move | spot_keys(spot))
+        if journey or ruling is None or ruling.refused != "too-far":
+            return journey
+        back = shapely.LineString([seen.at, *ruling.drawing.route[-2::-1]])
+        nearer = back.interpolate(CAMERA_ERROR)
+        spot = forgiven(self.scene, self.scene.moved(seen, (nearer.x, nearer.y))) or spot
+        return self._tried(move | spot_keys(spot))[0]
+
+    def _tried(self, step: Json) -> tuple["_Journey | None", Ruling[Any] | None]:
+        ruling = self.game.rule(self.state, step)
+        if not isinstance(ruling, Ruling):
+            return None, None
+        journey = _Journey(self.game, ruling.state, self.model_id, (*self.steps, step))
+        return journey if ruling.ok else None, ruling
+
+
+def forgiven(scene: AnyScene, spot: Model) -> Model | None:
+    """The nearest place with room, if the camera's error could account for the difference."""
+    return nearest_spot(scene, spot, Search(scene.floor(spot), spot.at, radius=CAMERA_ERROR + 0.1))
+
+
+def legal_ways(game: AnyGame, state: TerrainState, spot: Model) -> list[Reading]:
+    """By walking if it can. Otherwise each climb, pathway and fall that would do."""
+    start = _Journey(game, state, spot.id)
+    scene = start.scene
+    old, new = scene.floor(start.model), scene.floor(spot)
+    if old is new and (walked := start.walk_to(spot)):
+        return [Reading(label="Walked", steps=walked.steps)]
+    if not scene.grid:
+        spot = forgiven(scene, spot) or spot
+    ways: dict[str, _Journey | None] = {}
+    if old is not new:
+        piece = _climbed(old, new)
+        ways["Climbed"] = _hop(start, spot, piece, "climb", terrain=piece.id)
+    for name, journey in _by_pathways(start, spot):
+        ways.setdefault(f"Took the {spoken(name)}", journey)
+    if old and (new is None or new.top < old.top):
+        ways["Fell"] = _hop(start, spot, old, "fall")
+    return [Reading(label=label, steps=way.steps) for label, way in ways.items() if way]
+
+
+def likeliest_way(scene: AnyScene, model: Model, spot: Model) -> Reading:
+    """What was probably meant, when nothing is legal."""
+    old, new = scene.floor(model), scene.floor(spot)
+    step = {"model": model.id, **spot_keys(spot)}
+    if old is not new:
+        climb = {"do": "climb", "terrain": _climbed(old, new).id, **step}
+        return Reading(label="Climbed", steps=(climb,))
+    angle = {"angle": spot.angle} if spot.angle != model.angle else {}
+    under = {"under": True} if spot.under else {}
+    return Reading(label="Walked", steps=({"do": "move", **step, **angle, **under},))
+
+
+def by_cell(reading: Reading, spot: Model) -> Reading:
+    """Labelled for a choice between two cells."""
+    where = cell_name(spot.cell) if spot.cell else ""
+    return reading.model_copy(update={"label": capital(f"{reading.label} to {where}")})
+
+
+def _climbed(old: Feature | None, new: Feature | None) -> Feature:
+    return max(filter(None, (old, new)), key=lambda floor: floor.top)
+
+
+def _first(journeys: Iterator[_Journey | None]) -> _Journey | None:
+    return next(filter(None, journeys), None)
+
+
+def _spots(journey: _Journey, *searches: Search) -> Iterator[Model]:
+    for search in searches:
+        yield from islice(free_spots(journey.scene, journey.model, search), _SPOTS_TRIED)
+
+
+def _hop(start: _Journey, spot: Model, piece: Feature, do: str, **keys: Any) -> _Journey | None:
+    """A climb or a fall, with a walk to its start and a walk on from its end if they are needed."""
+    scene, model = start.scene, start.model
+    tether = piece.shape, scene.table.house.touch
+    searches = [Search(scene.floor(model), near, tether) for near in (spot.at, model.at)]
+
+    def land(ready: _Journey) -> _Journey | None:
+        here = ready.model
+        within = base_shape(here.base, here.at, here.angle), CLIMB_REACH
+        landings = _spots(ready, Search(scene.floor(spot), spot.at, within))
+        hops = (ready.then(do, **keys, **spot_keys(landing)) for landing in landings)
+        return _first(hop and hop.walk_to(spot) for hop in hops)
+
+    direct = start.then(do, **keys, **spot_keys(spot))
+    return direct or land(start) or _after_walk(start, _spots(start, *searches), land)
+
+
+def _after_walk(
+    start: _Journey, spots: Iterator[Model], rest: Callable[[_Journey], _Journey | None]
+) -> _Journey | None:
+    # Even a walk too short for the camera to see may be what brings it into touch.
+    walks = (start.then("move", **spot_keys(spot)) for spot in spots)
+    return _first(walk and rest(walk) for walk in walks)
+
+
+def _by_pathways(start: _Journey, spot: Model) -> Iterator[tuple[str, _Journey]]:
+    scene, model = start.scene, start.model
+    for passage in passages(scene):
+        entries = [end for end in passage.ends if end.floor is scene.floor(model)]
+        exits = [end for end in passage.ends if end.floor is scene.floor(spot)]
+        for end in sorted(exits, key=lambda end: math.dist(end.at, spot.at)):
+            through = partial(_through, passage.id, end.index, spot)
+            searches = [entry.beside(scene, model.at) for entry in entries if entry is not end]
+            if journey := through(start) or _after_walk(start, _spots(start, *searches), through):
+                yield passage.id, journey
+
+
+def _through(pathway: str, end: int, spot: Model, ready: _Journey) -> _Journey | None:
+    out = ready.then("pathway", pathway=pathway, end=end)
+    return out and out.walk_to(spot)

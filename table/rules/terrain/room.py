@@ -1,0 +1,210 @@
+"""Whether a model can stand somewhere, and the nearest places where it can."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from table.board.fields import Point
+from table.board.grid import footprint
+from table.rules.engine.hearing import passes
+from table.rules.state import Model
+from table.rules.terrain.bases import PlacedBase
+from table.rules.terrain.ground import Feature
+from table.rules.terrain.scene import (
+    AnyScene,
+    Floor,
+    TerrainHearing,
+    has_trait,
+    is_obstacle,
+    is_solid,
+    stands_above,
+)
+from table.rules.terrain.survey import cells_apart, survey
+
+_ARC_PIECES = 16
+# A polygon round a circle, not inside it, and a hair more: what is found free is truly free.
+_ARC_GROWTH = 1 / math.cos(math.pi / 4 / _ARC_PIECES)
+_CLEARANCE = 0.005
+
+
+def pieces_under(scene: AnyScene, model: Model) -> list[Feature]:
+    """The terrain that it is in or on, seen from above."""
+    if model.cell:
+        measured = survey(scene.ground, model.cells)
+        return list(measured.pieces(measured.inside.get(model.cell, 0)))
+    return [feature for feature in scene.touching(model) if scene.ground.is_in(model, feature)]
+
+
+def neighbours(scene: AnyScene, model: Model, floor: Floor) -> list[Model]:
+    """The other models on that floor."""
+    return [one for one in scene.on_table if one.id != model.id and scene.floor(one) is floor]
+
+
+def overlap(model: Model, other: Model) -> bool:
+    if model.cell:
+        return cells_apart(model, other) == 0
+    return PlacedBase.of(model).overlaps(PlacedBase.of(other))
+
+
+def require_on_board(hearing: TerrainHearing, model: Model, word: str = "off-board") -> None:
+    scene = hearing.scene
+    if scene.grid and model.cell:
+        fits = scene.grid.holds(model.cell, model.cells)
+    else:
+        fits = PlacedBase.of(model).fits_on(scene.ground.board)
+    if not fits:
+        hearing.refuse(word, f"{model.name} would be off the board.")
+
+
+def require_passable(hearing: TerrainHearing, model: Model, word: str = "impassable") -> None:
+    floor = hearing.scene.floor(model)
+    for feature in pieces_under(hearing.scene, model):
+        if has_trait(feature, floor, "impassable"):
+            hearing.refuse(word, f"{model.name} cannot stand in the {feature.name}.")
+
+
+def require_vacant(hearing: TerrainHearing, model: Model) -> None:
+    """On no base and no barricade."""
+    scene = hearing.scene
+    floor = scene.floor(model)
+    for other in scene.on_table:
+        if other.id != model.id and overlap(model, other) and scene.floor(other) is floor:
+            hearing.refuse("no-room", f"{other.name} is standing there.")
+    for feature in pieces_under(scene, model):
+        if feature.kind == "barricade" and stands_above(feature, floor):
+            hearing.refuse("no-room", f"{model.name} cannot stand on the {feature.name}.")
+
+
+def require_fit(hearing: TerrainHearing, model: Model) -> None:
+    """Wholly on its floor, and in no wall."""
+    scene = hearing.scene
+    floor = scene.floor(model)
+    if floor and not scene.ground.fits_on(model, floor):
+        hearing.refuse("no-room", f"{model.name} would hang over the edge of the {floor.name}.")
+    for feature in pieces_under(scene, model):
+        if is_solid(feature, floor, model.size):
+            hearing.refuse("no-room", f"The {feature.name} leaves {model.name} no room there.")
+
+
+def require_room(hearing: TerrainHearing, model: Model, word: str | None = None) -> None:
+    """All that a model needs to be placed. `word` stands in for off-board and impassable."""
+    require_on_board(hearing, model, word or "off-board")
+    require_passable(hearing, model, word or "impassable")
+    require_vacant(hearing, model)
+    require_fit(hearing, model)
+
+
+def has_room(scene: AnyScene, model: Model) -> bool:
+    return passes(scene, require_room, model)
+
+
+def has_footing(scene: AnyScene, model: Model) -> bool:
+    """Whether it would have room, were no other model about."""
+    floor = scene.floor(model)
+    if floor and not scene.ground.fits_on(model, floor):
+        return False
+    blocked = any(is_obstacle(one, floor, model.size) for one in pieces_under(scene, model))
+    return not blocked and passes(scene, require_on_board, model)
+
+
+@dataclass(frozen=True)
+class Search:
+    """Where to look for a free spot."""
+
+    floor: Floor
+    near: Point
+    tether: tuple[BaseGeometry, float] | None = None
+    """The model must end within this length of this shape."""
+    clear_of: Feature | None = None
+    radius: float = math.inf
+    """How far from `near` its centre may be."""
+
+
+def free_spots(scene: AnyScene, model: Model, search: Search) -> Iterator[Model]:
+    """The model wherever it fits, nearest first. A free board gives the nearest alone."""
+    places = _cells(scene, model, search) if scene.grid else _points(scene, model, search)
+    for place in places:
+        if math.dist(place.at, search.near) > search.radius:
+            return
+        spot = scene.on_floor(place, search.floor)
+        if _suits(scene, spot, search):
+            yield spot
+            if not scene.grid:
+                return
+
+
+def nearest_spot(scene: AnyScene, model: Model, search: Search) -> Model | None:
+    return next(free_spots(scene, model, search), None)
+
+
+def _suits(scene: AnyScene, spot: Model, search: Search) -> bool:
+    if scene.floor(spot) is not search.floor:
+        return False
+    if search.tether and not scene.ground.room(spot).within(search.tether[1], search.tether[0]):
+        return False
+    return search.clear_of not in pieces_under(scene, spot) and has_room(scene, spot)
+
+
+def _cells(scene: AnyScene, model: Model, search: Search) -> Iterator[Model]:
+    grid = scene.grid
+    assert grid is not None
+    low, high = (0, 0), (grid.columns - 1, grid.rows - 1)
+    shape, length = search.tether or (search.floor.shape if search.floor else None, 0.0)
+    if shape is not None:
+        margin = length + max(model.cells) * grid.cell
+        left, near, right, far = shape.bounds
+        low = grid.cell_at((max(0, left - margin), max(0, near - margin)))
+        high = grid.cell_at((right + margin, far + margin))
+    span = min(high[0] + 1, grid.columns) - low[0], min(high[1] + 1, grid.rows) - low[1]
+    cells = sorted(
+        footprint(low, span),
+        key=lambda cell: math.dist(grid.centre(cell, model.cells), search.near),
+    )
+    return (scene.in_cell(model, cell) for cell in cells)
+
+
+def _points(scene: AnyScene, model: Model, search: Search) -> Iterator[Model]:
+    yield scene.moved(model, search.near)
+    ground, floor = scene.ground, search.floor
+    base = PlacedBase.of(model, (0.0, 0.0))
+    region = ground.board.intersection(floor.shape) if floor else ground.board
+    if region.is_empty:
+        return
+    region = region.difference(_grown(region.boundary, base))
+    if search.tether:
+        shape, length = search.tether
+        region &= _grown(shape.buffer(max(length - 0.1, _CLEARANCE)), base)
+    if search.radius < math.inf:
+        region &= shapely.Point(search.near).buffer(search.radius)
+    reach = base.extent + 1
+    taken: list[BaseGeometry] = [
+        feature.shape
+        for feature in ground.near(region, reach)
+        if is_obstacle(feature, floor, model.size) or feature is search.clear_of
+    ]
+    for other in map(PlacedBase.of, neighbours(scene, model, floor)):
+        if other.within(reach, region):
+            taken.append(other.core.buffer(other.radius * _ARC_GROWTH, _ARC_PIECES))
+    region = region.difference(shapely.union_all([_grown(shape, base) for shape in taken]))
+    if not region.is_empty:
+        x, y = shapely.shortest_line(region, shapely.Point(search.near)).coords[0]
+        yield scene.moved(model, (x, y))
+
+
+def _grown(shape: BaseGeometry, base: PlacedBase) -> BaseGeometry:
+    """Wherever the centre of that base would put it on the shape."""
+    if base.radius:
+        return shape.buffer(base.radius * _ARC_GROWTH + _CLEARANCE, _ARC_PIECES)
+    rings = shapely.get_parts(shape.boundary if shape.area else shape)
+    corners = np.array(base.corners)
+    sweeps = [
+        shapely.MultiPoint(np.vstack([corners + start, corners + end])).convex_hull
+        for ring in rings
+        for start, end in pairwise(ring.coords)
+    ]
+    return shapely.union_all([shape, *sweeps]).buffer(_CLEARANCE, join_style="mitre")

@@ -1,0 +1,174 @@
+"""A moment of a game played over terrain: who stands on what, and who is engaged."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import Any, TypeAlias, TypeVar
+
+import shapely
+
+from table.board.fields import Json
+from table.board.grid import ONE_CELL
+from table.rules.engine.hearing import Hearing
+from table.rules.engine.scene import PlayState, Scene, Sheet
+from table.rules.engine.steps import find
+from table.rules.state import Model
+from table.rules.terrain.bases import PlacedBase
+from table.rules.terrain.ground import Feature, Ground, Layouts
+from table.rules.terrain.keys import ModelType, TerrainTable
+from table.rules.terrain.survey import cell_of, cells_apart, cells_of, survey
+
+Floor: TypeAlias = Feature | None
+"""A vantage point, or None for the ground, hills and all."""
+
+
+class TerrainSheet(Sheet):
+    type: ModelType = "infantry"
+
+
+class TerrainState(PlayState):
+    sheets: Mapping[str, TerrainSheet]
+
+
+SheetT_co = TypeVar("SheetT_co", bound=TerrainSheet, covariant=True)
+
+
+@dataclass(frozen=True)
+class TerrainScene(Scene[SheetT_co]):
+    table: TerrainTable
+    state: TerrainState
+    layouts: Layouts
+
+    @cached_property
+    def ground(self) -> Ground:
+        return self.layouts.ground(self.state.terrain)
+
+    def piece_id(self, name: str) -> str:
+        ids = {piece.id: piece.id for piece in self.state.terrain}
+        return find(ids, name, "terrain piece", "terrain")
+
+    def floor(self, model: Model) -> Floor:
+        if model.cell and not survey(self.ground, model.cells).inside.get(model.cell):
+            return None
+        return self.ground.footing(model).vantage_point
+
+    def elevation(self, model: Model) -> int:
+        return self.ground.footing(model).elevation
+
+    def on_floor(self, model: Model, floor: Floor) -> Model:
+        """The model on that floor, and so beneath any overhang that is over it there."""
+        model = model.model_copy(update={"under": False}) if model.under else model
+        highest = self.floor(model)
+        if highest and highest is not floor and highest.kind == "overhang":
+            return model.model_copy(update={"under": floor is None or highest.top > floor.top})
+        return model
+
+    def touching(self, model: Model) -> list[Feature]:
+        """The terrain that it touches, seen from above."""
+        if model.cell:
+            measured = survey(self.ground, model.cells)
+            return list(measured.pieces(measured.touched.get(model.cell, 0)))
+        base = PlacedBase.of(model)
+        return self.ground.near(base.core, base.radius + self.table.house.touch)
+
+    def engaged(self, model: Model) -> list[Model]:
+        """The enemies that it is engaged with, or would be if it stood as given."""
+        return [enemy for enemy in self.enemies(model) if self.are_engaged(model, enemy)]
+
+    def are_engaged(self, model: Model, enemy: Model) -> bool:
+        touch = cells_apart(model, enemy) <= 1 if model.cell else self.ground.touches(model, enemy)
+        if not touch and not self._share_a_barricade(model, enemy):
+            return False
+        return self._can_reach(model, enemy) and not (model.cell and self._walled(model, enemy))
+
+    def is_across_barricade(self, model: Model, enemy: Model) -> bool:
+        line = shapely.linestrings([model.at, enemy.at])
+        floor = self.floor(model)
+        return any(
+            feature.kind == "barricade" and stands_above(feature, floor)
+            for feature in self.ground.near(line)
+        )
+
+    def stats(self, model: Model) -> dict[str, float]:
+        stats = {"resolve": 0, "move": 0, **super().stats(model)}
+        if model.on_table and self._has_water and self.ground.footing(model).has("water"):
+            stats["resolve"] -= 1
+        return stats
+
+    def look(self, model: Model) -> Json:
+        if not model.on_table:
+            return super().look(model)
+        engaged = sorted(enemy.id for enemy in self.engaged(model))
+        return super().look(model) | {"elevation": self.elevation(model), "engaged": engaged}
+
+    @cached_property
+    def _has_water(self) -> bool:
+        return any("water" in feature.traits for feature in self.ground.features)
+
+    def _share_a_barricade(self, model: Model, enemy: Model) -> bool:
+        if not PlacedBase.of(model).within(self.table.house.across_barricade, PlacedBase.of(enemy)):
+            return False
+        shared = set(self.touching(model)).intersection(self.touching(enemy))
+        return any(feature.kind == "barricade" for feature in shared)
+
+    def _can_reach(self, model: Model, enemy: Model) -> bool:
+        """Whether their levels let them fight."""
+        if self.floor(model) is self.floor(enemy):
+            return True
+        low, high = sorted((model, enemy), key=self.elevation)
+        if self.elevation(low) == self.elevation(high):
+            return True
+        above = self.floor(high)
+        return above is not None and low.size > above.size
+
+    def _walled(self, model: Model, enemy: Model) -> bool:
+        floors = self.floor(model), self.floor(enemy)
+        measured = survey(self.ground, ONE_CELL)
+        walls = measured.mask(
+            lambda one: one.kind == "wall" and any(stands_above(one, floor) for floor in floors)
+        )
+        if not walls or cell_of(model) == cell_of(enemy):
+            return False
+        gaps = [
+            measured.between(own, other) & walls
+            for own, other in product(cells_of(model), cells_of(enemy))
+            if max(abs(own[0] - other[0]), abs(own[1] - other[1])) == 1
+        ]
+        if gaps:
+            return all(gaps)
+        line = shapely.linestrings([model.at, enemy.at])
+        return any(wall.shape.intersects(line) for wall in measured.pieces(walls))
+
+
+TerrainHearing: TypeAlias = Hearing[TerrainScene[TerrainSheet]]
+AnyScene: TypeAlias = TerrainScene[Any]
+
+
+def stands_above(feature: Feature, floor: Floor) -> bool:
+    """Whether a model on that floor would meet the piece, rather than pass over it."""
+    if floor is None:
+        return not any(low.is_vantage_point for low in feature.stands_on)
+    return not feature.is_zone and feature.top > floor.top
+
+
+def is_solid(feature: Feature, floor: Floor, size: int) -> bool:
+    """Whether it is a building, a wall, or an overhang too low for a model of that size."""
+    if feature.kind == "overhang":
+        headroom = feature.top - floor.top if floor else feature.size
+        return stands_above(feature, floor) and headroom <= size
+    return feature.kind in ("building", "wall") and stands_above(feature, floor)
+
+
+def has_trait(feature: Feature, floor: Floor, trait: str) -> bool:
+    """Whether it is a zone with that trait, for a model on that floor."""
+    return trait in feature.traits and stands_above(feature, floor)
+
+
+def is_obstacle(feature: Feature, floor: Floor, size: int) -> bool:
+    """Whether a model can neither end on it nor be pushed across it."""
+    return (
+        is_solid(feature, floor, size)
+        or has_trait(feature, floor, "impassable")
+        or (feature.kind == "barricade" and stands_above(feature, floor))
+    )

@@ -1,0 +1,118 @@
+"""Getting on and off a vantage point without a pathway: a climb, or a fall."""
+
+from table.board.fields import Json
+from table.board.lengths import INCH
+from table.rules.engine.steps import Action, SpotStep
+from table.rules.state import Model
+from table.rules.terrain.bases import PlacedBase
+from table.rules.terrain.ground import Feature
+from table.rules.terrain.room import pieces_under, require_room
+from table.rules.terrain.scene import AnyScene, TerrainHearing
+from table.rules.terrain.steps.pushing import drop, spot_below
+from table.rules.terrain.steps.scenery import (
+    AtTerrain,
+    require_touching,
+    require_unengaged,
+    standing,
+)
+
+CLIMB_REACH = 3 * INCH
+ON_FOOT = ("infantry", "brute")
+
+
+class Climb(AtTerrain, SpotStep):
+    pass
+
+
+class Fall(Action, SpotStep):
+    """With no place given, it lands on the nearest free spot below."""
+
+
+def require_nimble(hearing: TerrainHearing, model: Model) -> None:
+    """On foot and not engaged."""
+    kind = hearing.scene.sheet(model).type
+    if kind not in ON_FOOT:
+        what = "a monster" if kind == "monster" else kind
+        hearing.refuse("wrong-type", f"{model.name} is {what}, and can neither climb nor go in.")
+    require_unengaged(hearing, model)
+
+
+def require_can_climb(hearing: TerrainHearing, model: Model, name: str) -> Feature:
+    hearing.scene.piece_id(name)
+    require_nimble(hearing, model)
+    feature = standing(hearing, name)
+    if not feature.is_vantage_point:
+        hearing.refuse("not-touching", f"The {feature.name} has no top to climb onto.")
+    require_touching(hearing, model, feature)
+    _require_low_enough(hearing, model, feature)
+    return feature
+
+
+def climb(hearing: TerrainHearing, step: Climb) -> Json:
+    scene = hearing.scene
+    model = scene.model(step.model)
+    end = scene.destination(model, step)
+    hearing.draw(route=(model.at, end.at))
+    feature = require_can_climb(hearing, model, step.terrain)
+    leaving = scene.floor(model) is feature
+    end = _below(scene, end, feature) if leaving else scene.on_floor(end, feature)
+    floor = scene.floor(end)
+    if floor and floor.top > max(feature.top, scene.elevation(model)):
+        _require_low_enough(hearing, model, floor)
+    require_room(hearing, end)
+    if (floor is feature) == leaving:
+        way = "off" if leaving else "onto"
+        hearing.refuse("no-room", f"That would not take {model.name} {way} the {feature.name}.")
+    _require_near(hearing, model, end, "climb")
+    hearing.put(end)
+    way, elevation = "off" if leaving else "onto", scene.elevation(end)
+    hearing.say(f"{model.name} climbs {way} the {feature.name}, to elevation {elevation}.")
+    return {"elevation": elevation}
+
+
+def fall(hearing: TerrainHearing, step: Fall) -> Json:
+    return jump(hearing, step, near_only=True)
+
+
+def jump(hearing: TerrainHearing, step: Fall, *, near_only: bool) -> Json:
+    """With `near_only`, it lands no farther off than it could climb."""
+    scene = hearing.scene
+    model = scene.model(step.model)
+    roof = scene.floor(model) or hearing.forbid("not-above", f"{model.name} is on the ground.")
+    if step.to or step.cell:
+        end = _below(scene, scene.destination(model, step), roof)
+    else:
+        end = spot_below(scene, model, roof, model.at) or hearing.forbid(
+            "no-room", f"There is no room below the {roof.name}."
+        )
+    hearing.draw(route=(model.at, end.at))
+    if (floor := scene.floor(end)) and floor.top >= roof.top:
+        hearing.refuse("not-above", f"That is no lower than the {roof.name}.")
+    require_room(hearing, end)
+    if near_only:
+        _require_near(hearing, model, end, "fall")
+    hits = drop(hearing, model, end)
+    return {"fell": True, "hits": hits, "elevation": scene.elevation(end)}
+
+
+def _below(scene: AnyScene, end: Model, roof: Feature) -> Model:
+    """Off the roof: on the highest floor there that is no higher, or else on the ground."""
+    floors = [
+        one
+        for one in pieces_under(scene, end)
+        if one.is_vantage_point and one is not roof and one.top <= roof.top
+    ]
+    return scene.on_floor(end, max(floors, key=lambda one: one.top, default=None))
+
+
+def _require_low_enough(hearing: TerrainHearing, model: Model, feature: Feature) -> None:
+    if feature.size > model.size:
+        sizes = f"it is size {feature.size}, and {model.name} only {model.size}"
+        hearing.refuse("too-high", f"The {feature.name} is too high to climb: {sizes}.")
+
+
+def _require_near(hearing: TerrainHearing, model: Model, end: Model, what: str) -> None:
+    old, new = PlacedBase.of(model), PlacedBase.of(end)
+    if not old.within(CLIMB_REACH, new):
+        gap, most = map(hearing.scene.length, (old.gap(new), CLIMB_REACH))
+        hearing.refuse("too-far", f"That is {gap} away, and a {what} ends within {most}.")

@@ -1,0 +1,199 @@
+"""A move: its refusals, its route, and what the terrain does to the model on the way."""
+
+import math
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from pydantic import Field
+
+from table.board.fields import Angle, Json, Place
+from table.board.shapes import Outline
+from table.rules.engine.steps import Action, BadStep, SpotStep
+from table.rules.engine.words import counted, listed
+from table.rules.state import Model
+from table.rules.terrain.bases import HAIR
+from table.rules.terrain.grid_routes import GridRoute, Walker, cell_outlines, is_chain
+from table.rules.terrain.room import has_room, require_on_board, require_passable, require_vacant
+from table.rules.terrain.routes import Mover, Route
+from table.rules.terrain.scene import AnyScene, TerrainHearing
+from table.rules.terrain.steps.harm import endanger
+from table.rules.terrain.steps.measuring import name_of
+from table.rules.terrain.steps.scenery import destroy
+from table.rules.terrain.survey import cell_of, cells_apart
+
+MOST_WAYPOINTS = 500
+SMASHERS = ("brute", "monster")
+
+Way: TypeAlias = Route | GridRoute
+
+
+class Move(Action, SpotStep):
+    path: tuple[Place, ...] = Field((), max_length=MOST_WAYPOINTS)
+    angle: Angle | None = None
+    """How it faces when it has arrived."""
+    under: bool | None = None
+    """Only for a move that is let pass with no legal route."""
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """What a game lets a model do in one move."""
+
+    budget: float | None
+    """Steps on a grid, millimetres elsewhere. None is no limit."""
+    halts: bool = False
+    """Whether becoming engaged ends the move. Only on a grid."""
+
+
+@dataclass(frozen=True)
+class Moved:
+    facts: Json
+    length: float
+    cost: float
+    """Its length, and what broken ground took."""
+
+
+def reach(scene: AnyScene, model: Model, allowance: Allowance) -> tuple[Outline, ...]:
+    if scene.grid:
+        cells = Walker(scene, model, halts=allowance.halts).reach(allowance.budget)
+        return cell_outlines(scene.grid, cells, model.cells)
+    return Mover(scene.ground, scene.state.models, model).reach(allowance.budget)
+
+
+def measure(scene: AnyScene, amount: float) -> str:
+    return counted(amount, "step") if scene.grid else scene.length(amount)
+
+
+def walk(hearing: TerrainHearing, step: Move, allowance: Allowance) -> Moved:
+    scene = hearing.scene
+    model = scene.model(step.model)
+    stops = _stops(scene, model, step)
+    end = scene.on_floor(stops[-1], scene.floor(model))
+    if step.angle is not None:
+        # It travels without turning, so it turns first if it would not fit there as it faces.
+        model = model if has_room(scene, end) else model.model_copy(update={"angle": step.angle})
+        end = end.model_copy(update={"angle": step.angle})
+    hearing.draw(route=(model.at, *(stop.at for stop in stops)))
+    require_on_board(hearing, end)
+    require_passable(hearing, end)
+    foes = _charged(scene, model, end)
+    if step.path:
+        way = _stated_way(hearing, model, [*stops[:-1], end], allowance)
+    else:
+        way = _best_way(hearing, model, end, allowance, charge=bool(foes))
+    if way is None:
+        end = end.model_copy(update={"under": bool(step.under)})
+        way = _straight(model, end)
+    hearing.draw(route=way.points)
+    _require_within(hearing, model, way, allowance.budget)
+    return _arrive(hearing, end, way, foes if way.keeps_charge else [])
+
+
+def _stops(scene: AnyScene, model: Model, step: Move) -> list[Model]:
+    """The model at each waypoint, and last at its destination."""
+    if scene.grid and any(x % 1 or y % 1 for x, y in step.path):
+        raise BadStep("on a grid a path lists cells, as [column, row]", "path")
+    stops = [
+        scene.in_cell(model, (int(x), int(y))) if scene.grid else scene.moved(model, (x, y))
+        for x, y in step.path
+    ]
+    if step.to or step.cell or not stops:
+        stops.append(scene.destination(model, step))
+    earlier = [model, *stops]
+    return [one for one, last in zip(stops, earlier, strict=False) if one.at != last.at] or [model]
+
+
+def _charged(scene: AnyScene, model: Model, end: Model) -> list[Model]:
+    """Whom it would charge by ending there, if nothing on the way spoils it."""
+    engaged = scene.engaged(end)
+    if any(scene.is_across_barricade(end, enemy) for enemy in engaged):
+        return []
+    return [enemy for enemy in engaged if not scene.are_engaged(model, enemy)]
+
+
+def _best_way(
+    hearing: TerrainHearing, model: Model, end: Model, allowance: Allowance, *, charge: bool
+) -> Way | None:
+    scene = hearing.scene
+    require_vacant(hearing, end)
+    way: Way | None
+    if not _keeps_its_floor(hearing, model, end):
+        return None
+    if scene.grid:
+        walker = Walker(scene, model, halts=allowance.halts)
+        way = walker.best_route(cell_of(end), allowance.budget, charge=charge)
+    else:
+        mover = Mover(scene.ground, scene.state.models, model)
+        way = mover.best_route(end.at, allowance.budget, charge=charge)
+    if way is None:
+        hearing.refuse("no-path", f"{model.name} has no way through to there.")
+    return way
+
+
+def _stated_way(
+    hearing: TerrainHearing, model: Model, stops: list[Model], allowance: Allowance
+) -> Way | None:
+    scene = hearing.scene
+    way: Way | None = None
+    if not scene.grid:
+        way = Mover(scene.ground, scene.state.models, model).follow([stop.at for stop in stops])
+    elif is_chain(cells := [cell_of(one) for one in (model, *stops)]) or stops[0].at == model.at:
+        entered = [cell for cell in cells[1:] if len(cells) > 2 or cell != model.cell]
+        way = Walker(scene, model, halts=allowance.halts).follow(entered)
+    for name in way.barred_by if way else ():
+        if (zone := scene.ground.by_id.get(name)) and "impassable" in zone.traits:
+            hearing.refuse("impassable", f"{model.name} cannot cross the {zone.name}.")
+    require_vacant(hearing, stops[-1])
+    if not _keeps_its_floor(hearing, model, stops[-1]):
+        return None
+    if way is None:
+        hearing.refuse("no-path", "Each cell of a path is next to the one before.")
+    elif way.barred_by:
+        names = listed(name_of(scene, name) for name in way.barred_by)
+        hearing.refuse("no-path", f"{model.name} cannot get past {names}.")
+    elif way.off_board:
+        hearing.refuse("no-path", "That path leaves the board.")
+    return way
+
+
+def _keeps_its_floor(hearing: TerrainHearing, model: Model, end: Model) -> bool:
+    old, new = hearing.scene.floor(model), hearing.scene.floor(end)
+    if old is not new:
+        where = f"off the {old.name}" if old else f"onto the {new and new.name}"
+        hearing.refuse("no-path", f"{model.name} cannot walk {where} without a climb or a pathway.")
+    return old is new
+
+
+def _straight(model: Model, end: Model) -> GridRoute:
+    """For a move that is let pass: as the crow flies, with no terrain met."""
+    length = cells_apart(model, end) if model.cell else math.dist(model.at, end.at)
+    return GridRoute((model.at, end.at), length, length, (), (), keeps_charge=False)
+
+
+def _require_within(hearing: TerrainHearing, model: Model, way: Way, budget: float | None) -> None:
+    if budget is None or way.cost <= budget + HAIR:
+        return
+    scene = hearing.scene
+    needed, left = measure(scene, way.length), measure(scene, budget)
+    if toll := way.cost - way.length:
+        needed += f", and {measure(scene, toll)} for broken ground"
+    elif needed == left:
+        needed = f"{way.cost - budget:.1f} mm too far"
+    hearing.refuse("too-far", f"That is {needed}; {model.name} has {left}.")
+
+
+def _arrive(hearing: TerrainHearing, end: Model, way: Way, foes: list[Model]) -> Moved:
+    scene = hearing.scene
+    hearing.put(end)
+    told = f"{end.name} moves {measure(scene, way.length)}"
+    if way.cost > way.length:
+        told += f" over broken ground, which takes {measure(scene, way.cost - way.length)} more"
+    if foes:
+        told += f" and charges {listed(foe.name for foe in foes)}"
+    hearing.say(f"{told}.")
+    destroyed = destroy(hearing, way.barricades if scene.sheet(end).type in SMASHERS else ())
+    hits = endanger(hearing, end, way.dangers)
+    travelled = {"steps": way.length} if scene.grid else {"distance": round(way.length, 2)}
+    charging = bool(foes) and hearing.scene.models[end.id].alive
+    facts = {**travelled, "hits": hits, "charging": charging, "destroyed": destroyed}
+    return Moved(facts, way.length, way.cost)

@@ -1,0 +1,213 @@
+"""Being driven back, and falling."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from table.board.fields import Cell, Height, Json, Name, Point
+from table.board.shapes import base_shape
+from table.rules.engine.scene import rounded
+from table.rules.engine.steps import BadStep, ModelStep
+from table.rules.state import Model
+from table.rules.terrain.bases import PlacedBase
+from table.rules.terrain.ground import Feature
+from table.rules.terrain.room import (
+    Search,
+    nearest_spot,
+    neighbours,
+    overlap,
+    pieces_under,
+)
+from table.rules.terrain.scene import AnyScene, Floor, TerrainHearing, has_trait, is_obstacle
+from table.rules.terrain.steps.harm import endanger, hurt
+from table.rules.terrain.steps.moving import measure
+from table.rules.terrain.survey import cell_of, offset, survey
+
+# Millimetres. A base that only grazes something slides past it.
+_GRAZE = 0.02
+_HALVINGS = 26
+
+
+class Push(ModelStep):
+    by: Name
+    distance: Height
+
+
+@dataclass(frozen=True)
+class _Slide:
+    end: Model
+    travelled: float = 0.0
+    dangers: tuple[Feature, ...] = ()
+    landing: Model | None = None
+    """Where it comes down, if it goes over an edge."""
+
+
+def push(hearing: TerrainHearing, step: Push) -> Json:
+    model, by = hearing.scene.model(step.model), hearing.scene.model(step.by)
+    if model is by:
+        raise BadStep("a model does not push itself; name another", "by")
+    if hearing.scene.grid and step.distance % 1:
+        raise BadStep("on a grid this is a whole number of steps, with no unit", "distance")
+    return drive_back(hearing, model, by, step.distance)
+
+
+def drive_back(hearing: TerrainHearing, model: Model, by: Model, distance: float) -> Json:
+    """Gives the keys of a `push` ruling."""
+    scene = hearing.scene
+    slide = (_slide_on_grid if scene.grid else _slide_freely)(scene, model, by, distance)
+    end = slide.landing or slide.end
+    hearing.draw(route=(model.at, end.at))
+    if slide.landing:
+        hearing.say(f"{model.name} is driven over the edge.")
+        hits = drop(hearing, model, slide.landing)
+    else:
+        hearing.put(end)
+        if slide.travelled > _GRAZE:
+            hearing.say(f"{model.name} is driven back {measure(scene, slide.travelled)}.")
+        else:
+            hearing.say(f"{model.name} is driven no farther back.")
+        hits = endanger(hearing, model, slide.dangers)
+    fell = slide.landing is not None
+    return {"fell": fell, "hits": hits, "at": rounded(end.at), "elevation": scene.elevation(end)}
+
+
+def drop(hearing: TerrainHearing, model: Model, landing: Model, start: int | None = None) -> int:
+    """A fall from where it stands, or from elevation `start`. Gives the hits that it takes."""
+    scene = hearing.scene
+    start = scene.elevation(model) if start is None else start
+    end = scene.elevation(landing)
+    hearing.put(landing)
+    hearing.point_at("fallen", model)
+    hearing.upshot(model, "falls")
+    hearing.say(f"{model.name} falls from elevation {start} to {end}.")
+    lost = max(0, start - end)
+    hurt(hearing, model, lost)
+    floor = scene.floor(landing)
+    dangers = [zone for zone in scene.touching(landing) if has_trait(zone, floor, "dangerous")]
+    return lost + endanger(hearing, model, dangers)
+
+
+def floors_below(scene: AnyScene, roof: Feature) -> list[Floor]:
+    lower = [one for one in scene.ground.features if one.is_vantage_point and one.top < roof.top]
+    return [None, *lower]
+
+
+def spot_below(scene: AnyScene, model: Model, roof: Feature, near: Point) -> Model | None:
+    """The nearest free spot on any lower floor."""
+    best, radius = None, math.inf
+    for floor in floors_below(scene, roof):
+        if floor is None or floor.shape.distance(shapely.Point(near)) < radius:
+            search = Search(floor, near, clear_of=roof, radius=radius)
+            if spot := nearest_spot(scene, model, search):
+                best, radius = spot, math.dist(spot.at, near)
+    return best
+
+
+def _stops_push(feature: Feature, floor: Floor, size: int) -> bool:
+    # A roof next door at the same height is no drop, and nobody moves onto a vantage point.
+    level = floor is not None and feature.is_vantage_point and feature.top == floor.top
+    return is_obstacle(feature, floor, size) or (level and feature is not floor)
+
+
+def _slide_on_grid(scene: AnyScene, model: Model, by: Model, distance: float) -> _Slide:
+    columns, rows = offset(by, model)
+    heading = (columns > 0) - (columns < 0), (rows > 0) - (rows < 0)
+    grid, floor, measured = scene.grid, scene.floor(model), survey(scene.ground, model.cells)
+    assert grid is not None
+    stops = measured.mask(lambda one: _stops_push(one, floor, model.size))
+    dangerous = measured.mask(lambda one: has_trait(one, floor, "dangerous"))
+    others = neighbours(scene, model, floor)
+    slide, struck = _Slide(model), 0
+    while slide.travelled < distance and heading != (0, 0):
+        here = cell_of(slide.end)
+        cell = here[0] + heading[0], here[1] + heading[1]
+        ahead = scene.on_floor(scene.in_cell(model, cell), floor)
+        line = measured.between(here, cell)
+        blocked = line & stops or any(overlap(ahead, other) for other in others)
+        if blocked or not grid.holds(cell, model.cells):
+            break
+        if floor and not scene.ground.fits_on(ahead, floor):
+            return replace(slide, landing=_landing_on_grid(scene, ahead, floor, heading))
+        struck |= line | measured.touched.get(cell, 0) & ~measured.touched.get(here, 0)
+        slide = _Slide(ahead, slide.travelled + 1, measured.pieces(struck & dangerous))
+    return slide
+
+
+def _landing_on_grid(scene: AnyScene, ahead: Model, roof: Feature, heading: Cell) -> Model | None:
+    """The cell that it steps into. A big model goes on until all of it is clear of the roof."""
+    for _ in range(max(ahead.cells) - 1):
+        if roof in pieces_under(scene, ahead):
+            x, y = cell_of(ahead)
+            ahead = scene.in_cell(ahead, (x + heading[0], y + heading[1]))
+    lower = floors_below(scene, roof)
+    under = [one for one in pieces_under(scene, ahead) if one in lower]
+    floor = max(under, key=lambda one: one.top, default=None)
+    return nearest_spot(scene, ahead, Search(floor, ahead.at, clear_of=roof, radius=_GRAZE))
+
+
+def _slide_freely(scene: AnyScene, model: Model, by: Model, distance: float) -> _Slide:
+    apart = math.dist(model.at, by.at)
+    if not apart or not distance:
+        return _Slide(model)
+    ground, floor = scene.ground, scene.floor(model)
+    track = _Track(model, ((model.at[0] - by.at[0]) / apart, (model.at[1] - by.at[1]) / apart))
+    near = ground.near(track.swept(distance), scene.table.house.touch + 1)
+    stoppers = [
+        ground.board.exterior,
+        *(one.shape for one in near if _stops_push(one, floor, model.size)),
+        *(base_shape(one.base, one.at, one.angle) for one in neighbours(scene, model, floor)),
+    ]
+    stop = track.first_contact(stoppers, distance)
+    edge = track.first_contact([floor.shape.exterior], distance) if floor else math.inf
+    travelled = min(distance, stop, edge)
+    end = scene.on_floor(scene.moved(model, track.point(travelled)), floor)
+    if floor and edge < stop - _GRAZE:
+        return _Slide(end, travelled, landing=spot_below(scene, model, floor, end.at))
+    zones = [one for one in near if has_trait(one, floor, "dangerous")]
+    met = [zone for zone in zones if track.meets(zone.shape, travelled, scene.table.house.touch)]
+    return _Slide(end, travelled, tuple(met))
+
+
+class _Track:
+    """A base sliding along a straight line."""
+
+    def __init__(self, model: Model, heading: Point) -> None:
+        self._start, self._heading = model.at, heading
+        self._base = PlacedBase.of(model)
+        self._whole = base_shape(model.base, model.at, model.angle)
+        self._rim = shapely.get_coordinates(self._whole.buffer(-_GRAZE))
+
+    def point(self, length: float) -> Point:
+        (x, y), (across, up) = self._start, self._heading
+        return x + across * length, y + up * length
+
+    def swept(self, length: float) -> BaseGeometry:
+        ahead = self._rim + np.multiply(self._heading, length)
+        return shapely.LineString(np.vstack([self._rim, ahead])).convex_hull
+
+    def first_contact(self, shapes: Iterable[BaseGeometry], length: float) -> float:
+        """How far it slides before it meets any, or infinity if that is beyond `length`."""
+        low, high = 0.0, length + 2 * _GRAZE
+        whole = self.swept(high)
+        # What the base lies on already does not hold it back from leaving.
+        met = [shape.difference(self._whole) for shape in shapes if shape.intersects(whole)]
+        ahead = shapely.union_all(met)
+        if not ahead.intersects(whole):
+            return math.inf
+        for _ in range(_HALVINGS):
+            middle = (low + high) / 2
+            low, high = (low, middle) if ahead.intersects(self.swept(middle)) else (middle, high)
+        return max(0.0, low - 2 * _GRAZE)
+
+    def meets(self, zone: BaseGeometry, length: float, touch: float) -> bool:
+        """Whether it moves through the zone, or into touch with it."""
+        if length <= _GRAZE:
+            return False
+        swept = self.swept(length)
+        if self._base.within(touch, zone):
+            return bool(swept.intersects(zone))
+        return bool(swept.distance(zone) <= touch + _GRAZE)
