@@ -1,0 +1,1 @@
+"""From camera frames to sightings of miniatures and terrain."""

@@ -1,0 +1,115 @@
+"""Telling an arm over the board from shadows, lamps and things left lying there.
+
+An arm hides the table's pattern, is thicker than a miniature, and reaches in from outside.
+"""
+
+from collections import deque
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from calibration.camera import Array, Camera
+from table.board.fields import Point
+from table.vision.change import tone_curve
+from table.vision.relief import Solid
+from table.vision.view import LEVELS_A_NAT, Sheet, View
+
+_MM = 4.0
+_MARGIN = 130.0
+_WRIST, _TAPE = 36.0, 20.0
+_LEAST_OVER_THE_BOARD = 1500.0
+"""Square millimetres: a few fingers."""
+_LONGEST_STILL = 10.0
+"""Seconds. What reaches over the board and lies dead still for longer is a book or a box."""
+_STILL_LEVELS = 0.05 * LEVELS_A_NAT
+_WINDOW = (7, 7)
+_SQUARE = np.ones((3, 3), np.uint8)
+_AXES = np.array([[1, 1, 1], [0, -2, 2], [2, -1, -1]], np.float32) / 3 / LEVELS_A_NAT
+
+
+class ArmWatch:
+    """Compares thumbnails with the last two that were taken to be free of arms.
+
+    With only one, an arm that once slipped through would seem to be there ever after.
+    """
+
+    def __init__(self, camera: Camera, board: Point, thumbnail: tuple[int, int]) -> None:
+        self._free: deque[Array] = deque(maxlen=2)
+        self._lying: tuple[float, Array] | None = None
+        self._sheet, self._thumbnail = Sheet(board, _MARGIN, _MM), thumbnail
+        self.aim(camera)
+
+    def aim(self, camera: Camera) -> None:
+        self._view = view = View(camera, self._sheet, self._thumbnail)
+        self._board = view.box.mask(view.pixels(view.sheet.outline)) & view.in_frame
+        inner: Array = cv2.erode(view.in_frame, _SQUARE, iterations=2, borderValue=(0,))
+        self._outside = view.in_frame & ~inner
+
+    def sees_arm(self, thumbnail: Array, time: float, moved: Sequence[Solid] = ()) -> bool:
+        """`moved` is terrain that has come or gone, which is large but is no arm."""
+        now = self._view.take(thumbnail)
+        ignored = self._view.box.mask(*(face for s in moved for face in s.faces(self._view)))
+        arm = None
+        for before in self._free:
+            if (arm := self._find(now, before, ignored)) is None:
+                break
+        if arm is None:
+            return False
+        lying = self._lying
+        if lying is None or max(cv2.mean(cv2.absdiff(now, lying[1]), arm)) > _STILL_LEVELS:
+            self._lying = lying = time, now
+        return abs(time - lying[0]) <= _LONGEST_STILL
+
+    def accept(self, thumbnail: Array) -> None:
+        """This is the table with no arm over it."""
+        self._free.appendleft(self._view.take(thumbnail))
+        self._lying = None
+
+    def _find(self, now: Array, before: Array, ignored: Array) -> Array | None:
+        before = cv2.LUT(before, tone_curve(now, before, self._board))
+        new, old = (cv2.transform(picture.astype(np.float32), _AXES) for picture in (now, before))
+        hidden: Array = _hidden(new, old) & self._view.in_frame & ~ignored
+        hidden = cv2.morphologyEx(hidden, cv2.MORPH_CLOSE, _SQUARE, iterations=2)
+        thick = (_thicker_than(hidden, _WRIST) > 0) & (self._board > 0)
+        # Skin on bare wood can leave a gap between hand and sleeve.
+        limbs = cv2.dilate(_thicker_than(hidden, _TAPE), _SQUARE, iterations=3)
+        count, labels = cv2.connectedComponents(limbs)
+        areas = np.bincount(labels[thick], minlength=count) * _MM**2
+        for label in np.flatnonzero(areas > _LEAST_OVER_THE_BOARD):
+            limb: Array = (labels == label) * hidden
+            if ((labels == label) & (self._outside > 0)).any() and _has_come(limb, new, old):
+                return limb
+        return None
+
+
+def _thicker_than(mask: Array, millimetres: float) -> Array:
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (round(millimetres / _MM),) * 2)
+    return cv2.morphologyEx(mask, cv2.MORPH_OPEN, disc)
+
+
+def _has_come(blob: Array, new: Array, old: Array) -> bool:
+    """A thing that has just gone leaves the same blob, but its outline is in the old picture."""
+    outline = cv2.morphologyEx(blob, cv2.MORPH_GRADIENT, _SQUARE)
+    now, before = (
+        sum(cv2.mean(cv2.morphologyEx(cv2.blur(p, (3, 3)), cv2.MORPH_GRADIENT, _SQUARE), outline))
+        for p in (new, old)
+    )
+    return now > 0.8 * before
+
+
+def _hidden(new: Array, old: Array) -> Array:
+    """255 where the table is covered, and not merely in another light."""
+    brighter, red, blue = cv2.split(cv2.blur(new - old, (3, 3)))
+    colour = cv2.magnitude(red, blue)
+    first, second = (picture[..., 0] - cv2.blur(picture[..., 0], (5, 5)) for picture in (new, old))
+    both, one, other = (
+        cv2.blur(a * b, _WINDOW) for a, b in ((first, second), (first, first), (second, second))
+    )
+    noise = float(np.median((one + other - 2 * both)[::3, ::3])) + 1e-5
+    kept = both / np.sqrt((one + noise / 2) * (other + noise / 2))
+    unlike_shadow = (
+        (colour > 0.07 + 0.12 * np.abs(brighter)) | (brighter > 0.25) | (brighter < -1.0)
+    )
+    wiped = (other > 3 * noise) & (both < 0.25 * other) & (np.abs(brighter) + colour > 0.06)
+    return np.asarray(((unlike_shadow | wiped) & (kept < 0.55)).astype(np.uint8) * 255)

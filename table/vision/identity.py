@@ -1,0 +1,182 @@
+"""Who is who: weighing each miniature against each fit, and choosing for all of them together.
+
+An option's worth is its log odds against the miniature being nowhere in sight.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import Bounds, LinearConstraint, milp
+from scipy.sparse import csr_array
+
+from calibration.camera import Array
+from table.vision import paint
+from table.vision.figure import Figure, Place
+from table.vision.fitting import Fit
+from table.vision.miniature import CERTAIN, SURE, Miniature
+from table.vision.view import View
+
+DUE_SPREAD = 0.3
+"""How far from where it is due a miniature is put down: one standard deviation, in bases."""
+
+# Each pair is the measure at which the odds are even, and the log odds gained by a unit of it.
+_SHAPE = 0.48, 10.0
+_PAINT = 0.74, 16.0
+_SAMENESS = 0.35, 8.0
+
+_MOVED, _RETURNED, _STRANGER, _DUE = 2.0, -2.5, -2.0, 3.5
+_UNCHARTED = -1.0
+_USUAL_MOVE = 250.0
+_TWINS = 0.05
+"""Two copies of one sculpt differ in likeness by up to this, just by how they stand."""
+_OVERLAP = 0.8
+_SPARE_OPTIONS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Option:
+    miniature: Miniature
+    fit: Fit
+    worth: float
+    stays: bool = False
+
+
+def weigh(miniatures: Sequence[Miniature], fits: Sequence[Fit]) -> list[Option]:
+    """The options of these miniatures among the fits of their own figure."""
+    squads: dict[tuple[Figure, str], list[Miniature]] = defaultdict(list)
+    for miniature in miniatures:
+        squads[miniature.figure, miniature.entry.side].append(miniature)
+    options: list[Option] = []
+    for (figure, _), squad in squads.items():
+        own = [fit for fit in fits if fit.figure == figure]
+        for miniature, odds in zip(squad, _paint_odds(squad, own), strict=True):
+            worths = [
+                Option(miniature, fit, _shape_odds(fit) + painted + _prior(miniature, fit))
+                for fit, painted in zip(own, odds.tolist(), strict=True)
+            ]
+            worths.sort(key=lambda option: -option.worth)
+            options += [o for o in worths[: 2 * len(squad) + _SPARE_OPTIONS] if o.worth > 0]
+    return options
+
+
+def weigh_staying(miniature: Miniature, fit: Fit, sameness: float) -> Option:
+    """The option that it has not moved, given how much its place looks as it did."""
+    painted = float(_paint_odds([miniature], [fit])[0, 0])
+    unmoved = _MOVED + _odds(sameness, _SAMENESS)
+    # In a new light it can look like anything, but its pattern still shows that it is the same.
+    worth = unmoved + max(_shape_odds(fit) + painted, -unmoved / 2 if sameness > 0.5 else -math.inf)
+    return Option(miniature, fit, worth, stays=True)
+
+
+def choose(view: View, options: Sequence[Option]) -> list[Option]:
+    """The set of greatest worth in which no miniature is twice, and no two bases overlap."""
+    options = [option for option in options if option.worth > 0]
+    if not options:
+        return []
+    fits = list(dict.fromkeys(option.fit for option in options))
+    number = {fit: index for index, fit in enumerate(fits)}
+    owners = {m: index for index, m in enumerate(dict.fromkeys(o.miniature for o in options))}
+    uses = _membership([number[option.fit] for option in options])
+    first, second = np.nonzero(np.triu(overlaps(view, _spots(fits), _spots(fits))))
+    clashes = (uses[first] + uses[second]).sign()
+    limits = [_membership([owners[option.miniature] for option in options]), clashes]
+    result = milp(
+        [-option.worth for option in options],
+        integrality=np.ones(len(options), int),
+        bounds=Bounds(0, 1),
+        constraints=[LinearConstraint(limit, ub=1) for limit in limits],
+        options={"time_limit": 5, "mip_rel_gap": 1e-6},
+    )
+    taken = np.zeros(len(options)) if result.x is None else result.x
+    return [option for option, share in zip(options, taken, strict=True) if share > 0.5]
+
+
+def rivals(
+    option: Option, chosen: Sequence[Option], options: Sequence[Option]
+) -> list[tuple[float, Miniature]]:
+    """Who else could be at a chosen place, and the log odds against each, least first."""
+    held = {other.miniature: other for other in chosen}
+    leads: dict[Miniature, float] = {}
+    own = [other for other in options if other.miniature is option.miniature]
+    for other in options:
+        if other.miniature is option.miniature or not _same_spot(other, option):
+            continue
+        lead = option.worth - other.worth
+        if theirs := held.get(other.miniature):
+            swapped = [mine.worth for mine in own if _same_spot(mine, theirs)]
+            lead += theirs.worth - max([0.0, *swapped])
+        leads[other.miniature] = min(lead, leads.get(other.miniature, CERTAIN))
+    return sorted(((lead, rival) for rival, lead in leads.items()), key=lambda pair: pair[0])
+
+
+def overlaps(
+    view: View, these: Sequence[tuple[Figure, Place]], those: Sequence[tuple[Figure, Place]]
+) -> Array:
+    """For each pair, whether the two bases would fill the same part of the picture."""
+    (centres, radii), (others, other_radii) = _discs(view, these), _discs(view, those)
+    apart = np.abs(centres[:, None, :, None] - others[None, :, None, :]).min(axis=(2, 3))
+    return np.asarray(apart < _OVERLAP * (radii[:, None] + other_radii))
+
+
+def _discs(view: View, spots: Sequence[tuple[Figure, Place]]) -> tuple[Array, Array]:
+    centres = np.zeros((len(spots), 3, 2))
+    for discs, (figure, place) in zip(centres, spots, strict=True):
+        along = 0 if figure.round else figure.discs(place.angle) * view.scale(place.z)
+        discs[:] = view.pixels(place.at, place.z) + along
+    radii = [figure.radius * view.scale(place.z) for figure, place in spots]
+    return centres @ [1, 1j], np.array(radii)
+
+
+def _spots(fits: Sequence[Fit]) -> list[tuple[Figure, Place]]:
+    return [(fit.figure, fit.place) for fit in fits]
+
+
+def _same_spot(one: Option, other: Option) -> bool:
+    return math.dist(one.fit.place.at, other.fit.place.at) < 0.7 * one.fit.figure.radius
+
+
+def _membership(groups: list[int]) -> csr_array:
+    return csr_array((np.ones(len(groups)), (groups, range(len(groups)))))
+
+
+def _odds(measure: float, scale: tuple[float, float]) -> float:
+    return (measure - scale[0]) * scale[1]
+
+
+def _shape_odds(fit: Fit) -> float:
+    return _odds(fit.shape, _SHAPE)
+
+
+def _paint_odds(squad: Sequence[Miniature], fits: Sequence[Fit]) -> Array:
+    """For each miniature and fit. Within a squad, a slight difference is no evidence."""
+    likeness = np.full((len(squad), len(fits)), np.nan)
+    if not fits:
+        return likeness
+    paints = np.array([fit.paint for fit in fits])
+    for row, miniature in zip(likeness, squad, strict=True):
+        if known := miniature.known_paints:
+            row[:] = paint.likeness(paints, np.array(known))
+    best = np.fmax.reduce(likeness, axis=0)
+    likeness = np.minimum(likeness + _TWINS * np.clip(3 - (best - likeness) / _TWINS, 0, 1), best)
+    return np.asarray(np.nan_to_num((likeness - _PAINT[0]) * _PAINT[1]))
+
+
+def _prior(miniature: Miniature, fit: Fit) -> float:
+    stand = miniature.stand
+    start = stand.place if stand else miniature.last
+    far = math.dist(start.at, fit.place.at) / _USUAL_MOVE if start else 0.0
+    if (stand and stand.odds >= SURE) or (not stand and (miniature.hidden or miniature.searches)):
+        # The square makes a squad that marches together keep its order.
+        odds = _MOVED - min(far + far**2 / 4, 2 + far / 2) if stand else _RETURNED / 2 - far / 4
+    else:
+        odds = (_RETURNED if miniature.paints else _STRANGER) - far / 20
+    if not stand:
+        odds += _UNCHARTED * fit.guessed
+    if miniature.due is None:
+        return odds
+    off = math.dist(miniature.due, fit.place.at)
+    near = _DUE - (off / (2 * DUE_SPREAD * max(fit.figure.radius, 12.5))) ** 2 / 2
+    return max(near, odds - off / _USUAL_MOVE / 4)

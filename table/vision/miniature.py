@@ -1,0 +1,128 @@
+"""What is believed of each miniature."""
+
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from calibration.camera import Array
+from table.board.fields import Point
+from table.board.pieces import ModelEntry
+from table.board.sightings import Doubt, ModelSighting
+from table.vision.figure import Figure, Place
+from table.vision.view import Box
+
+SURE = 2.0
+"""The log odds from which a reading is believed, and learnt from."""
+CERTAIN = 10.0
+MOST_PAINTS = 5
+
+_ALIKE = 0.9
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """The bare table under and around a miniature, as it was before the miniature came."""
+
+    box: Box
+    pixels: Array
+    covered: Array
+    """255 where the miniature may hide it."""
+    unknown: Array
+    """255 where it had never been seen bare."""
+    tint: Array
+
+    def paste(self, box: Box, now: Array, bare: Array, unknown: Array) -> None:
+        """Take the miniature out of `bare` and `unknown`, which are pictures of `box`."""
+        shared = self.box.meet(box)
+        if shared.empty:
+            return
+        around = (self.covered | self.unknown)[::2, ::2] == 0
+        shift = self.box.of(now)[::2, ::2][around].astype(int) - self.pixels[::2, ::2][around]
+        light = np.median(shift, axis=0) if len(shift) else np.zeros(3)
+        relit = cv2.add(shared.of(self.pixels, self.box), np.append(light, 0))
+        covered = shared.of(self.covered, self.box) > 0
+        np.copyto(shared.of(bare, box), relit, where=covered[..., None])
+        shared.of(unknown, box)[covered] |= shared.of(self.unknown, self.box)[covered]
+
+
+@dataclass(eq=False)
+class Stand:
+    """Something that stands on the board, and that one miniature is taken to be."""
+
+    place: Place
+    paint: Array
+    under: Patch
+    odds: float
+    """Log odds that this is a miniature at all."""
+    lead: float = CERTAIN
+    """Log odds that it is this miniature and not the next likeliest."""
+    doubt: Doubt | None = None
+    seen: bool = True
+
+
+@dataclass(eq=False)
+class Miniature:
+    entry: ModelEntry
+    due: Point | None = None
+    """Where it is about to be put down."""
+    stand: Stand | None = None
+    last: Place | None = None
+    """Where it last stood, once it no longer does."""
+    hidden: bool = False
+    """With no stand, yet thought to be on the board, behind or under terrain."""
+    searches: int = 0
+    """How many more times to look for it among the things that nothing has explained."""
+    paints: list[Array] = field(default_factory=list)
+
+    @property
+    def figure(self) -> Figure:
+        return Figure(self.entry.base, self.entry.height)
+
+    @property
+    def known_paints(self) -> list[Array]:
+        stand = self.stand
+        return [*self.paints, stand.paint] if stand and stand.odds >= SURE else self.paints
+
+    @property
+    def sighting(self) -> ModelSighting | None:
+        stand = self.stand
+        place = stand.place if stand else self.last if self.hidden else None
+        if place is None:
+            return None
+        odds = min(stand.odds, stand.lead) if stand else 0.0
+        turned = self.entry.marker or not self.figure.round
+        return ModelSighting(
+            self.entry.id,
+            (round(place.at[0], 1), round(place.at[1], 1)),
+            round(place.z, 1),
+            seen=bool(stand and stand.seen),
+            confidence=round(float(1 / (1 + np.exp(-odds))), 2),
+            angle=round(place.angle, 1) if turned else None,
+        )
+
+    def leave(self) -> None:
+        """It has gone from its stand. Only a sure reading teaches how it is painted."""
+        stand = self.stand
+        if stand is None:
+            return
+        if stand.odds >= SURE and (stand.lead >= SURE or not self.paints):
+            self.paints.append(stand.paint)
+            # The first was taken where the players said that it stood, so it is kept for good.
+            del self.paints[1 : 1 + max(len(self.paints) - MOST_PAINTS, 0)]
+        self.last, self.stand = stand.place, None
+
+    def arrive(self, stand: Stand) -> None:
+        self.leave()
+        self.stand, self.hidden, self.searches = stand, False, 0
+        if stand.odds >= SURE:
+            self.due = None
+
+    def be_told(self, stand: Stand | None) -> None:
+        """A player says which stand is really its own. Unlearn what came from the wrong one."""
+        wrong = self.stand
+        if stand and wrong and float(stand.paint @ wrong.paint) < _ALIKE:
+            self.paints = [p for p in self.paints if p @ stand.paint >= p @ wrong.paint]
+        self.stand, self.hidden, self.due, self.searches = stand, False, None, 0
+        if stand:
+            stand.odds, stand.lead, stand.doubt = CERTAIN, CERTAIN, None

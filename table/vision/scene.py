@@ -1,0 +1,167 @@
+"""One settled view of the table, set against the one before, and the questions put to it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+from calibration.camera import Array
+from table.board.fields import Point
+from table.vision.change import Change, sameness, strongest
+from table.vision.evidence import Evidence
+from table.vision.figure import Figure, Place
+from table.vision.fitting import Fit, Fitter
+from table.vision.miniature import Patch
+from table.vision.relief import Relief
+from table.vision.view import LEVELS_A_NAT, Box, View
+
+_TILE = 200
+_SURROUND = 10
+"""Pixels kept around a miniature, by which to tell how the light has changed."""
+_COVERING = 0.3 * LEVELS_A_NAT
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """A settled view, and how the light in it differs from the game's first, in nats."""
+
+    pixels: Array
+    tint: Array
+
+
+@dataclass(eq=False)
+class Scene:
+    view: View
+    relief: Relief
+    now: Picture
+    clear: Array
+    """255 where the camera sees the table, and no LED dazzles it."""
+    before: Picture | None = None
+    """Without it, nothing is known of the bare table."""
+    change: Change | None = None
+    uncharted: Sequence[Array] = ()
+    """Polygons where terrain has come or gone, so that `before` says nothing of the bare table."""
+    lifted: list[Patch] = field(default_factory=list)
+    """What lay under the miniatures that may have moved."""
+
+    def blobs(self) -> list[Box]:
+        return self.change.blobs() if self.change else []
+
+    def sameness(self, polygon: Array, *holes: Array) -> float:
+        box = Box.around(polygon, 4).meet(self.view.box)
+        if self.before is None or box.empty:
+            return 0.0
+        mask = box.mask(polygon) & ~box.mask(*holes) & box.of(self.clear)
+        return sameness(box.of(self.now.pixels), box.of(self.before.pixels), mask)
+
+    def search(self, figures: Iterable[Figure], blob: Box) -> list[Fit]:
+        """Wherever any of the figures could stand so as to fill part of a blob."""
+        figures = list(figures)
+        fits: list[Fit] = []
+        for tile in _tiles(blob) if figures else ():
+            middle = tile.corners.mean(axis=0)
+            reach = max(self._reach(figure, self.view.points(middle)) for figure in figures)
+            evidence = self._evidence(Box.around(tile.corners, reach))
+            interest = self._interest(evidence, blob)
+            for z in self.relief.levels(tile):
+                for figure in figures:
+                    # The base may be hidden, with only the body showing in the blob.
+                    lean = self.view.lean(self.view.points(middle, z), z, figure.height)
+                    bases = Box.around(np.vstack([tile.corners, tile.corners - 0.7 * lean]), 2)
+                    fits += self._fitter(evidence, figure, z, middle).search(bases, interest)
+        return fits
+
+    def search_near(self, figure: Figure, at: Point, reach: float) -> list[Fit]:
+        fits: list[Fit] = []
+        for z in self.relief.heights_at(np.array(at)):
+            if fitter := self._fitter_at(figure, Place(at, z), reach):
+                bases = Box.around(fitter.near, reach * self.view.scale(z))
+                fits += fitter.search(bases, self._interest(fitter.evidence, fitter.evidence.box))
+        return fits
+
+    def fit_at(self, figure: Figure, place: Place) -> Fit | None:
+        fitter = self._fitter_at(figure, place, 0)
+        return fitter.at(place) if fitter else None
+
+    def refine(self, fit: Fit) -> Fit:
+        fitter = self._fitter_at(fit.figure, fit.place, 0)
+        return fitter.refine(fit.place) if fitter else fit
+
+    def patch(self, figure: Figure, place: Place, others: Iterable[Patch]) -> Patch:
+        """What a miniature that has just come to this place hides."""
+        halo = figure.halo(self.view, place)
+        box = Box.around(halo, _SURROUND).meet(self.view.box)
+        covered = box.mask(halo)
+        bare, unknown = self._bare(box, [*self.lifted, *others])
+        return Patch(box, bare, covered, unknown & covered, self.now.tint)
+
+    def is_covered(self, patch: Patch, already: bool) -> bool:
+        """Whether something wider than a miniature has come over its place, or is still there."""
+        if already or self.before is None:
+            old, tint = patch.pixels, patch.tint
+        else:
+            old, tint = patch.box.of(self.before.pixels), self.before.tint
+        now, around = patch.box.of(self.now.pixels), ~patch.covered
+        amount = strongest(cv2.absdiff(now, cv2.add(old, _levels(self.now.tint - tint))))
+        differs = cv2.mean((amount > _COVERING).astype(np.uint8), around)[0]
+        return differs > 0.6 and sameness(now, old, around) < 0.4
+
+    def hides(self, figure: Figure, points: Array, z: float = 0.0) -> Array:
+        """At which points (N x 2) terrain would hide a figure up to its shoulders."""
+        shoulders = z + 0.7 * figure.height
+        pixels = self.view.pixels(points, shoulders).round().astype(int)
+        box = Box.around(pixels)
+        x, y = (pixels - box.origin).T
+        return np.asarray(self.relief.hiding(box, shoulders)[y, x] > 0)
+
+    def _fitter_at(self, figure: Figure, place: Place, reach: float) -> Fitter | None:
+        middle = self.view.pixels(place.at, place.z)
+        pad = self._reach(figure, np.array(place.at)) + reach * self.view.scale(place.z)
+        if Box.around(middle).meet(self.view.box).empty:
+            return None
+        return self._fitter(self._evidence(Box.around(middle, pad)), figure, place.z, middle)
+
+    def _fitter(self, evidence: Evidence, figure: Figure, z: float, near: Array) -> Fitter:
+        return Fitter(self.view, self.relief, evidence, figure, z, near, self.now.tint)
+
+    def _reach(self, figure: Figure, point: Array) -> float:
+        """How many pixels around a base's centre bear on its fit."""
+        lean = float(np.abs(self.view.lean(point, 0, figure.height)).max())
+        return 1.6 * max(figure.half_sides) / self.view.mm + 0.8 * lean + _SURROUND
+
+    def _evidence(self, box: Box) -> Evidence:
+        box = box.meet(self.view.box)
+        bare, unknown = self._bare(box, self.lifted)
+        return Evidence(box, box.of(self.now.pixels), bare, unknown, box.of(self.clear))
+
+    def _interest(self, evidence: Evidence, blob: Box) -> Array:
+        wanted = np.zeros(evidence.box.shape, np.uint8)
+        blob.meet(evidence.box).of(wanted, evidence.box)[:] = 255
+        if self.change:
+            wanted &= self.change.within(evidence.box)
+        return np.asarray(evidence.stuff * (wanted > 127))
+
+    def _bare(self, box: Box, patches: Iterable[Patch]) -> tuple[Array, Array]:
+        """The table in a box without these miniatures, and where that is unknown."""
+        if self.before is None or self.change is None:
+            return box.of(self.now.pixels).copy(), np.full(box.shape, 255, np.uint8)
+        bare, unknown = self.change.relit(box, self.before.pixels), box.mask(*self.uncharted)
+        for patch in patches:
+            patch.paste(box, self.now.pixels, bare, unknown)
+        return bare, unknown
+
+
+def _levels(nats: Array) -> Array:
+    """As a scalar for OpenCV."""
+    return np.append(nats * LEVELS_A_NAT, 0.0)
+
+
+def _tiles(box: Box) -> Iterator[Box]:
+    height, width = box.shape
+    xs = np.linspace(box.left, box.right, -(-width // _TILE) + 1).astype(int).tolist()
+    ys = np.linspace(box.top, box.bottom, -(-height // _TILE) + 1).astype(int).tolist()
+    for left, right in pairwise(xs):
+        for top, bottom in pairwise(ys):
+            yield Box(left, top, right, bottom)

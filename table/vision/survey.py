@@ -1,0 +1,214 @@
+"""Bringing the miniatures up to date with one scene."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from itertools import compress
+from statistics import median
+
+import numpy as np
+
+from table.board.sightings import Doubt
+from table.vision.figure import Place
+from table.vision.fitting import Fit
+from table.vision.identity import (
+    DUE_SPREAD,
+    Option,
+    choose,
+    overlaps,
+    rivals,
+    weigh,
+    weigh_staying,
+)
+from table.vision.miniature import CERTAIN, SURE, Miniature, Stand
+from table.vision.scene import Scene
+from table.vision.view import Box
+
+UNMOVED = 1.5
+"""Millimetres. A smaller step than this is taken for noise."""
+SEARCHES = 3
+
+_TOUCHED = 0.02
+_UNTOUCHED_SAMENESS = 0.85
+_RECOGNISABLE = 0.4
+_PLAIN_TO_SEE = 0.6
+_DEPLOYED_RIM = 0.36
+_ASK_BELOW = 1.0
+_MOST_CANDIDATES = 6
+_BLIND_REACH = 30.0
+
+Ask = Callable[[Miniature, Place, tuple[str, ...]], Doubt]
+
+
+class Survey:
+    def __init__(self, scene: Scene, miniatures: Sequence[Miniature], ask: Ask) -> None:
+        self._scene = scene
+        self._all = miniatures
+        self._ask = ask
+        self._arrivals: list[Box] = []
+
+    def follow(self, tagged: Mapping[Miniature, Place]) -> list[Box]:
+        """Follow what has changed since the scene before. Returns the changes left unexplained."""
+        scene = self._scene
+        blobs = scene.blobs()
+        touched = self._touched() if blobs else {}
+        scene.lifted = [m.stand.under for m in touched if m.stand]
+        self._follow_tags(tagged)
+        if not blobs:
+            return []
+        loose = [m for m in self._all if m not in tagged and (m in touched or not _is_sure(m))]
+        options = [o for m in loose if (o := self._staying(m, touched.get(m)))]
+        due = self._near_due(loose)
+        roaming = [m for m in loose if not any(_is_due_and_plain(m, fit) for fit in due.get(m, ()))]
+        figures = dict.fromkeys(miniature.figure for miniature in roaming)
+        fits = [fit for blob in blobs for fit in scene.search(figures, blob)]
+        missing = self._settle(loose, options, fits + [f for near in due.values() for f in near])
+        unexplained = [blob for blob in blobs if not self._is_explained(blob)]
+        for miniature in missing:
+            self._lose(miniature, unexplained)
+        if any(m.due and m.stand is None for m in loose) and len(self._arrivals) > len(loose) / 2:
+            self._assume_hidden(loose)
+        return unexplained
+
+    def begin(self, tagged: Mapping[Miniature, Place]) -> None:
+        """With no earlier scene: are the miniatures already standing where they are due?"""
+        self._follow_tags(tagged)
+        waiting = [miniature for miniature in self._all if miniature.stand is None]
+        due = self._near_due(waiting)
+        rims = [max((fit.rim for fit in fits), default=0.0) for fits in due.values()]
+        # A faint rim could be the mat's own pattern, unless there is one at most of the places.
+        deployed = len(rims) > 2 and median(rims) > _DEPLOYED_RIM
+        fits = [fit for near in due.values() for fit in near if deployed or _is_plain(fit)]
+        self._settle(list(due), [], fits)
+        if deployed:
+            self._assume_hidden(waiting)
+
+    def look_again(self, sought: Sequence[Miniature], boxes: Sequence[Box]) -> None:
+        """Look for missing miniatures where they are due, and in boxes that changed earlier."""
+        figures = dict.fromkeys(miniature.figure for miniature in sought)
+        fits = [fit for box in boxes for fit in self._scene.search(figures, box)]
+        fits += [fit for near in self._near_due(sought).values() for fit in near if _is_plain(fit)]
+        self._settle(sought, [], fits)
+
+    def stand_at(self, miniature: Miniature, fit: Fit, odds: float = CERTAIN) -> Stand:
+        others = [m.stand.under for m in self._all if m.stand and m is not miniature]
+        return Stand(fit.place, fit.paint, self._scene.patch(fit.figure, fit.place, others), odds)
+
+    def _touched(self) -> dict[Miniature, float]:
+        """The standing miniatures that no longer look as they did, with how alike they look."""
+        scene, touched = self._scene, {}
+        for miniature in self._all:
+            stand = miniature.stand
+            if stand and scene.change and scene.change.share(stand.under.box) > _TOUCHED:
+                alike = scene.sameness(miniature.figure.core(scene.view, stand.place))
+                if alike > _UNTOUCHED_SAMENESS:
+                    continue
+                if not scene.is_covered(stand.under, already=not stand.seen):
+                    touched[miniature] = alike
+                elif alike < _RECOGNISABLE:
+                    stand.seen = False
+        return touched
+
+    def _follow_tags(self, tagged: Mapping[Miniature, Place]) -> None:
+        for miniature, place in tagged.items():
+            stand = miniature.stand
+            if stand and _is_unmoved(stand.place, place) and _is_unturned(stand.place, place):
+                stand.odds, stand.lead, stand.doubt, stand.seen = CERTAIN, CERTAIN, None, True
+            elif fit := self._scene.fit_at(miniature.figure, place):
+                self._move(miniature, self.stand_at(miniature, replace(fit, place=place)))
+
+    def _staying(self, miniature: Miniature, sameness: float | None) -> Option | None:
+        stand = miniature.stand
+        fit = stand and self._scene.fit_at(miniature.figure, stand.place)
+        if not stand or not fit:
+            return None
+        if sameness is None:
+            return Option(miniature, fit, max(stand.odds, 0.1), stays=True)
+        return weigh_staying(miniature, fit, sameness)
+
+    def _near_due(self, miniatures: Sequence[Miniature]) -> dict[Miniature, list[Fit]]:
+        return {
+            m: self._scene.search_near(m.figure, m.due, 4 * DUE_SPREAD * max(m.figure.radius, 12.5))
+            for m in miniatures
+            if m.due
+        }
+
+    def _settle(
+        self, loose: Sequence[Miniature], staying: Sequence[Option], fits: Sequence[Fit]
+    ) -> list[Miniature]:
+        """Give the loose miniatures their places. Returns those that had one and have none."""
+        view, free = self._scene.view, set(loose)
+        fixed = [(m.figure, m.stand.place) for m in self._all if m.stand and m not in free]
+        taken = overlaps(view, [(fit.figure, fit.place) for fit in fits], fixed).any(axis=1)
+        options = [*staying, *weigh(loose, list(compress(fits, np.ravel(~taken))))]
+        chosen = choose(view, options)
+        for option in chosen:
+            self._take(option, [] if option.stays else rivals(option, chosen, options))
+        placed = {option.miniature for option in chosen}
+        return [m for m in loose if m.stand and m not in placed]
+
+    def _take(self, option: Option, others: Sequence[tuple[float, Miniature]]) -> None:
+        miniature, old = option.miniature, option.miniature.stand
+        fit = option.fit if option.stays else self._scene.refine(option.fit)
+        if old and _is_unmoved(old.place, fit.place):
+            old.seen = True
+            if fit.figure.round or _is_unturned(old.place, fit.place):
+                return
+        stand = self.stand_at(miniature, fit, min(option.worth, CERTAIN))
+        stand.lead = max(others[0][0], 0.0) if others else CERTAIN
+        if close := [rival.entry.id for lead, rival in others if lead < _ASK_BELOW]:
+            names = (miniature.entry.id, *close)[:_MOST_CANDIDATES]
+            stand.doubt = self._ask(miniature, fit.place, names)
+        self._move(miniature, stand)
+
+    def _move(self, miniature: Miniature, stand: Stand) -> None:
+        miniature.arrive(stand)
+        self._arrivals.append(stand.under.box)
+
+    def _is_explained(self, blob: Box) -> bool:
+        area = np.prod(blob.shape)
+        return bool(sum(np.prod(blob.meet(box).shape) for box in self._arrivals) > 0.7 * area)
+
+    def _lose(self, miniature: Miniature, unexplained: Sequence[Box]) -> None:
+        """It is not where it was, and nowhere else: is it in hiding, or off the board?"""
+        miniature.leave()
+        miniature.searches = SEARCHES
+        miniature.hidden = any(self._could_hide_by(miniature, box) for box in unexplained)
+
+    def _could_hide_by(self, miniature: Miniature, box: Box) -> bool:
+        scene, figure = self._scene, miniature.figure
+        (left, far), (right, near) = scene.view.points(box.corners)
+        reach = _BLIND_REACH + figure.radius
+        grid = np.mgrid[left - reach : right + reach : 5, near - reach : far + reach : 5]
+        points = grid.reshape(2, -1).T
+        blind = points[scene.hides(figure, points)]
+        return bool(len(blind) and scene.relief.can_stand(blind, 0, figure.radius).any())
+
+    def _assume_hidden(self, miniatures: Sequence[Miniature]) -> None:
+        """The armies are deployed, so one that is due where terrain hides it is there too."""
+        for miniature in miniatures:
+            if miniature.due and miniature.stand is None:
+                place = Place(miniature.due)
+                box = Box.around(self._scene.view.pixels(place.at))
+                if self._scene.relief.hiding(box, 0).any():
+                    miniature.last, miniature.hidden = place, True
+
+
+def _is_sure(miniature: Miniature) -> bool:
+    stand = miniature.stand
+    return stand is not None and (stand.odds >= SURE or not stand.seen)
+
+
+def _is_plain(fit: Fit) -> bool:
+    return fit.shape > _PLAIN_TO_SEE
+
+
+def _is_due_and_plain(miniature: Miniature, fit: Fit) -> bool:
+    return miniature.stand is None and _is_plain(fit)
+
+
+def _is_unmoved(old: Place, new: Place) -> bool:
+    return old.z == new.z and bool(np.hypot(*np.subtract(old.at, new.at)) < UNMOVED)
+
+
+def _is_unturned(old: Place, new: Place) -> bool:
+    return abs((old.angle - new.angle + 90) % 180 - 90) < 5
