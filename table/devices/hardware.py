@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Literal, Self
 
-from firmware_bridge.device import Device
+from firmware_bridge.device import CONNECTING, Device
 from firmware_bridge.link import Link
 from firmware_bridge.plain import PlainDice
 from firmware_bridge.ports import Port
@@ -45,6 +45,10 @@ class DeviceStatus(Frozen):
     """Per cent."""
     signal: int | None = None
     """In dBm."""
+
+    @property
+    def connecting(self) -> bool:
+        return self.text == CONNECTING
 
 
 class Hardware:

@@ -20,6 +20,7 @@ from table.board.hardware import (
 )
 from table.board.shapes import placed
 from table.devices.light_field import Colours
+from table.rules.state import State
 
 Points: TypeAlias = NDArray[np.float64]
 Places: TypeAlias = Mapping[str, tuple[Point, float]]
@@ -27,6 +28,11 @@ Places: TypeAlias = Mapping[str, tuple[Point, float]]
 
 _GAMMA = 2.2
 _MILLIAMPS_A_CHANNEL = 20
+
+
+def places_of(state: State) -> Places:
+    models = {f"model:{m.id}": (m.at, m.angle) for m in state.models if m.on_table}
+    return models | {f"terrain:{p.id}": (p.at, p.angle) for p in state.terrain if p.at}
 
 
 class Layout:
