@@ -1,0 +1,97 @@
+"""What a player can send: a step of the game, or one of the table's own steps."""
+
+from typing import Annotated, Literal, get_args
+
+from pydantic import Field
+
+from table.board.fields import Count, Json, Name, Place, Section, Word, fold
+from table.board.reading import Document
+
+Faces = Annotated[tuple[Count, ...], Field(max_length=1000)]
+
+
+class GameStep(Section):
+    """The keys that the referee reads in every step of a game. The game reads the rest."""
+
+    do: Word
+    dice: Faces = ()
+
+
+class Undo(Section):
+    do: Literal["undo"]
+
+
+class Redo(Section):
+    do: Literal["redo"]
+
+
+class Cancel(Section):
+    """Call off the step that is waiting for dice."""
+
+    do: Literal["cancel"]
+
+
+class EnterDie(Section):
+    """A face for a die that is wanted. With no `value`, the table rolls it."""
+
+    do: Literal["die"]
+    value: Count | None = None
+    slot: Count | None = None
+
+
+class Answer(Section):
+    do: Literal["answer"]
+    question: Annotated[str, Field(max_length=300)]
+    option: Count
+
+
+class Overrule(Section):
+    """Let a refused step or a misplaced model stand, or strike out a ruling."""
+
+    do: Literal["overrule"]
+    ruling: Annotated[int, Field(ge=1, le=10**12)] | None = None
+    model: Name | None = None
+
+
+class Correct(Section):
+    do: Literal["correct"]
+    ruling: Annotated[int, Field(ge=1, le=10**12)]
+    dice: Faces
+
+
+class Switch(Section):
+    do: Literal["tracking", "advisory"]
+    on: bool
+
+
+class ChoreDone(Section):
+    do: Literal["chore-done"]
+    chore: Annotated[str, Field(max_length=300)]
+
+
+class Locate(Section):
+    """Tell the camera where a model really is. With no `to`, it is off the board."""
+
+    do: Literal["locate"]
+    model: Name
+    to: Place | None = None
+
+
+TableStep = (
+    Undo | Redo | Cancel | EnterDie | Answer | Overrule | Correct | Switch | ChoreDone | Locate
+)
+_TABLE_STEPS: dict[object, type[TableStep]] = {
+    word: kind
+    for kind in get_args(TableStep)
+    for word in get_args(kind.model_fields["do"].annotation)
+}
+
+
+def read_action(action: Json) -> TableStep | tuple[Json, tuple[int, ...]]:
+    """One of the table's steps; or a game's step, apart from its faces."""
+    own = {key: action[key] for key in GameStep.model_fields if key in action}
+    read = Document("the action", own).check(GameStep)
+    if kind := _TABLE_STEPS.get(fold(read.do)):
+        return Document("the action", action | {"do": read.do}).check(kind)
+    step = {key: value for key, value in action.items() if key not in ("dice", "expect")}
+    return step | {"do": read.do}, read.dice

@@ -1,0 +1,179 @@
+"""Sends each action and each answer to the part of the referee that deals with it."""
+
+from functools import partial
+from typing import assert_never
+
+from table.board.errors import BadInput
+from table.board.fields import Json
+from table.board.sightings import Doubt, Look
+from table.game import actions, rolling, second_thoughts
+from table.game.edits import take_edit
+from table.game.entries import Entry, Play
+from table.game.eyes import Eyes
+from table.game.moves import model_in
+from table.game.referee import Referee
+from table.game.spotter import Asking, Seen, Spotter
+from table.game.view import Question
+from table.rules.games import restore_game
+from table.rules.outcomes import ChoiceRequest
+
+_SWITCHED = {
+    ("tracking", True): "The camera is watching again.",
+    ("tracking", False): "Tracking is paused: move whatever you like.",
+    ("advisory", True): "Advisory mode: the table warns, and never refuses.",
+    ("advisory", False): "The table refuses illegal steps again.",
+}
+
+
+class Clerk:
+    def __init__(self, referee: Referee, eyes: Eyes | None) -> None:
+        self._referee, self._eyes = referee, eyes
+        self._spotter = Spotter(referee)
+        self._doubts: dict[str, Doubt] = {}
+        self._edit: Json | None = None
+
+    @property
+    def seen(self) -> Seen:
+        return self._spotter.seen
+
+    def take(self, action: Json, seen: int | None) -> Entry:
+        step = actions.read_action(action)
+        if seen is not None and self._referee.has_moved_on(seen):
+            text = "The game has moved on since that screen was drawn. Look again, then tap."
+            return self._referee.refuse(str(action["do"]), "stale", text)
+        if isinstance(step, tuple):
+            return self._referee.play(Play(step=step[0], faces=step[1]))
+        return self._table_step(step)
+
+    def see(self, look: Look) -> None:
+        self._spotter.see(look)
+        self._doubts = {f"doubt:{doubt.key}": doubt for doubt in look.doubts}
+
+    def tidy_up(self) -> None:
+        """After anything has happened: the camera's differences, and the game's own steps."""
+        self._referee.catch_up()
+        self._spotter.follow()
+        if self._referee.catch_up():
+            self._spotter.follow()
+
+    def forget_unsaved(self) -> None:
+        self._spotter.roll_back()
+
+    def offer_change(self, record: Json) -> None:
+        game = self._referee.game
+        same_rules = restore_game(record).table.rules == game.table.rules
+        self._edit = record if same_rules and record != game.record() else None
+
+    def questions(self) -> tuple[Question, ...]:
+        return tuple(asking.question for asking in self._asking())
+
+    def close_up(self, question: str) -> bytes | None:
+        doubt = self._doubts.get(question)
+        return (doubt.close_up or None) if doubt else None
+
+    def _table_step(self, step: actions.TableStep) -> Entry:
+        referee = self._referee
+        match step:
+            case actions.Undo():
+                return second_thoughts.undo(referee)
+            case actions.Redo():
+                return second_thoughts.redo(referee)
+            case actions.Cancel():
+                return second_thoughts.cancel(referee)
+            case actions.Correct():
+                return second_thoughts.correct(referee, step.ruling, step.dice)
+            case actions.Overrule():
+                return self._overrule(step)
+            case actions.EnterDie():
+                return rolling.tap(referee, step.value, step.slot)
+            case actions.Answer():
+                return self._answer(step)
+            case actions.Switch():
+                return referee.tell(step.do, _SWITCHED[step.do, step.on], **{step.do: step.on})
+            case actions.ChoreDone():
+                self._spotter.dismiss(step.chore)
+                return referee.tell(step.do, "The chore is done, on a player's word.")
+            case actions.Locate():
+                return self._locate(step)
+        assert_never(step)
+
+    def _overrule(self, step: actions.Overrule) -> Entry:
+        referee = self._referee
+        if step.model:
+            return self._spotter.overrule(step.model)
+        latest = referee.journal.latest_rulings(1)
+        entry = referee.journal.entry(step.ruling or (latest[0]["number"] if latest else 1))
+        if entry.refused is None:
+            return second_thoughts.strike_out(referee, entry.number)
+        if entry.refused.carried and self._eyes:
+            return self._spotter.overrule(entry.refused.carried)
+        return referee.play(entry.refused.model_copy(update={"lenient": True}))
+
+    def _locate(self, step: actions.Locate) -> Entry:
+        name = model_in(self._referee.state, step.model).name
+        if self._eyes is None:
+            return self._referee.refuse(step.do, "no-camera", "There is no camera to put right.")
+        self._eyes.correct(step.model, step.to)
+        return self._referee.tell(step.do, f"The camera is told where {name} really is.")
+
+    def _answer(self, step: actions.Answer) -> Entry:
+        referee, number = self._referee, self._referee.last.number
+        asking = next((a for a in self._asking() if a.question.key == step.question), None)
+        if asking is None:
+            return referee.refuse(step.do, "not-asked", "That question is no longer open.")
+        if step.option >= len(asking.answers):
+            raise BadInput(f"option: give a number from 0 to {len(asking.answers) - 1}")
+        asking.answers[step.option]()
+        if referee.last.number != number:
+            return referee.last
+        return referee.tell(
+            step.do, f"{asking.question.text} {asking.question.options[step.option]}."
+        )
+
+    def _asking(self) -> list[Asking]:
+        tracking = self._referee.desk.tracking
+        doubts = [self._about_doubt(key) for key in self._doubts if tracking]
+        return [*self._about_choice(), *doubts, *self._spotter.asking, *self._about_edit()]
+
+    def _about_choice(self) -> list[Asking]:
+        waiting = self._referee.desk.waiting
+        if waiting is None or not isinstance(request := waiting.request, ChoiceRequest):
+            return []
+        labels = tuple(option.label for option in request.options)
+        question = Question(key="choice", text=request.text, options=labels, side=request.side)
+        answers = tuple(partial(self._referee.choose, option) for option in range(len(labels)))
+        return [Asking(question, answers)]
+
+    def _about_doubt(self, key: str) -> Asking:
+        doubt = self._doubts[key]
+        names = {model.id: model.name for model in self._referee.state.models}
+
+        def name_it(model: str) -> None:
+            assert self._eyes
+            del self._doubts[key]
+            self._eyes.answer(doubt.key, model)
+
+        question = Question(
+            key=key,
+            text="Which model is this?",
+            options=tuple(names.get(model, model) for model in doubt.candidates),
+            at=doubt.at,
+            close_up=bool(doubt.close_up),
+        )
+        return Asking(question, tuple(partial(name_it, model) for model in doubt.candidates))
+
+    def _about_edit(self) -> list[Asking]:
+        if (record := self._edit) is None:
+            return []
+
+        def decide(take: bool) -> None:
+            if take:
+                take_edit(self._referee, record)
+            self._edit = None
+
+        question = Question(
+            key="edit",
+            text="The table file has changed since this game began. Use the changes?",
+            options=("Use them", "Keep the game as it is"),
+        )
+        return [Asking(question, (partial(decide, True), partial(decide, False)))]

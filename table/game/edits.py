@@ -1,0 +1,38 @@
+"""Taking an edited table file into a game that is under way."""
+
+from typing import Any
+
+from table.board.fields import Json
+from table.game.entries import Change, Entry
+from table.game.history import Position
+from table.game.referee import Referee
+from table.rules.games import restore_game
+
+_PIECES = ("models", "terrain")
+_PLACE = {"at", "cell", "angle", "under", "away"}
+
+
+def take_edit(referee: Referee, record: Json) -> Entry:
+    """Whatever the edit changes in the game's start changes now too, but for where pieces stand."""
+    game = restore_game(record)
+    states = referee.game.start(), game.start(), referee.state
+    merged = _merge(*(_by_id(state.model_dump()) for state in states))
+    state = game.state_type.model_validate(merged | {k: list(merged[k].values()) for k in _PIECES})
+    change = Change(setup=referee.journal.add_setup(record), parent=referee.desk.head)
+    told = {"do": "edit", "ok": True, "text": "The game now follows the edited table file."}
+    return referee.move_on(told, Position(referee.last.number + 1, change, game, state))
+
+
+def _by_id(state: Json) -> Json:
+    return state | {key: {p["id"]: p for p in state[key]} for key in _PIECES}
+
+
+def _merge(old: Any, new: Any, played: Any) -> Any:
+    if not all(isinstance(part, dict) for part in (old, new, played)):
+        return played if old == new else new
+    merged = {
+        key: value if key in _PLACE or key not in old else _merge(old[key], new[key], value)
+        for key, value in played.items()
+        if key in new or key not in old
+    }
+    return merged | {key: new[key] for key in new if key not in old and key not in played}

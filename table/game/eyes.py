@@ -1,0 +1,170 @@
+"""The camera's thread: frames in, looks out, and corrections back to the tracker."""
+
+import logging
+import queue
+import threading
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Protocol, Self
+
+import cv2
+from cv2.typing import MatLike
+
+from calibration.camera import Camera
+from table.board.fields import Point
+from table.board.pieces import ModelEntry
+from table.board.sightings import Look
+from table.board.table_file import TableFile
+from table.game.view import CameraView
+from table.rules.state import State
+from table.vision.sources import Frame, Source
+from table.vision.tracker import Tracker
+
+log = logging.getLogger(__name__)
+
+_SECONDS_BETWEEN_SAVES = 5.0
+_PICTURE_WIDTH = 1280
+
+
+class Watcher(Protocol):
+    def see(self, look: Look) -> None: ...
+    def remember(self, memory: bytes) -> None: ...
+    def refresh(self) -> None: ...
+
+
+class Eyes:
+    """Only its own thread touches the tracker; the others leave errands for it."""
+
+    def __init__(
+        self, table: TableFile, folder: Path, source: Source, memory: bytes | None, watcher: Watcher
+    ) -> None:
+        self.frame: Frame | None = None
+        self.ended = threading.Event()
+        """Set when a file has been played to its end."""
+        self._source, self._watcher = source, watcher
+        self._tracker = Tracker(table, folder, memory)
+        self._errands: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+        self._known = {model.id for model in table.model}
+        self._lights: Sequence[Point] = ()
+        self._look: Look | None = None
+        self._fault: str | None = None
+        self._save_at: float | None = None
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._watch, name="camera", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop.set()
+        self._thread.join(timeout=10)
+
+    @property
+    def camera(self) -> Camera | None:
+        return self._tracker.camera
+
+    def follow(self, state: State, lights: Sequence[Point]) -> None:
+        """Tell the tracker of models that the game has brought in, and where the LEDs are."""
+        for model in state.models:
+            if model.id not in self._known and model.on_table:
+                self._known.add(model.id)
+                keys = {"id", "side", "base", "height", "at", "angle"}
+                entry = ModelEntry.model_validate(model.model_dump(include=keys))
+                self._errands.put(partial(self._tracker.expect, entry))
+        if lights != self._lights:
+            self._lights = lights
+            self._errands.put(partial(self._tracker.lights, lights))
+
+    def correct(self, model: str, at: Point | None) -> None:
+        self._errands.put(partial(self._tracker.correct, model, at))
+
+    def answer(self, doubt: str, model: str) -> None:
+        self._errands.put(partial(self._tracker.answer, doubt, model))
+
+    def view(self, tracking: bool) -> CameraView:
+        look = self._look
+        advice = look.advice if look else ()
+        if trouble := self._fault or self._source.trouble:
+            return CameraView(state="trouble", text=trouble)
+        if not tracking:
+            return CameraView(state="paused", text="Tracking is paused.")
+        if self.ended.is_set():
+            return CameraView(state="ended", text="The recording has ended.")
+        if look is None or not look.located:
+            return CameraView(state="searching", text="Looking for the board.", advice=advice)
+        if not look.steady:
+            return CameraView(state="hand", text="A hand is over the board.", advice=advice)
+        return CameraView(state="watching", text="Watching the board.", advice=advice)
+
+    def jpeg(self) -> bytes | None:
+        """The newest picture, small enough for a page."""
+        return _jpeg(self.frame.image) if self.frame else None
+
+    def board_jpeg(self) -> bytes | None:
+        """The board alone, as if seen from straight above."""
+        frame = self.frame
+        picture = self._tracker.board_picture(frame.image, _PICTURE_WIDTH) if frame else None
+        return None if picture is None else _jpeg(picture)
+
+    def _watch(self) -> None:
+        while not self._stop.is_set():
+            troubles = self._fault, self._source.trouble
+            try:
+                self._glance()
+                self._fault = None
+            except Exception as error:
+                self._contain(error)
+            if troubles != (self._fault, self._source.trouble):
+                self._watcher.refresh()
+        if self._save_at is not None:
+            self._save()
+
+    def _contain(self, error: Exception) -> None:
+        fault = f"The camera's work failed ({error}). It keeps trying; you can play by tapping."
+        if fault != self._fault:
+            log.exception("The camera's work failed")
+        self._fault = fault
+        self._stop.wait(0.5)
+
+    def _glance(self) -> None:
+        frame = self._next_frame()
+        if frame is None:
+            return
+        self.frame = frame
+        while not self._errands.empty():
+            self._errands.get()()
+        look = self._tracker.look(frame)
+        if look != self._look:
+            self._look = look
+            self._watcher.see(look)
+            self._save_at = self._save_at or time.monotonic() + _SECONDS_BETWEEN_SAVES
+        if self._save_at and look.steady and time.monotonic() >= self._save_at:
+            self._save()
+
+    def _next_frame(self) -> Frame | None:
+        if self.ended.is_set():
+            # The last picture stays, so that corrections and answers still take effect.
+            self._stop.wait(0.1)
+            return (
+                None if self._errands.empty() or not self.frame else Frame(self.frame.image, None)
+            )
+        frame = self._source.read()
+        if frame is None and not self._source.live:
+            self.ended.set()
+            self._save()
+            self._watcher.refresh()
+        return frame
+
+    def _save(self) -> None:
+        self._save_at = None
+        self._watcher.remember(self._tracker.memory())
+
+
+def _jpeg(image: MatLike) -> bytes:
+    scale = _PICTURE_WIDTH / image.shape[1]
+    if scale < 1:
+        image = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()

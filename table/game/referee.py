@@ -1,0 +1,205 @@
+"""Takes steps and dice, asks the rules, and writes down what happened."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from table.board.fields import Json
+from table.game.entries import Change, Desk, Entry, Play, Waiting
+from table.game.history import History, Position
+from table.game.journal import Journal
+from table.game.words import asking_for
+from table.rules.game import Game
+from table.rules.outcomes import ChoiceRequest, RollRequest, Ruling
+from table.rules.state import State
+
+# A game that is never done with its own steps must not hang the table.
+_MOST_DUE_STEPS = 200
+
+
+def start_journal(journal: Journal, game: Game[Any]) -> None:
+    """Make an empty journal into a game at its start."""
+    ruling = {"number": 1, "time": time.time(), "do": "start", "ok": True, "text": "A new game."}
+    with journal.transaction():
+        journal.lay_out()
+        change = Change(setup=journal.add_setup(game.record()))
+        entry = Entry(number=1, ruling=ruling, desk=Desk(), listed=False, change=change)
+        journal.add(entry, game.start().model_dump_json())
+
+
+class Referee:
+    """Everything that writes is called inside `sitting`."""
+
+    def __init__(self, journal: Journal) -> None:
+        self.journal = journal
+        self.history = History(journal)
+        self.last = journal.last()
+        self.position = self.history.position(self.desk.head)
+
+    @property
+    def desk(self) -> Desk:
+        return self.last.desk
+
+    @property
+    def game(self) -> Game[Any]:
+        return self.position.game
+
+    @property
+    def state(self) -> State:
+        return self.position.state
+
+    @contextmanager
+    def sitting(self) -> Iterator[None]:
+        """One action and all that follows from it: saved whole, or forgotten whole."""
+        before = self.last, self.position
+        try:
+            with self.journal.transaction():
+                yield
+        except BaseException:
+            self.last, self.position = before
+            raise
+
+    def play(self, play: Play, *, due: bool = False) -> Entry:
+        """Rule on a step, or begin to wait for its dice."""
+        play = play.model_copy(update={"lenient": play.lenient or self.desk.advisory})
+        waiting = self.desk.waiting
+        if waiting and waiting.begun and not self._changes_nothing(play):
+            mend = "Finish that first, or cancel it."
+            return self.refuse(play.step["do"], "waiting", f"{asking_for(waiting)} {mend}")
+        return self._pursue(play, due)
+
+    def _changes_nothing(self, play: Play) -> bool:
+        outcome = self.game.rule(self.state, play.step, play.faces, lenient=play.lenient)
+        return isinstance(outcome, Ruling) and outcome.state is self.state
+
+    def _pursue(self, play: Play, due: bool, *, awaited: bool = False) -> Entry:
+        # A step that comes with its faces is a scenario's, whose choices have their defaults.
+        asking = awaited or not play.faces
+        outcome = self.game.rule(
+            self.state, play.step, play.faces, lenient=play.lenient, asking=asking
+        )
+        if not isinstance(outcome, Ruling):
+            filled = (None,) * len(outcome.dice) if isinstance(outcome, RollRequest) else ()
+            return self.wait(Waiting(play=play, request=outcome, filled=filled, due=due))
+        if outcome.state is self.state:
+            return self.tell_ruling(outcome, play, waiting=None if awaited else self.desk.waiting)
+        return self.settle(
+            as_told(outcome, play),
+            outcome.state,
+            [play],
+            chained=due and not awaited,
+            secret=outcome.secret,
+        )
+
+    def catch_up(self) -> bool:
+        """Take the steps that nobody has to choose, until one needs dice. Were there any?"""
+        first = self.desk.head
+        for _ in range(_MOST_DUE_STEPS):
+            head = self.desk.head
+            step = None if self.desk.waiting else self.game.due(self.state)
+            if step:
+                self._pursue(Play(step=step), due=True)
+            if self.desk.head == head:
+                break
+        return self.desk.head != first
+
+    def has_moved_on(self, seen: int) -> bool:
+        """Whether the state, or what is waited for, has changed since entry `seen`."""
+        if not 1 <= seen <= self.last.number:
+            return True
+        then = self.journal.entry(seen).desk
+        return (then.head, _wanted(then)) != (self.desk.head, _wanted(self.desk))
+
+    def wait(self, waiting: Waiting) -> Entry:
+        step = waiting.play.step
+        told = {"do": step["do"], "ok": True, "waiting": True, "text": asking_for(waiting)}
+        return self.write(told, listed=False, waiting=waiting)
+
+    def roll(self, slot: int, face: int) -> Entry:
+        """Give a face for one of the dice being waited for."""
+        waiting = self.desk.waiting
+        assert waiting
+        filled = (*waiting.filled[:slot], face, *waiting.filled[slot + 1 :])
+        if None in filled:
+            return self.wait(waiting.model_copy(update={"filled": filled}))
+        play = waiting.play.model_copy(update={"faces": waiting.play.faces + filled})
+        return self._pursue(play, waiting.due, awaited=True)
+
+    def choose(self, option: int) -> Entry:
+        """Make the choice being waited for."""
+        waiting = self.desk.waiting
+        assert waiting and isinstance(waiting.request, ChoiceRequest)
+        chosen = {waiting.request.key: waiting.request.options[option].value}
+        play = waiting.play.model_copy(update={"step": waiting.play.step | chosen})
+        return self._pursue(play, waiting.due, awaited=True)
+
+    def settle(
+        self,
+        told: Json,
+        state: State,
+        plays: Sequence[Play],
+        *,
+        basis: int | None = None,
+        chained: bool = False,
+        secret: str | None = None,
+    ) -> Entry:
+        """Make `state` the present one. It came of `plays` on `basis`, or on the present state."""
+        head, number = self.desk.head, self.last.number + 1
+        change = Change(
+            setup=self.position.change.setup,
+            parent=head,
+            basis=basis or head,
+            plays=tuple(p if p.ruling else p.model_copy(update={"ruling": number}) for p in plays),
+            chained=chained,
+        )
+        return self.move_on(told, Position(number, change, self.game, state), secret)
+
+    def move_on(self, told: Json, position: Position, secret: str | None = None) -> Entry:
+        desk = self.desk.model_copy(
+            update={"head": position.number, "undone": None, "waiting": None}
+        )
+        entry = Entry(
+            number=position.number, ruling=told, desk=desk, secret=secret, change=position.change
+        )
+        self.position = position
+        return self._add(entry, position.state.model_dump_json())
+
+    def tell_ruling(self, ruling: Ruling[Any], play: Play, **desk: object) -> Entry:
+        """Write down a refusal, or the answer to a question."""
+        entry = self._draft(as_told(ruling, play), desk)
+        refused = None if ruling.ok else play
+        return self._add(entry.model_copy(update={"secret": ruling.secret, "refused": refused}))
+
+    def tell(self, do: str, text: str, **desk: object) -> Entry:
+        """Write down one of the table's own rulings, and what it changes on the desk."""
+        return self.write({"do": do, "ok": True, "text": text}, True, **desk)
+
+    def refuse(self, do: str, word: str, text: str) -> Entry:
+        return self.write({"do": do, "ok": False, "refused": word, "text": text})
+
+    def write(self, told: Json, listed: bool = True, **desk: object) -> Entry:
+        entry = self._add(self._draft(told, desk).model_copy(update={"listed": listed}))
+        if self.desk.head != self.position.number:
+            self.position = self.history.position(self.desk.head)
+        return entry
+
+    def _draft(self, told: Json, desk: Json) -> Entry:
+        number = self.last.number + 1
+        return Entry(number=number, ruling=told, desk=self.desk.model_copy(update=desk))
+
+    def _add(self, entry: Entry, state: str | None = None) -> Entry:
+        ruling = {"number": entry.number, "time": round(time.time(), 3), **entry.ruling}
+        self.last = entry.model_copy(update={"ruling": ruling})
+        self.journal.add(self.last, state)
+        return self.last
+
+
+def as_told(ruling: Ruling[Any], play: Play) -> Json:
+    """A ruling as the log gives it, with the step that it rules on."""
+    return {**ruling.as_json(), "step": play.step}
+
+
+def _wanted(desk: Desk) -> Play | None:
+    """The same while two players enter their dice for one request."""
+    return desk.waiting.play if desk.waiting else None

@@ -1,0 +1,35 @@
+"""Looking back over a saved game. Nothing here is secret: it is what a spectator saw."""
+
+from collections.abc import Iterator
+
+from table.board.fields import Json
+from table.game.history import History
+from table.game.journal import Journal
+from table.game.view import View
+from table.game.viewing import view_of
+
+
+class Replay:
+    """Give it a journal opened with `write=False`; the game may still be in progress."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._history = History(journal)
+
+    def rulings(self) -> list[Json]:
+        """The timeline. Each ruling's `number` can be given to `view`."""
+        return self._journal.rulings()
+
+    def view(self, number: int | None = None) -> View:
+        """The game just after an entry: 1 is its start, and None its latest."""
+        entry = self._journal.last() if number is None else self._journal.entry(number)
+        return view_of(self._journal, self._history.position(entry.desk.head), entry.number)
+
+    def standing(self) -> Iterator[Json]:
+        """The rulings that changed the game and have not been undone, newest first."""
+        number: int | None = self._journal.last().desk.head
+        while number:
+            entry = self._journal.entry(number)
+            if entry.listed and not entry.secret:
+                yield entry.ruling
+            number = entry.change.parent if entry.change else None
