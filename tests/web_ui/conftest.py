@@ -1,0 +1,52 @@
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests import needs
+from tests.game.sitting import SKIRMISH
+from tests.web_ui.hosting import PATIENCE, Hosted
+
+
+@pytest.fixture
+def host(tmp_path):
+    """Serves a table file's game."""
+    with ExitStack() as stack:
+        yield lambda text=SKIRMISH, **keys: stack.enter_context(Hosted(tmp_path, text, **keys))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = needs.program("chromium", "chromium-browser", "google-chrome")
+    expect.set_options(timeout=PATIENCE * 1000)
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=chromium) as it,
+    ):
+        yield it
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page, on which any console error or dialog fails the test."""
+    errors = []
+
+    def note(message):
+        # The browser itself logs each try at a server that is down, and no page can stop it.
+        if message.type == "error" and "net::ERR_CONNECTION" not in message.text:
+            errors.append(message.text)
+
+    def open_page(url, size=(1920, 1080), **options):
+        viewport = dict(zip(("width", "height"), size, strict=True))
+        options = {"reduced_motion": "reduce"} | options
+        page = stack.enter_context(browser.new_context(viewport=viewport, **options)).new_page()
+        page.set_default_timeout(PATIENCE * 1000)
+        page.on("console", note)
+        page.on("pageerror", lambda error: errors.append(error.stack))
+        page.on("dialog", lambda dialog: errors.append(dialog.message) or dialog.dismiss())
+        page.goto(url)
+        return page
+
+    with ExitStack() as stack:
+        yield open_page
+    assert errors == []

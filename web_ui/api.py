@@ -1,0 +1,84 @@
+"""The routes through which a game is read and played."""
+
+import asyncio
+from typing import Annotated
+
+from fastapi import APIRouter, Header, Query, Response, WebSocket
+
+from table.board.fields import Json, Name, Section
+from table.board.reading import Document
+from table.game.aiming import Preview
+from web_ui.asking import Body, OnStage, Player, Visitor, body_schema, find_seat
+from web_ui.audience import Audience
+from web_ui.limits import MOST_VIEWERS
+from web_ui.stage import Screen
+
+router = APIRouter(prefix="/api")
+
+LAST_NUMBER = 10**12
+
+_STEP = {
+    "type": "object",
+    "required": ["do"],
+    "properties": {"do": {"type": "string"}},
+    "examples": [{"do": "undo"}, {"do": "look", "model": "archer"}],
+}
+_NOT_INVITED = 4401
+_TRY_AGAIN_LATER = 1013
+
+
+class Aiming(Section):
+    step: Json | None = None
+    model: Name | None = None
+
+
+@router.get("/state", response_model=Screen)
+def state(stage: OnStage, seat: Visitor) -> Response:
+    """The game now."""
+    return Response(stage.screen(seat), media_type="application/json")
+
+
+@router.get("/log")
+def log(
+    stage: OnStage,
+    seat: Visitor,
+    after: Annotated[int, Query(ge=0, le=LAST_NUMBER, description="A ruling's number.")] = 0,
+    limit: Annotated[int, Query(ge=0, le=LAST_NUMBER)] = LAST_NUMBER,
+) -> list[Json]:
+    """The rulings so far, oldest first."""
+    return stage.live.log(seat.side, after, limit)
+
+
+@router.post("/actions", openapi_extra=body_schema(_STEP))
+def act(
+    stage: OnStage,
+    seat: Player,
+    step: Body,
+    idempotency_key: Annotated[str | None, Header(max_length=200)] = None,
+    seen_number: Annotated[int | None, Header(ge=0, le=LAST_NUMBER)] = None,
+) -> Json:
+    """Play one step. Answers with its ruling, a refusal too, once that is saved."""
+    # One side's key must not fetch the answer that another was given.
+    key = idempotency_key and f"{seat.side or ''}\n{idempotency_key}"
+    return stage.live.act(step, seat.side, key, seen_number)
+
+
+@router.post("/aim", openapi_extra=body_schema(Aiming.model_json_schema()))
+def aim(stage: OnStage, _: Player, body: Body) -> Preview:
+    """Show what a `step` would do, or what a `model` reaches and sees. Nothing is saved."""
+    aiming = Document("the request", body).check(Aiming)
+    return stage.live.aim(aiming.step, aiming.model)
+
+
+@router.websocket("/live")
+async def live(socket: WebSocket, stage: OnStage) -> None:
+    audience: Audience = socket.app.state.audience
+    seat = await asyncio.to_thread(find_seat, socket, stage)
+    # A page can read why an open socket was closed, but not why one was never opened.
+    await socket.accept()
+    if seat is None:
+        await socket.close(_NOT_INVITED if stage.playing else _TRY_AGAIN_LATER)
+    elif len(audience) >= MOST_VIEWERS:
+        await socket.close(_TRY_AGAIN_LATER, f"The table has its {MOST_VIEWERS} viewers already.")
+    else:
+        await audience.serve(socket, seat)

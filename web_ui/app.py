@@ -1,0 +1,56 @@
+"""The web application: its routes, and how a fault becomes an answer."""
+
+from importlib.metadata import version
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+
+from table.board.errors import BadInput
+from table.board.fields import Frozen
+from table.game.journal import SaveFailed
+from web_ui import api, pages, pictures
+from web_ui.audience import Audience
+from web_ui.guard import Guard
+from web_ui.stage import NoTable, Stage
+
+_STATUSES = {SaveFailed: 507, BadInput: 400, NoTable: 409}
+
+
+class Problem(Frozen):
+    detail: str
+    """What is wrong, and how to mend it."""
+
+
+def build_app(stage: Stage, lan: bool) -> FastAPI:
+    audience = Audience(stage)
+    app = FastAPI(
+        title="Smart Table",
+        version=version("smart-table"),
+        openapi_url="/openapi.json",
+        # FastAPI's own documentation pages load their scripts from the internet.
+        docs_url=None,
+        redoc_url=None,
+        lifespan=lambda _: audience.open(),
+        responses={"4XX": {"model": Problem}, 507: {"model": Problem}},
+    )
+    app.state.stage, app.state.audience = stage, audience
+    for routes in (api, pictures, pages):
+        app.include_router(routes.router)
+    app.mount("/static", StaticFiles(directory=pages.STATIC))
+    for fault in (*_STATUSES, RequestValidationError, Exception):
+        app.add_exception_handler(fault, _explain)
+    app.add_middleware(Guard, lan=lan)
+    return app
+
+
+async def _explain(_: Request, error: Exception) -> JSONResponse:
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        return JSONResponse({"detail": f"{first['loc'][-1]}: {first['msg']}"}, 400)
+    for fault, status in _STATUSES.items():
+        if isinstance(error, fault):
+            return JSONResponse({"detail": str(error)}, status)
+    detail = "The table failed at that, and has logged why. The game is safe; try another way."
+    return JSONResponse({"detail": detail}, 500)

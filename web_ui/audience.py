@@ -1,0 +1,111 @@
+"""Telling every viewer of each change, so that no viewer holds up another, or the game."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import AsyncIterator
+
+from starlette.websockets import WebSocket
+
+from web_ui.access import Seat
+from web_ui.stage import Stage
+
+log = logging.getLogger(__name__)
+
+_SECONDS_BETWEEN_ROUNDS = 0.05
+
+
+class _Viewer:
+    """Holds the newest screen alone: one that reads slowly skips the screens in between."""
+
+    def __init__(self, socket: WebSocket, seat: Seat, game: object) -> None:
+        self.seat, self.game = seat, game
+        self._socket = socket
+        self._screen: str | None = None
+        self._news = asyncio.Event()
+
+    def tell(self, screen: str) -> None:
+        if screen is not self._screen:
+            self._screen = screen
+            self._news.set()
+
+    def dismiss(self) -> None:
+        self._screen = None
+        self._news.set()
+
+    async def speak(self) -> None:
+        while await self._news.wait() and self._screen:
+            self._news.clear()
+            await self._socket.send_text(self._screen)
+        await self._socket.close()
+
+    async def listen(self) -> None:
+        """A page cannot see the protocol's own pings, so it sends one as text."""
+        while (message := await self._socket.receive())["type"] == "websocket.receive":
+            if message.get("text") == "ping":
+                await self._socket.send_text("pong")
+            await asyncio.sleep(_SECONDS_BETWEEN_ROUNDS)
+
+
+class Audience:
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._viewers: set[_Viewer] = set()
+        self._screens: dict[Seat, str] = {}
+        self._changed = asyncio.Event()
+
+    def __len__(self) -> int:
+        return len(self._viewers)
+
+    @contextlib.asynccontextmanager
+    async def open(self) -> AsyncIterator[None]:
+        loop = asyncio.get_running_loop()
+
+        def on_change() -> None:
+            # A change can race with the end of the loop.
+            with contextlib.suppress(RuntimeError):
+                loop.call_soon_threadsafe(self._changed.set)
+
+        self._stage.on_change = on_change
+        crier = asyncio.create_task(self._keep_telling())
+        try:
+            yield
+        finally:
+            crier.cancel()
+
+    async def serve(self, socket: WebSocket, seat: Seat) -> None:
+        """Until the viewer leaves, or fails."""
+        viewer = _Viewer(socket, seat, self._stage.saved)
+        self._viewers.add(viewer)
+        self._changed.set()
+        tasks = [asyncio.create_task(work) for work in (viewer.speak(), viewer.listen())]
+        try:
+            await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            self._viewers.remove(viewer)
+            for task in tasks:
+                if not task.cancel() and not task.cancelled() and (error := task.exception()):
+                    log.info("A viewer was lost: %r", error)
+
+    async def _keep_telling(self) -> None:
+        while await self._changed.wait():
+            self._changed.clear()
+            try:
+                if self._stage.playing:
+                    await self._tell_everybody()
+            except Exception:
+                log.exception("The screens could not be brought up to date")
+            await asyncio.sleep(_SECONDS_BETWEEN_ROUNDS)
+
+    async def _tell_everybody(self) -> None:
+        viewers = sorted(self._viewers, key=lambda viewer: not viewer.seat.may_act)
+        for seat in dict.fromkeys(viewer.seat for viewer in viewers):
+            screen = await asyncio.to_thread(self._stage.screen, seat)
+            if screen != self._screens.get(seat):
+                self._screens[seat] = screen
+        for viewer in viewers:
+            if viewer.seat.side and viewer.game != self._stage.saved:
+                viewer.dismiss()
+            else:
+                viewer.tell(self._screens[viewer.seat])
+            await asyncio.sleep(0)

@@ -1,0 +1,59 @@
+"""The routes for what the camera sees, and for the models' portraits."""
+
+from fastapi import APIRouter, HTTPException, Response
+
+from table.board.fields import Section
+from table.board.reading import Document, read_bytes
+from web_ui.asking import Body, Host, OnStage, Player, Visitor, body_schema
+
+router = APIRouter(prefix="/api", default_response_class=Response)
+
+_LARGEST_PORTRAIT = 20 * 1024 * 1024
+_SIGNATURES = {b"\xff\xd8\xff": "jpeg", b"\x89PNG": "png", b"RIFF": "webp", b"GIF8": "gif"}
+
+
+class Sharing(Section):
+    picture: bool
+
+
+@router.get("/camera.jpg")
+def camera(stage: OnStage, _: Player) -> Response:
+    """The camera's newest picture. It can show the room, so no watcher gets it."""
+    eyes = stage.live.eyes
+    return _picture(eyes.jpeg() if eyes else None)
+
+
+@router.get("/board.jpg")
+def board(stage: OnStage, seat: Visitor) -> Response:
+    """The board alone, as if seen from straight above."""
+    if not (seat.may_act or stage.picture_shared):
+        raise HTTPException(403, "The host has not shared the camera's picture.")
+    eyes = stage.live.eyes
+    return _picture(eyes.board_jpeg() if eyes else None)
+
+
+@router.put("/sharing", status_code=204, openapi_extra=body_schema(Sharing.model_json_schema()))
+def sharing(stage: OnStage, _: Host, body: Body) -> None:
+    """Let watchers see the picture of the board, or stop them."""
+    stage.share_picture(Document("the request", body).check(Sharing).picture)
+
+
+@router.get("/close-up")
+def close_up(stage: OnStage, _: Player, question: str) -> Response:
+    """What the camera is unsure about."""
+    return _picture(stage.live.close_up(question))
+
+
+@router.get("/portrait")
+def portrait(stage: OnStage, _: Visitor, model: str) -> Response:
+    """The picture that the table file gives a model."""
+    path = stage.live.portrait(model)
+    return _picture(read_bytes(path, _LARGEST_PORTRAIT) if path and path.is_file() else None)
+
+
+def _picture(data: bytes | None) -> Response:
+    """204 if there is none. A table file may name any file, so only a picture is ever sent."""
+    kinds = (kind for start, kind in _SIGNATURES.items() if data and data.startswith(start))
+    if kind := next(kinds, None):
+        return Response(data, media_type=f"image/{kind}", headers={"cache-control": "no-store"})
+    return Response(status_code=204)

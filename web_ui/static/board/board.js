@@ -1,0 +1,83 @@
+// The board seen from above, as every page draws it.
+
+import { h } from "../dom.js";
+import { text } from "../text.js";
+import { groundMarks, sightLine, topMarks } from "./marks.js";
+import { trace } from "./shapes.js";
+import { terrain, terrainLabels, textures } from "./terrain.js";
+import { tokens } from "./tokens.js";
+
+/**
+ * @typedef {object} BoardOptions
+ * @property {string[]} [picked] The models and terrain to ring.
+ * @property {string[] | null} [pickable] If given, all other models are dimmed.
+ * @property {Content} [mat] Drawn in place of the plain mat.
+ * @property {Content} [under] Drawn under the models.
+ * @property {Content} [over] Drawn over everything.
+ * @property {Record<string, any>} [props] For the `svg` element.
+ */
+
+/** A hundredth of the board: what type and lines are sized by. @param {View} view */
+export function unitOfBoard(view) {
+  return Math.max(...view.board.size) / 100;
+}
+
+/** The whole board and its rim, as a `viewBox`. @param {View} view */
+export function wholeBoard(view) {
+  const [width, depth] = view.board.size;
+  const rim = unitOfBoard(view) * 1.2;
+  return [-rim, -depth - rim, width + 2 * rim, depth + 2 * rim];
+}
+
+/** @param {View} view @param {BoardOptions} [options] */
+export function board(view, { picked = [], pickable = null, mat, under, over, props } = {}) {
+  const [width, height] = view.board.size;
+  const unit = unitOfBoard(view);
+  const [x, y, across, down] = wholeBoard(view);
+  return h(
+    "svg.board",
+    {
+      viewBox: `${x} ${y} ${across} ${down}`,
+      role: "img",
+      "aria-label": text.board.name,
+      class: mat && "pictured",
+      ...props,
+      style: { "--u": `${unit}px`, ...props?.style },
+    },
+    h("defs", null, textures(unit)),
+    h("rect.rim", { x, y, width: across, height: down, rx: unit * 1.4 }),
+    h("rect.mat", { y: -height, width, height, rx: unit * 0.4 }),
+    h("g", null, mat, grid(view)),
+    h("g", null, terrain(view, unit, picked)),
+    h("g", null, groundMarks(view), under, sightLine(view)),
+    h("g", null, terrainLabels(view, unit)),
+    h("g", null, tokens(view, picked, pickable)),
+    h("g", null, topMarks(view, unit), over),
+  );
+}
+
+/** @param {View} view */
+export function grid({
+  board: {
+    size: [width, depth],
+    cell,
+  },
+}) {
+  if (!cell) return null;
+  const lines = [];
+  for (let x = cell; x < width - 1; x += cell)
+    lines.push(
+      trace([
+        [x, 0],
+        [x, depth],
+      ]),
+    );
+  for (let y = cell; y < depth - 1; y += cell)
+    lines.push(
+      trace([
+        [0, y],
+        [width, y],
+      ]),
+    );
+  return h("path.grid", { d: lines.join("") });
+}

@@ -1,0 +1,99 @@
+// What a referee would point at: zones, areas, routes, sight lines, blows, falls and chores.
+
+import { h } from "../dom.js";
+import { capital, livery, modelOf } from "../format.js";
+import { text } from "../text.js";
+import { area, bounds, disc, label, trace } from "./shapes.js";
+import { tokenRadius } from "./tokens.js";
+
+const ON_THE_GROUND = ["zone", "reach", "area", "warning"];
+
+/** @param {View} view */
+function latest(view) {
+  return view.rulings.at(-1)?.number;
+}
+
+/** @param {View} view */
+export function groundMarks(view) {
+  const { route } = view.drawing;
+  return [
+    view.glows
+      .filter(({ meaning }) => ON_THE_GROUND.includes(meaning))
+      .map(({ meaning, outlines, side }) => {
+        const { index, style } = livery(view, side);
+        const key = meaning === "area" ? `area ${latest(view)}` : meaning;
+        return h("path.glow", {
+          key,
+          class: meaning,
+          "data-side": index % 2,
+          style,
+          d: area(outlines),
+        });
+      }),
+    route.length > 1 && h("path.route", { key: `route ${latest(view)}`, d: trace(route) }),
+  ];
+}
+
+/** @param {View} view */
+export function sightLine(view) {
+  const { line, verdict } = view.drawing;
+  return (
+    line && h("path.sight-line", { key: `line ${latest(view)}`, class: verdict, d: trace(line) })
+  );
+}
+
+/** @param {View} view @param {number} unit */
+export function topMarks(view, unit) {
+  const { hurt, fallen } = view.drawing;
+  return [
+    hurt.map((id) => burst(view, id, "hit")),
+    fallen.map((id) => burst(view, id, "fall")),
+    view.chores.map((chore) => choreMark(view, chore, unit)),
+    view.questions.map(
+      ({ at }) =>
+        at && [disc("circle.errand", at, unit * 3), label(view, [at[0], at[1] + unit * 4.5], "?")],
+    ),
+    verdictLabel(view, unit),
+  ];
+}
+
+/** @param {View} view @param {string} id @param {string} kind */
+function burst(view, id, kind) {
+  const model = modelOf(view, id);
+  const key = `${kind} ${id} ${latest(view)}`;
+  return (
+    model?.at &&
+    disc("circle.burst", model.at, tokenRadius(view, model) * 1.45, { key, class: kind })
+  );
+}
+
+/** @param {View} view @param {Chore} chore @param {number} unit */
+function choreMark(view, { stands, belongs }, unit) {
+  const spot = belongs ?? stands;
+  if (!spot) return null;
+  return [
+    stands &&
+      belongs && [
+        h("path.errand", { d: trace([stands, belongs]) }),
+        disc("circle.stray", stands, unit * 0.8),
+      ],
+    disc("circle.errand", spot, unit * 3),
+    label(view, [spot[0], spot[1] - unit * 4.6], belongs ? text.board.putHere : text.board.takeOff),
+  ];
+}
+
+/** @param {View} view @param {number} unit */
+function verdictLabel(view, unit) {
+  const { line, verdict, culprits } = view.drawing;
+  if (!line || !(verdict === "clear" || verdict === "obscured" || verdict === "blocked"))
+    return null;
+  const pieces = [...view.terrain, ...view.models];
+  const names = culprits
+    .slice(0, 2)
+    .map((id) => capital(pieces.find((piece) => piece.id === id)?.name ?? id));
+  const words = names.length
+    ? text.board.blockedBy(text.board[verdict], names.join(", "))
+    : text.board[verdict];
+  const [x, y] = bounds(line).middle;
+  return label(view, [x, y + unit * 3.4], words);
+}

@@ -1,0 +1,64 @@
+// The board is drawn in millimetres. Its y runs away from the viewer, so a drawing's y is -y.
+
+import { h } from "../dom.js";
+
+/** @param {Point[]} points */
+export function trace(points) {
+  return points
+    .map(([x, y], index) => `${index ? "L" : "M"}${x.toFixed(1)} ${(-y).toFixed(1)}`)
+    .join("");
+}
+
+/** @param {Outline[]} outlines */
+export function area(outlines) {
+  return outlines.map((outline) => `${trace(outline)}Z`).join("");
+}
+
+/** @param {string} selector @param {Point} at @param {number} r @param {Record<string, any>} [props] */
+export function disc(selector, [x, y], r, props) {
+  return h(selector, { cx: x, cy: -y, r, ...props });
+}
+
+/** @param {Point} from @param {Point} to */
+export function distance(from, to) {
+  return Math.hypot(to[0] - from[0], to[1] - from[1]);
+}
+
+/** @param {Point[]} points */
+export function bounds(points) {
+  const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
+  const [left, right, near, far] = [
+    Math.min(...xs),
+    Math.max(...xs),
+    Math.min(...ys),
+    Math.max(...ys),
+  ];
+  /** @type {Point} */
+  const middle = [(left + right) / 2, (near + far) / 2];
+  return { left, right, near, far, middle };
+}
+
+/**
+ * Words on the board, kept inside its edges.
+ * @param {View} view @param {Point} at @param {string} words @param {string} [kind]
+ */
+export function label(view, [x, y], words, kind) {
+  const [width, depth] = view.board.size;
+  const anchor = x < width * 0.1 ? "start" : x > width * 0.9 ? "end" : "middle";
+  const inside = Math.min(Math.max(y, depth * 0.01), depth * 0.99);
+  return h("text.label", { class: kind, x, y: -inside, "text-anchor": anchor }, words);
+}
+
+/** Each side's shape, in a circle of radius 1, so that colour never has to tell them apart. */
+const EMBLEMS = [
+  "M0-1a1 1 0 0 1 0 2 1 1 0 0 1 0-2Z",
+  "M-.62-.9H.62q.28 0 .28.28V.62q0 .28-.28.28H-.62q-.28 0-.28-.28V-.62q0-.28.28-.28Z",
+  "M0-1.15 1.15 0 0 1.15-1.15 0Z",
+  "M-.92-.9H.92V.3L0 1.1-.92.3Z",
+  "M-.55-.95H.55L1.1 0 .55.95H-.55L-1.1 0Z",
+];
+
+/** @param {number} side Its place in the view's list. */
+export function emblem(side) {
+  return h("path.emblem", { d: EMBLEMS[Math.max(side, 0) % EMBLEMS.length] });
+}

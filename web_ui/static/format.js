@@ -1,0 +1,59 @@
+// Lengths, names and sides as a player reads them.
+
+import { setting } from "./settings.js";
+import { text } from "./text.js";
+
+export const INCH = 25.4;
+
+/** @param {View} view */
+export function unitOf(view) {
+  const unit = setting("unit", "");
+  return unit === "in" || unit === "mm" ? unit : view.board.unit;
+}
+
+/** @param {View} view @param {number} millimetres */
+export function length(view, millimetres) {
+  const unit = unitOf(view);
+  const number =
+    unit === "in" ? Math.round((millimetres / INCH) * 10) / 10 : Math.round(millimetres);
+  return text.length[unit](number);
+}
+
+/** @param {string} words */
+export function capital(words) {
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+/** @param {View} view @param {unknown} id */
+export function modelOf(view, id) {
+  return view.models.find((model) => model.id === id);
+}
+
+/** @param {View} view @param {string} id */
+export function nameOf(view, id) {
+  return capital(modelOf(view, id)?.name ?? id);
+}
+
+/** What fits on a token: "Skeleton 2" is S2, "Bone archer" BA, "Knight" Kn. @param {string} name */
+export function initials(name) {
+  const words = name.match(/[\p{L}\p{M}]+|\p{N}+/gu) ?? [name];
+  const [first = "", second = ""] = words[0];
+  const last = words[words.length - 1];
+  if (/^\p{N}{1,2}$/u.test(last) && words.length > 1) return first.toUpperCase() + last;
+  if (/[\p{sc=Han}\p{sc=Hangul}\p{sc=Hiragana}\p{sc=Katakana}]/u.test(first)) return first;
+  return first.toUpperCase() + (words.length > 1 ? [...last][0].toUpperCase() : second);
+}
+
+/**
+ * A side's colour, the ink that reads on it, and its place in the list, which picks its shape.
+ * @param {View} view @param {string | null} side
+ */
+export function livery(view, side) {
+  const index = view.sides.findIndex(({ id }) => id === side);
+  const colour = view.sides[index]?.colour ?? "#8a8f98";
+  const [red, green, blue] = [1, 3, 5].map(
+    (at) => (parseInt(colour.slice(at, at + 2), 16) / 255) ** 2.2,
+  );
+  const bright = 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18;
+  return { index, style: { "--side": colour, "--on-side": bright ? "#0b0d10" : "#ffffff" } };
+}

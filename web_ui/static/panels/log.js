@@ -1,0 +1,34 @@
+// The rulings, in the referee's words.
+
+import { h } from "../dom.js";
+import { modelOf } from "../format.js";
+import { icon } from "../icons.js";
+import { text } from "../text.js";
+import { badge, die } from "./parts.js";
+
+const MOST_DICE = 20;
+
+/** Newest first. @param {View} view @param {Ruling[]} rulings @param {(ruling: Ruling) => Content} [extra] */
+export function rulingList(view, rulings, extra) {
+  if (!rulings.length) return h("p.quiet", null, text.log.empty);
+  return h(
+    "ol.rulings",
+    { reversed: true },
+    [...rulings]
+      .reverse()
+      .map((each) => h("li", { key: each.number }, ruling(view, each), extra?.(each))),
+  );
+}
+
+/** @param {View} view @param {Ruling} told */
+export function ruling(view, { ok, text: words, rolls, step, waived }) {
+  const side = modelOf(view, step?.model)?.side;
+  const mark = ok ? waived && text.log.waived : text.log.refused;
+  return h(
+    "div.ruling",
+    { class: !ok && "refused" },
+    !ok ? icon("refused") : side ? badge(view, side) : icon("flag"),
+    h("p", null, mark && [h("b", null, mark), " "], words),
+    rolls && h("div.dice", null, rolls.slice(0, MOST_DICE).map(die)),
+  );
+}

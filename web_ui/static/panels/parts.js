@@ -1,0 +1,101 @@
+// The small things that panels are made of.
+
+import { emblem } from "../board/shapes.js";
+import { h } from "../dom.js";
+import { initials, length, livery } from "../format.js";
+import { icon } from "../icons.js";
+import { text } from "../text.js";
+
+/** @import { IconName } from "../icons.js" */
+
+/**
+ * @param {Content} label @param {() => unknown} onclick
+ * @param {{ icon?: IconName } & Record<string, any>} [options] The rest are its props.
+ */
+export function button(label, onclick, { icon: name, ...props } = {}) {
+  return h("button.button", { type: "button", onclick, ...props }, name && icon(name), label);
+}
+
+/** @param {IconName} name @param {string} label @param {() => unknown} onclick @param {Record<string, any>} [props] */
+export function iconButton(name, label, onclick, props) {
+  return button(null, onclick, {
+    icon: name,
+    class: "square",
+    "aria-label": label,
+    title: label,
+    ...props,
+  });
+}
+
+/** @param {string} title @param {string} kind @param {Content[]} content */
+export function panel(title, kind, ...content) {
+  return h(
+    "section.panel",
+    { key: kind, class: kind, "aria-label": title },
+    h("h2", null, title),
+    content,
+  );
+}
+
+/** A side's shape and colour, as on its tokens; with a name, its initials too. @param {View} view @param {string | null} side @param {string} [name] */
+export function badge(view, side, name) {
+  const { index, style } = livery(view, side);
+  const letters = name && initials(name);
+  return h(
+    "svg.badge",
+    { viewBox: "-1.2 -1.2 2.4 2.4", style, "aria-hidden": true },
+    emblem(index),
+    letters &&
+      h("text.initials", { transform: `scale(${letters.length > 2 ? 0.04 : 0.05})` }, letters),
+  );
+}
+
+/** @param {View} view @param {Meter} meter @param {number} index Its place on the card, which picks its colour. */
+export function meter(view, { name, value, most, length: isLength }, index) {
+  const show = (/** @type {number} */ number) => (isLength ? length(view, number) : number);
+  const share = most ? Math.min(Math.max(value / most, 0), 1) : 0;
+  return h(
+    "span.meter",
+    { "data-index": index, style: { "--share": share } },
+    h("span.meter-name", null, name),
+    " ",
+    h("b", null, most == null ? show(value) : text.forces.meter(show(value), show(most))),
+    most != null && h("span.bar"),
+  );
+}
+
+/** @param {Die} die */
+export function die({ sides, face }) {
+  const label = face == null ? text.log.wantedDie(sides) : text.log.die(sides, face);
+  return h(
+    "span.die",
+    {
+      key: face,
+      class: face == null && "wanted",
+      "data-sides": sides,
+      role: "img",
+      "aria-label": label,
+    },
+    face ?? `d${sides}`,
+  );
+}
+
+/** A form for one typed answer. @param {string} label @param {Record<string, any>} props For the input. @param {(typed: string) => unknown} onEnter */
+export function entry(label, props, onEnter) {
+  /** @param {SubmitEvent & { currentTarget: HTMLFormElement }} event */
+  function onsubmit(event) {
+    event.preventDefault();
+    onEnter(String(new FormData(event.currentTarget).get("typed")));
+  }
+  return h(
+    "form.entry",
+    { key: label, onsubmit },
+    h(
+      "label",
+      null,
+      h("span", null, label),
+      h("input", { name: "typed", required: true, autocomplete: "off", ...props }),
+    ),
+    h("button.button.primary", null, text.prompts.enter),
+  );
+}

@@ -1,0 +1,117 @@
+// What the table is waiting for: dice, answers, and things to do by hand.
+
+import { address } from "../client.js";
+import { h } from "../dom.js";
+import { icon } from "../icons.js";
+import { text } from "../text.js";
+import { button, die, entry } from "./parts.js";
+
+/** @import { IconName } from "../icons.js" */
+/** @typedef {(...steps: Step[]) => unknown} Send */
+
+const MOST_FACE_BUTTONS = 20;
+const words = text.prompts;
+
+/** With no `send` they can only be read. @param {View} view @param {Send} [send] */
+export function prompts(view, send) {
+  return [
+    view.troubles.map((trouble) => prompt("trouble", "alert", words.trouble, trouble)),
+    view.asked && roll(view.asked, send),
+    view.questions.map((each) => question(each, send)),
+    view.chores.map((each) => chore(each, send)),
+  ];
+}
+
+/** @param {string} kind @param {IconName} picture @param {string} title @param {string} asks @param {Content[]} rest */
+function prompt(kind, picture, title, asks, ...rest) {
+  return h(
+    "div.prompt",
+    { key: kind, "data-kind": kind },
+    h("p.kicker", null, icon(picture), title),
+    h("p.asks", { role: "status" }, asks),
+    rest,
+  );
+}
+
+/** @param {Asked} asked @param {Send} [send] */
+function roll({ text: asks, dice, can_cancel }, send) {
+  const open = dice.flatMap(({ face }, slot) => (face == null ? [slot] : []));
+  const [slot] = open;
+  return prompt(
+    "roll",
+    "die",
+    words.roll,
+    asks,
+    (dice.length > 1 || !send) && h("div.dice", null, dice.map(die)),
+    send && [
+      faces(dice[slot].sides, (value) => send({ do: "die", value, slot })),
+      h(
+        "div.buttons",
+        null,
+        button(words.rollForMe, () => send({ do: "die", slot }), { icon: "die", class: "primary" }),
+        open.length > 1 &&
+          button(words.rollAll(open.length), () =>
+            send(...open.map((slot) => ({ do: "die", slot }))),
+          ),
+        can_cancel && button(words.cancel, () => send({ do: "cancel" })),
+      ),
+    ],
+  );
+}
+
+/** @param {number} sides @param {(face: number) => unknown} onPick */
+export function faces(sides, onPick) {
+  if (sides > MOST_FACE_BUTTONS) {
+    return entry(words.face, { type: "number", min: 1, max: sides }, (typed) =>
+      onPick(Number(typed)),
+    );
+  }
+  const all = Array.from({ length: sides }, (_, index) => index + 1);
+  return h(
+    "div.faces",
+    {
+      role: "group",
+      "aria-label": words.face,
+      style: { "--across": sides % 5 ? (sides % 6 ? 4 : 6) : 5 },
+    },
+    all.map((face) => button(face, () => onPick(face))),
+  );
+}
+
+/** @param {Question} question @param {Send} [send] */
+function question({ key, text: asks, options, close_up }, send) {
+  return prompt(
+    "question",
+    "question",
+    words.question,
+    asks,
+    send && [
+      close_up &&
+        h("img.close-up", { src: address("/api/close-up", { question: key }), alt: words.closeUp }),
+      h(
+        "div.buttons",
+        null,
+        options.map((label, option) =>
+          button(label, () => send({ do: "answer", question: key, option })),
+        ),
+      ),
+    ],
+  );
+}
+
+/** @param {Chore} chore @param {Send} [send] */
+function chore({ key, text: asks, model, can_overrule }, send) {
+  return prompt(
+    "chore",
+    "hand",
+    words.chore,
+    asks,
+    send &&
+      h(
+        "div.buttons",
+        null,
+        button(words.done, () => send({ do: "chore-done", chore: key }), { icon: "check" }),
+        can_overrule && button(words.letStand, () => send({ do: "overrule", model })),
+      ),
+  );
+}
