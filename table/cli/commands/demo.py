@@ -1,0 +1,50 @@
+"""`smart-table demo`"""
+
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from table.cli.console import PLAYING, GameOption, LanOption, NoBrowserOption, PortOption, emit
+
+
+def register(app: typer.Typer) -> None:
+    app.command(rich_help_panel=PLAYING)(demo)
+
+
+def demo(
+    rules: Annotated[str, typer.Option(metavar="GAME", help="The game to show.")] = "skirmish",
+    as_json: Annotated[
+        bool,
+        typer.Option("--json", help="Serve nothing: play at full speed and print each ruling."),
+    ] = False,
+    game: GameOption = None,
+    http_port: PortOption = None,
+    no_browser: NoBrowserOption = False,
+    lan: LanOption = False,
+) -> None:
+    """Watch a short game on a virtual table. It needs no hardware and no files.
+
+    Its frames go through the real tracker, and its dice and lights through pyserial.
+    """
+    from table.cli.hosting import keep_a_log, open_journal, serve
+    from table.virtual.demo import Demo
+    from table.virtual.hub import VirtualHub
+    from web_ui.server import Server
+
+    keep_a_log()
+    with tempfile.TemporaryDirectory() as scratch, VirtualHub() as hub:
+        show = Demo(rules, hub)
+        path = game or Path(scratch, "demo.game")
+        if as_json:
+            with open_journal(path, show.game) as journal:
+                show.play_through(journal, emit)
+            return
+        with (
+            Server(http_port, lan) as server,
+            open_journal(path, show.game) as journal,
+            show.in_real_time(journal) as live,
+        ):
+            server.show(live)
+            serve(server, not no_browser)

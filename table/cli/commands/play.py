@@ -1,0 +1,58 @@
+"""`smart-table play`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from table.board.errors import BadInput
+from table.cli.console import PLAYING, GameOption, LanOption, NoBrowserOption, PortOption
+
+
+def register(app: typer.Typer) -> None:
+    app.command(rich_help_panel=PLAYING)(play)
+
+
+def play(
+    table: Annotated[
+        Path | None, typer.Argument(metavar="[TABLE]", help="The table file.", show_default=False)
+    ] = None,
+    camera: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SOURCE",
+            help="A webcam's number, a stream's URL, a video or a folder of pictures. "
+            "By default the table file's, or else webcam 0.",
+        ),
+    ] = None,
+    no_camera: Annotated[bool, typer.Option("--no-camera", help="Play by tapping.")] = False,
+    game: GameOption = None,
+    dice_port: Annotated[
+        list[str] | None, typer.Option(metavar="PORT", help="Read dice from this serial port too.")
+    ] = None,
+    bluetooth: Annotated[
+        bool, typer.Option("--bluetooth", help="Read Pixels and GoDice directly.")
+    ] = False,
+    http_port: PortOption = None,
+    no_browser: NoBrowserOption = False,
+    lan: LanOption = False,
+) -> None:
+    """Referee a game, and show it in the browser.
+
+    Every action is saved as it happens. Stop with Ctrl-C, and continue whenever you like.
+    """
+    from table.cli.hosting import keep_a_log, serve
+    from table.cli.sitting_down import Senses, offer_to_continue, running_table
+    from web_ui.server import Server
+
+    if camera is not None and no_camera:
+        raise BadInput("give --camera or --no-camera, not both")
+    if table is None and game is None:
+        raise BadInput("name a table file; `smart-table new` writes one")
+    keep_a_log()
+    senses = Senses(camera, no_camera, dice_port or (), bluetooth)
+    with Server(http_port, lan) as server:
+        saved = game or (offer_to_continue(table) if table else None)
+        with running_table(table, saved, senses) as live:
+            server.show(live)
+            serve(server, not no_browser)

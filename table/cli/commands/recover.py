@@ -1,0 +1,23 @@
+"""`smart-table recover`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from table.cli.console import PLAYING, say
+
+
+def register(app: typer.Typer) -> None:
+    app.command(rich_help_panel=PLAYING)(recover)
+
+
+def recover(
+    damaged: Annotated[Path, typer.Argument(help="The saved game. It is left untouched.")],
+    new: Annotated[Path, typer.Argument(help="The file to make.")],
+) -> None:
+    """Copy what can be read of a damaged game to a new file."""
+    from table.game import recovery
+
+    count = recovery.recover(damaged, new)
+    say(f'Recovered the first {count} entries. Continue with: smart-table play --game "{new}"')

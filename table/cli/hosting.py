@@ -1,0 +1,60 @@
+"""What `play` and `demo` share: their options, their journal and their web server."""
+
+import logging
+import threading
+import webbrowser
+from collections.abc import Iterator
+from contextlib import contextmanager
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from typing import Any
+
+from table.board.errors import BadInput
+from table.cli.console import say
+from table.game.folders import log_file
+from table.game.journal import Journal
+from table.game.referee import start_journal
+from table.rules.game import Game
+from web_ui.server import Server
+
+_LOG_BYTES = 1_000_000
+
+
+def keep_a_log() -> None:
+    """Faults that the table contains go to a file, for `doctor --report`."""
+    try:
+        handler = RotatingFileHandler(log_file(), "a", _LOG_BYTES, 1, "utf-8")
+    except (OSError, BadInput) as error:
+        say(f"Playing without a log: {error}")
+        logging.getLogger().addHandler(logging.NullHandler())
+        return
+    layout = "%(asctime)s %(levelname)s %(name)s: %(message)s"
+    logging.basicConfig(level=logging.INFO, format=layout, handlers=[handler])
+    logging.raiseExceptions = False
+
+
+@contextmanager
+def open_journal(path: Path, game: Game[Any] | None) -> Iterator[Journal]:
+    """Resume the game in a file; or, if there is none in it, start `game` there."""
+    if game is None and not path.exists():
+        raise BadInput(f"{path}: there is no such game; name a table file to start one")
+    with Journal(path) as journal:
+        if not journal.empty:
+            journal.verify()
+        elif game is None:
+            raise BadInput(f"{path}: there is no game in it; name a table file to start one")
+        else:
+            start_journal(journal, game)
+        yield journal
+
+
+def serve(server: Server, browser: bool) -> None:
+    """Until Ctrl-C."""
+
+    def ready() -> None:
+        server.announce(say)
+        if browser:
+            # A text browser would hold this thread until it is closed.
+            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+
+    server.run(ready)

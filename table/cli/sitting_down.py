@@ -1,0 +1,103 @@
+"""From a table file and a saved game to a running table."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import typer
+
+from table.board.errors import BadInput
+from table.board.table_file import TableFile
+from table.cli.console import say
+from table.cli.hosting import open_journal
+from table.game.history import History
+from table.game.live import LiveTable
+from table.game.pacing import Paced
+from table.game.shelf import new_game_path, note_table, noted_table, unfinished_games
+from table.rules.games import load_game
+from table.vision.sources import Source, open_source
+from table.vision.tracker import Tracker
+
+
+@dataclass(frozen=True)
+class Senses:
+    """What the command line says of the camera and dice, over what the table file says."""
+
+    camera: str | None = None
+    no_camera: bool = False
+    dice_ports: Sequence[str] = ()
+    bluetooth: bool = False
+
+
+@contextmanager
+def running_table(table: Path | None, saved: Path | None, senses: Senses) -> Iterator[LiveTable]:
+    """With no `saved`, a new game in the data folder. With no `table`, the one that was saved."""
+    game = load_game(table) if table else None
+    with ExitStack() as stack:
+        # The camera comes first, so that bad input leaves no empty game behind.
+        source = _camera(stack, game.table, table.parent, senses) if game and table else None
+        path = saved or new_game_path(table.stem if table else "game")
+        journal = stack.enter_context(open_journal(path, game))
+        layout: TableFile
+        if game and table:
+            note_table(journal, table)
+            layout, folder = game.table, table.parent
+        else:
+            layout = History(journal).position(journal.last().desk.head).game.table
+            folder = (noted_table(journal) or path).parent
+            source = _camera(stack, layout, folder, senses)
+        live = LiveTable(
+            journal,
+            layout,
+            folder,
+            source=source,
+            dice_ports=senses.dice_ports,
+            bluetooth=senses.bluetooth,
+        )
+        stack.enter_context(live)
+        if game:
+            live.offer_change(game.record())
+        say(f"The game is saved as you play, in {path}")
+        yield live
+
+
+def offer_to_continue(table: Path) -> Path | None:
+    """The unfinished game on this table, if there is one and the player wants it."""
+    for saved in unfinished_games(table)[:1]:
+        offer = f"There is an unfinished game from {saved.played:%d %B, %H:%M} ({saved.turn})."
+        if not (sys.stdin and sys.stdin.isatty()):
+            say(f'{offer} To continue it, add --game "{saved.path}"')
+        elif typer.confirm(f"{offer} Continue it?", default=True, err=True):
+            return saved.path
+    return None
+
+
+def _camera(stack: ExitStack, table: TableFile, folder: Path, senses: Senses) -> Source | None:
+    if senses.no_camera:
+        return None
+    if not table.anchor and not table.camera.corners:
+        raise BadInput(
+            "the table file has no [[anchor]] and no camera.corners, so a camera cannot find "
+            "the board; add them, or play with --no-camera"
+        )
+    name = senses.camera or table.camera.source or "0"
+    source = stack.enter_context(closing(open_source(name)))
+    say(f"Watching {source.description}")
+    if source.live:
+        return source
+    _check_shows_board(name, Tracker(table, folder))
+    return Paced(source)
+
+
+def _check_shows_board(name: str, tracker: Tracker) -> None:
+    """A live camera may yet be pointed at the board; a recording never will."""
+    with closing(open_source(name)) as source:
+        while frame := source.read():
+            if tracker.look(frame).located:
+                return
+    raise BadInput(
+        f"{name}: no picture in it shows the table file's anchors; "
+        "check that it is of this table, and `dictionary` under [markers]"
+    )
