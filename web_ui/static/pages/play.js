@@ -30,7 +30,7 @@ function dashboard(view, link) {
   }
   return h(
     "main.dashboard",
-    { "data-link": link },
+    { "data-link": link, class: view.board.size[0] > 1.25 * view.board.size[1] && "broad" },
     h(
       "header.top",
       null,
@@ -56,10 +56,11 @@ function dashboard(view, link) {
       view.sides.map(({ id }) => force(view, id)),
     ),
     h("div.stage", null, board(view)),
+    h("div.senses", null, cameraPanel(view, link), lightsPanel(view)),
     h(
       "div.column.desk",
       { tabindex: 0 },
-      h("div.senses", null, cameraPanel(view, link), lightsPanel(view)),
+
       prompts(view, send),
       notice && h("p.notice", { role: "alert" }, notice),
       panel(text.log.title, "log", rulingList(view, view.rulings)),

@@ -61,7 +61,7 @@ export function lightsPanel(view) {
   const { leds, devices } = view;
   if (!leds.length && !devices.length) return null;
   const lit = leds.filter(([, , colour]) => colour !== DARK).length;
-  const radius = unitOfBoard(view) * 0.75;
+  const radius = unitOfBoard(view) * 1.1;
   return panel(
     leds.length ? text.camera.lights : text.camera.dice,
     "lights",
