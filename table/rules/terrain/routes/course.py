@@ -4,7 +4,6 @@ Each piece is grown by the model's base, so that the base overlaps the piece exa
 centre is in the grown region. A route is then a line for the centre alone.
 """
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -17,6 +16,7 @@ from table.board.fields import Point
 from table.rules.state import Model
 from table.rules.terrain.bases import PlacedBase
 from table.rules.terrain.ground import Feature, Ground
+from table.rules.terrain.growing import grown, surround
 
 FINE = 0.08
 """Millimetres. How far a region's straight sides may lie inside the true curve."""
@@ -87,7 +87,7 @@ class Course:
         return feature.kind == "overhang" and (not self.floor or feature.top > self.floor.top)
 
     def _region_shape(self, source: _Source, sag: float) -> BaseGeometry:
-        shape = _grown(source.shape, self.base, source.padding, sag)
+        shape = grown(source.shape, self.base, source.padding - _GRAZE, sag)
         if source.role not in (Role.ZONE, Role.BRINK):
             deepest = min(self.base.extent, *np.atleast_1d(self.model.base) / 2)
             shape = shrunk_from(shape, self.model.at, deepest)
@@ -95,9 +95,9 @@ class Course:
         return shape
 
     def _limits(self) -> Iterator[_Source]:
-        yield _Source(Role.EDGE, "", _surround(self.ground.board))
+        yield _Source(Role.EDGE, "", surround(self.ground.board))
         if self.floor:
-            yield _Source(Role.BAR, self.floor.id, _surround(self.floor.shape), 0.0, self.floor)
+            yield _Source(Role.BAR, self.floor.id, surround(self.floor.shape), 0.0, self.floor)
 
     def _terrain(self) -> Iterator[_Source]:
         for feature in self.ground.features:
@@ -140,27 +140,3 @@ def shrunk_from(shape: BaseGeometry, point: Point, most: float) -> BaseGeometry:
     depth = shape.boundary.distance(shapely.Point(point))
     # A shrunk corner is cut by chords too, so take a little more.
     return shape.buffer(-1.01 * depth - _GRAZE) if depth <= most else shape
-
-
-def _surround(shape: shapely.Polygon) -> BaseGeometry:
-    """A wide frame round a shape: the outside, for a base that must stay in."""
-    return shape.envelope.buffer(10_000, join_style="mitre").difference(shape)
-
-
-def _grown(shape: BaseGeometry, base: PlacedBase, padding: float, sag: float) -> BaseGeometry:
-    if not base.radius:
-        shape = _swept(shape, np.array(base.corners) - base.at)
-    radius = base.radius + padding - _GRAZE
-    quarters = math.ceil(math.pi / 2 / math.sqrt(8 * sag / radius)) if radius > 0 else 1
-    return shape.buffer(radius, quad_segs=quarters)
-
-
-def _swept(shape: BaseGeometry, corners: np.ndarray) -> BaseGeometry:
-    """All that a rectangle covers as its centre goes over a shape."""
-    if not isinstance(shape, shapely.Polygon):
-        return shapely.Polygon(shapely.get_coordinates(shape) + corners)
-    parts: list[BaseGeometry] = [shape]
-    for ring in (shape.exterior, *shape.interiors):
-        at = shapely.get_coordinates(ring)[:, None] + corners
-        parts += [shapely.MultiPoint(ends).convex_hull for ends in np.hstack([at[:-1], at[1:]])]
-    return shapely.union_all(parts)
