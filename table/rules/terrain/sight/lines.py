@@ -10,6 +10,7 @@ from collections.abc import Iterator
 import shapely
 
 from table.rules.terrain.sight.plane import (
+    GRAZE,
     NUDGE,
     Corner,
     Disc,
@@ -23,7 +24,6 @@ from table.rules.terrain.sight.plane import (
 from table.rules.terrain.sight.solids import Clutter, Solid
 
 _PARALLEL = 1e-3
-_GRAZE = 10 * NUDGE
 _PADDING = 0.05
 
 
@@ -40,7 +40,7 @@ def open_line(viewer: Rim, target: Rim, blockers: Clutter) -> Edge | None:
 
 def whole_view(viewer: Rim, target: Rim, obstacles: Clutter) -> complex | None:
     """A point of the viewer's base from which no line to the target crosses anything."""
-    target = target.grown(-_GRAZE)
+    target = target.grown(-GRAZE)
     if _overlaps(target, obstacles):
         return None
     for eye in _eyes_to_try(viewer, target, obstacles):
@@ -131,7 +131,7 @@ def _crossings(base: Rim, edges: list[Edge]) -> Iterator[Corner]:
     for start, end in edges:
         direction = unit(end - start)
         outside = start - 1j * direction * NUDGE
-        for along in base.grown(NUDGE).chord(outside, direction) or ():
+        for along in base.chord(outside, direction) or ():
             if 0 <= along <= abs(end - start):
                 yield outside + direction * along, 0j, 0j
 

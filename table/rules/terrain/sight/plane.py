@@ -17,6 +17,11 @@ from table.rules.terrain.bases import PlacedBase
 NUDGE = 1e-5
 """Millimetres. A line that is meant to graze something is moved this far to the safe side."""
 
+GRAZE = 10 * NUDGE
+"""A target is this much smaller for a whole view, so that what it stands against hides nothing."""
+
+_ROUNDING = 1e-12
+
 Edge: TypeAlias = tuple[complex, complex]
 Disc: TypeAlias = tuple[complex, float]
 Corner: TypeAlias = tuple[complex, complex, complex]
@@ -42,14 +47,17 @@ def tangent(rear: complex, rear_left: float, front: complex, front_left: float) 
 
 
 def crosses(start: complex, end: complex, edges: Iterable[Edge]) -> bool:
+    """Whether a line meets any edge. Grazing counts, whichever way rounding goes."""
     span = end - start
     if not span:
         return False
     for first, second in edges:
         a, b = (first - start) / span, (second - start) / span
-        if (a.imag > 0) != (b.imag > 0):
-            ahead = a.real + (b.real - a.real) * a.imag / (a.imag - b.imag)
-            if 0 <= ahead <= 1:
+        if a.imag > b.imag:
+            a, b = b, a
+        if a.imag <= _ROUNDING and b.imag >= -_ROUNDING:
+            part = a.imag / (a.imag - b.imag) if a.imag < 0 < b.imag else float(a.imag < 0)
+            if 0 <= a.real + (b.real - a.real) * part <= 1:
                 return True
     return False
 
