@@ -1,7 +1,6 @@
 """What `play` and `demo` share: their options, their journal and their web server."""
 
 import logging
-import threading
 import webbrowser
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -54,7 +53,6 @@ def serve(server: Server, browser: bool) -> None:
     def ready() -> None:
         server.announce(say)
         if browser:
-            # A text browser would hold this thread until it is closed.
-            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+            webbrowser.open(server.url)
 
     server.run(ready)

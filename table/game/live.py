@@ -13,6 +13,7 @@ from table.board.glow import Glow
 from table.board.sightings import Look
 from table.board.table_file import TableFile
 from table.devices.hardware import Hardware, Throw
+from table.devices.layout import places_of
 from table.game import rolling, second_thoughts
 from table.game.aiming import Aim, Preview, preview
 from table.game.chores import chores
@@ -231,9 +232,7 @@ class LiveTable:
             *aim.glows,
             *chore_glows(game, state, self._chores()),
         )
-        places = {f"model:{m.id}": (m.at, m.angle) for m in state.models if m.on_table}
-        places |= {f"terrain:{p.id}": (p.at, p.angle) for p in state.terrain if p.at}
-        self._hardware.show(self._glows, places)
+        self._hardware.show(self._glows, places_of(state))
         self._hardware.want([(d.sides, d.side) for d in rolling.wanted_dice(referee).values()])
         if self.eyes:
             self.eyes.follow(state, [(x, y) for x, y, _ in self._hardware.leds()])

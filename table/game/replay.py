@@ -7,6 +7,7 @@ from table.game.history import History
 from table.game.journal import Journal
 from table.game.view import View
 from table.game.viewing import view_of
+from table.rules.offers import Turn
 
 
 class Replay:
@@ -24,6 +25,11 @@ class Replay:
         """The game just after an entry: 1 is its start, and None its latest."""
         entry = self._journal.last() if number is None else self._journal.entry(number)
         return view_of(self._journal, self._history.position(entry.desk.head), entry.number)
+
+    def turn(self, number: int) -> Turn:
+        """Where the game stood just after an entry. Much quicker than its whole view."""
+        position = self._history.position(self._journal.entry(number).desk.head)
+        return position.game.turn(position.state)
 
     def standing(self) -> Iterator[Json]:
         """The rulings that changed the game and have not been undone, newest first."""
