@@ -47,7 +47,8 @@ def restore_game(record: Json) -> StepGame[Any, Any]:
     kind = _named_in(document)
     # A house number that did not exist when the game was saved takes its stock value.
     for name in kind.stock:
-        table = merged(table, {"house": read_stock(name).data.get("house", {})})
+        if house := read_stock(name).data.get("house"):
+            table = merged(table, {"house": house})
     return kind(replace(document, data=table))
 
 

@@ -40,8 +40,6 @@ class Judged:
 
 def judge(document: Document, folder: Path) -> Iterator[Judged]:
     game = game_from(document, folder)
-    if not game.table.step:
-        raise document.complaint('there is nothing to judge; add a [[step]] with do = "look"')
     state = game.start()
     for index, keys in enumerate(game.table.step):
         script = document.check(_Script, "step", index)

@@ -25,7 +25,7 @@ def judge(
     from table.board.reading import read_toml
     from table.rules import scenario
 
-    failed = False
+    failed, step = False, None
     for step in scenario.judge(read_toml(file), file.parent):
         ruling = step.ruling
         if as_json:
@@ -36,6 +36,8 @@ def judge(
         for miss in step.misses:
             failed = True
             say(f"{file}, step {step.number}: {miss}")
+    if step is None:
+        say(f"{file} is a sound table file. It has no [[step]] to rule on.")
     if failed:
         raise typer.Exit(EXPECTATION_FAILED)
 

@@ -1,6 +1,7 @@
 """Helps for building offers, and the offers that every game makes."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 from table.rules.engine.basics import MOST_DICE
@@ -11,6 +12,8 @@ from table.rules.outcomes import Option
 from table.rules.state import Model
 
 USUAL_DICE = (4, 6, 8, 10, 12, 20, 100)
+_LEVELS = Option(label="On top", value=False), Option(label="Beneath", value=True)
+_UNDER = (Blank(key="under", kind="pick", prompt="If there is an overhang?", options=_LEVELS),)
 
 
 def options(models: Iterable[Model]) -> tuple[Option, ...]:
@@ -46,16 +49,17 @@ def basic_offers(scene: Scene[Any]) -> Iterator[Offer]:
     deploying = scene.state.turns.deploying
     if deploying and {model.side for model in scene.on_table} == set(scene.sides):
         yield Offer(label="Begin", step={"do": "begin"}, hint="Ends deployment.")
+    overhangs = any(piece.kind == "overhang" for piece in scene.table.terrain)
     for model in scene.state.models:
         if not model.alive:
             yield correction(model, "Bring back", "set", alive=True)
             continue
-        where = spot_blank(scene, model, "Where?")
+        where = (spot_blank(scene, model, "Where?"), *_UNDER * overhangs)
         if deploying or model.away:
-            yield offer(model, "Place", "place", where)
+            yield offer(model, "Place", "place", *where)
         else:
-            yield correction(model, "Put elsewhere", "place", where)
-        yield correction(model, "Correct a stat", "set", *_stat_blanks(scene, model))
+            yield correction(model, "Put elsewhere", "place", *where)
+        yield correction(model, "Correct a stat", "set", *_stat_blanks(*scene.stats(model)))
         yield correction(model, "Remove as a casualty", "remove")
     dice = tuple(Option(label=f"d{sides}", value=sides) for sides in USUAL_DICE)
     yield tool(
@@ -66,8 +70,9 @@ def basic_offers(scene: Scene[Any]) -> Iterator[Offer]:
     )
 
 
-def _stat_blanks(scene: Scene[Any], model: Model) -> tuple[Blank, Blank]:
-    names = tuple(Option(label=spoken(name), value=name) for name in scene.stats(model))
+@lru_cache
+def _stat_blanks(*stats: str) -> tuple[Blank, Blank]:
+    names = tuple(Option(label=spoken(name), value=name) for name in stats)
     return (
         Blank(key="stat", kind="pick", prompt="Which stat?", options=names),
         Blank(key="value", kind="number", prompt="What should it be?", least=0),

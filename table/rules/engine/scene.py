@@ -61,6 +61,13 @@ class Scene(Generic[SheetT_co]):
     def sides(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(model.side for model in self.state.models))
 
+    @cached_property
+    def playing(self) -> tuple[str, ...]:
+        """The sides that are not beaten. Models left in the box save nobody."""
+        bereaved = {model.side for model in self.state.models if not model.alive}
+        beaten = bereaved - {model.side for model in self.on_table}
+        return tuple(side for side in self.sides if side not in beaten)
+
     def model(self, name: str, key: str = "model") -> Model:
         return find(self.models, name, "model", key)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TypeAlias
 
 from table.board.fields import Frozen, Json
@@ -99,13 +98,6 @@ class SkirmishScene(TerrainScene[SkirmishSheet]):
     def has_trait(self, model: Model, trait: str) -> bool:
         """One of the house traits, if they are in play."""
         return self.table.options.traits_in_play and trait in self.sheet(model).traits
-
-    @cached_property
-    def playing(self) -> tuple[str, ...]:
-        """The sides that are not beaten. Models left in the box save nobody."""
-        bereaved = {model.side for model in self.state.models if not model.alive}
-        beaten = bereaved - {model.side for model in self.on_table}
-        return tuple(side for side in self.sides if side not in beaten)
 
     @property
     def over(self) -> bool:

@@ -75,6 +75,7 @@ class OpenGame(TerrainGame[OpenState, OpenScene]):
             if scene.may_act(model):
                 yield offer(model, "Move", "move", spot_blank(scene, model, "Where to?"))
                 yield from terrain_offers(scene, model, ways)
+                yield from _scramble_offers(scene, model)
             yield from _counter_offers(model, scene.sheet(model))
 
     def lifted(self, state: OpenState, model: str) -> Json:
@@ -93,6 +94,13 @@ class OpenGame(TerrainGame[OpenState, OpenScene]):
             return ways
         label = "Went up" if scene.elevation(spot) > scene.elevation(model) else "Got down unhurt"
         return [Reading(label=label, steps=(placing(spot, "scramble"),)), *ways]
+
+
+def _scramble_offers(scene: OpenScene, model: Model) -> Iterator[Offer]:
+    if any(feature.is_vantage_point for feature in scene.ground.features):
+        where = spot_blank(scene, model, "Where to?")
+        hint = "By a rule of your own game: only the distance is counted."
+        yield offer(model, "Move to another level", "scramble", where, hint=hint)
 
 
 def _counter_offers(model: Model, sheet: OpenSheet) -> Iterator[Offer]:

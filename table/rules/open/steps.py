@@ -100,8 +100,8 @@ def next_turn(hearing: OpenHearing, step: NextTurn) -> Json:
     if not scene.table.turns:
         hearing.say(f"{capital(side)}'s turn begins." if side else "A new turn begins.")
         return {}
-    turns = scene.state.turns
-    turns = handed_on(turns, scene.sides, side) or new_round(turns, led_by(side, scene.sides))
+    turns, sides = scene.state.turns, scene.playing or scene.sides
+    turns = handed_on(turns, sides, side) or new_round(turns, led_by(side, sides))
     hearing.update(turns=turns)
     hearing.say(f"{banner(turns)}.")
     return {}

@@ -1,37 +1,21 @@
-"""Routes and reach on a gridded board, a step at a time."""
+"""Routes and reach on a gridded board, a step at a time. Lengths are in steps."""
 
 import heapq
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import shapely
 
-from table.board.fields import Cell, Point
-from table.board.grid import Grid, footprint
+from table.board.fields import Cell
+from table.board.grid import ONE_CELL, Grid, footprint
 from table.board.shapes import Outline, base_radius, outlines
 from table.rules.state import Model
-from table.rules.terrain.ground import Feature
 from table.rules.terrain.room import neighbours
+from table.rules.terrain.routes import Route
 from table.rules.terrain.scene import AnyScene, has_trait, is_solid, stands_above
 from table.rules.terrain.survey import DIRECTIONS, NO_LINES, cell_of, cells_around, survey
-
-
-@dataclass(frozen=True)
-class GridRoute:
-    """It reads like a free board's `Route`, with steps for lengths."""
-
-    points: tuple[Point, ...]
-    length: float
-    cost: float
-    dangers: tuple[Feature, ...]
-    barricades: tuple[Feature, ...]
-    keeps_charge: bool
-    barred_by: tuple[str, ...] = ()
-    """The ids of the terrain and enemies that a stated path runs into."""
-    off_board: bool = False
 
 
 class _Trail(NamedTuple):
@@ -60,11 +44,9 @@ class Walker:
         self._barricades = measured.mask(
             lambda one: one.kind == "barricade" and stands_above(one, floor)
         )
-        self._dangers, self._broken, hindering = (
-            measured.mask(lambda one, trait=trait: has_trait(one, floor, trait))  # type: ignore[misc]
-            for trait in ("dangerous", "broken", "hindering")
-        )
-        self._spoilers = hindering | self._barricades
+        self._dangers = self._zones("dangerous")
+        self._broken = self._zones("broken")
+        self._spoilers = self._zones("hindering") | self._barricades
         self._taken: dict[Cell, Model] = {}
         for other in sorted(
             neighbours(scene, model, floor), key=lambda one: one.side != model.side
@@ -79,7 +61,7 @@ class Walker:
 
     def best_route(
         self, to: Cell, budget: float | None = None, *, charge: bool = False
-    ) -> GridRoute | None:
+    ) -> Route | None:
         """The best within the budget; failing that the cheapest; None if there is no route."""
         limit = math.inf if budget is None else budget
         trail = self._search(to, limit, self._dangers, self._spoilers if charge else 0)
@@ -87,7 +69,7 @@ class Walker:
             trail = self._search(to, math.inf, 0, 0, cheapest=True)
         return self._route(trail) if trail else None
 
-    def follow(self, cells: Sequence[Cell]) -> GridRoute:
+    def follow(self, cells: Sequence[Cell]) -> Route:
         """A stated path, each cell next to the one before."""
         trail = _Trail(self._start)
         barred: list[str] = []
@@ -127,6 +109,9 @@ class Walker:
         inside = self._survey.inside
         ends = (clean | paid).difference(self._taken, [self._start])
         return sorted(cell for cell in ends if not inside.get(cell, 0) & self._barricades)
+
+    def _zones(self, trait: str) -> int:
+        return self._survey.mask(lambda one: has_trait(one, self._floor, trait))
 
     def _depth_of(self, enemy: Model) -> int:
         """How many cells away that enemy could engage it."""
@@ -222,12 +207,15 @@ class Walker:
 
     def _route(
         self, trail: _Trail, barred_by: tuple[str, ...] = (), off_board: bool = False
-    ) -> GridRoute:
+    ) -> Route:
         cells = reversed([*_back_along(trail)])
-        return GridRoute(
+        end = self._scene.on_floor(self._scene.in_cell(self._model, trail.cell), self._floor)
+        return Route(
             points=tuple(self._grid.centre(cell, self._model.cells) for cell in cells),
             length=trail.steps,
             cost=trail.steps + self._toll(trail),
+            zones=tuple(one for one in self._survey.pieces(trail.crossed) if one.is_zone),
+            under=end.under,
             dangers=self._survey.pieces(trail.struck),
             barricades=self._survey.pieces(trail.crossed & self._barricades),
             keeps_charge=not trail.crossed & self._spoilers,
@@ -246,10 +234,12 @@ def is_chain(cells: Iterable[Cell]) -> bool:
     return all(max(abs(a[0] - b[0]), abs(a[1] - b[1])) == 1 for a, b in pairwise(cells))
 
 
-def cell_outlines(grid: Grid, corners: Iterable[Cell], cells: Cell = (1, 1)) -> tuple[Outline, ...]:
+def cell_outlines(
+    grid: Grid, corners: Iterable[Cell], cells: Cell = ONE_CELL
+) -> tuple[Outline, ...]:
     """The outline of all the cells that those footprints cover."""
     covered = (
-        corners if cells == (1, 1) else {one for at in corners for one in footprint(at, cells)}
+        corners if cells == ONE_CELL else {one for at in corners for one in footprint(at, cells)}
     )
     # Joining each column's runs first leaves the union far fewer pieces.
     strips = []

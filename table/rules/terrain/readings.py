@@ -7,8 +7,6 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-import shapely
-
 from table.board.fields import Json, Point
 from table.board.shapes import base_shape
 from table.rules.engine.scene import spot_keys
@@ -28,6 +26,7 @@ NEAR_TIE = 0.08
 """Of a cell's side. A centre this near a line of the grid could be meant for either cell."""
 LEAST_TURN = 10.0
 """Degrees. A rectangular base seen turned by less has not been turned."""
+_ROUNDING = 0.2
 _SPOTS_TRIED = 10
 
 AnyGame = StepGame[Any, Any]
@@ -89,50 +88,38 @@ class _Journey:
         return self.scene.models[self.model_id]
 
     def then(self, do: str, **keys: Any) -> "_Journey | None":
-        return self._tried({"do": do, "model": self.model_id, **keys})[0]
+        step = {"do": do, "model": self.model_id, **keys}
+        ruling = self.game.rule(self.state, step)
+        if not isinstance(ruling, Ruling) or not ruling.ok:
+            return None
+        return _Journey(self.game, ruling.state, self.model_id, (*self.steps, step))
 
     def walk_to(self, spot: Model) -> "_Journey | None":
         if not self.model.alive or not has_moved(self.scene, self.model, spot):
             return self
-        if self.scene.grid:
-            return self.then("move", **spot_keys(spot))
-        return self._walk_freely(spot)
-
-    def _walk_freely(self, seen: Model) -> "_Journey | None":
-        """To anywhere within the camera's error of where it was seen."""
-        angle = {"angle": seen.angle} if seen.angle != self.model.angle else {}
-        move = {"do": "move", "model": self.model_id, **angle}
-        spot = forgiven(self.scene, seen) or seen
-        journey, ruling = self._tried(move | spot_keys(spot))
-        if journey or ruling is None or ruling.refused != "too-far":
-            return journey
-        back = shapely.LineString([seen.at, *ruling.drawing.route[-2::-1]])
-        nearer = back.interpolate(CAMERA_ERROR)
-        spot = forgiven(self.scene, self.scene.moved(seen, (nearer.x, nearer.y))) or spot
-        return self._tried(move | spot_keys(spot))[0]
-
-    def _tried(self, step: Json) -> tuple["_Journey | None", Ruling[Any] | None]:
-        ruling = self.game.rule(self.state, step)
-        if not isinstance(ruling, Ruling):
-            return None, None
-        journey = _Journey(self.game, ruling.state, self.model_id, (*self.steps, step))
-        return journey if ruling.ok else None, ruling
+        keys = spot_keys(spot) | _turning(self.model, spot)
+        walked = self.then("move", **keys)
+        return walked if walked or spot.cell else self.then("move", **keys, slack=CAMERA_ERROR)
 
 
-def forgiven(scene: AnyScene, spot: Model) -> Model | None:
-    """The nearest place with room, if the camera's error could account for the difference."""
-    return nearest_spot(scene, spot, Search(scene.floor(spot), spot.at, radius=CAMERA_ERROR + 0.1))
+def _turning(model: Model, spot: Model) -> Json:
+    return {} if spot.angle == model.angle else {"angle": spot.angle}
+
+
+def forgiven(scene: AnyScene, spot: Model) -> Model:
+    """Moved to where it has room, if the camera's error could account for the difference."""
+    search = Search(scene.floor(spot), spot.at, radius=CAMERA_ERROR + _ROUNDING)
+    return nearest_spot(scene, spot, search) or spot
 
 
 def legal_ways(game: AnyGame, state: TerrainState, spot: Model) -> list[Reading]:
     """By walking if it can. Otherwise each climb, pathway and fall that would do."""
     start = _Journey(game, state, spot.id)
     scene = start.scene
+    spot = spot if scene.grid else forgiven(scene, spot)
     old, new = scene.floor(start.model), scene.floor(spot)
     if old is new and (walked := start.walk_to(spot)):
         return [Reading(label="Walked", steps=walked.steps)]
-    if not scene.grid:
-        spot = forgiven(scene, spot) or spot
     ways: dict[str, _Journey | None] = {}
     if old is not new:
         piece = _climbed(old, new)
@@ -151,9 +138,10 @@ def likeliest_way(scene: AnyScene, model: Model, spot: Model) -> Reading:
     if old is not new:
         climb = {"do": "climb", "terrain": _climbed(old, new).id, **step}
         return Reading(label="Climbed", steps=(climb,))
-    angle = {"angle": spot.angle} if spot.angle != model.angle else {}
-    under = {"under": True} if spot.under else {}
-    return Reading(label="Walked", steps=({"do": "move", **step, **angle, **under},))
+    under = {"under": spot.under} if spot.under else {}
+    return Reading(
+        label="Walked", steps=({"do": "move", **step, **_turning(model, spot), **under},)
+    )
 
 
 def by_cell(reading: Reading, spot: Model) -> Reading:

@@ -155,6 +155,8 @@ def _cells(scene: AnyScene, model: Model, search: Search) -> Iterator[Model]:
     assert grid is not None
     low, high = (0, 0), (grid.columns - 1, grid.rows - 1)
     shape, length = search.tether or (search.floor.shape if search.floor else None, 0.0)
+    if search.radius < math.inf:
+        shape, length = shapely.Point(search.near), search.radius
     if shape is not None:
         margin = length + max(model.cells) * grid.cell
         left, near, right, far = shape.bounds

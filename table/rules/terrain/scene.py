@@ -1,5 +1,6 @@
 """A moment of a game played over terrain: who stands on what, and who is engaged."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,11 +11,12 @@ import shapely
 
 from table.board.fields import Json
 from table.board.grid import ONE_CELL
+from table.board.shapes import base_radius
 from table.rules.engine.hearing import Hearing
 from table.rules.engine.scene import PlayState, Scene, Sheet
 from table.rules.engine.steps import find
 from table.rules.state import Model
-from table.rules.terrain.bases import PlacedBase
+from table.rules.terrain.bases import HAIR, PlacedBase
 from table.rules.terrain.ground import Feature, Ground, Layouts
 from table.rules.terrain.keys import ModelType, TerrainTable
 from table.rules.terrain.survey import cell_of, cells_apart, cells_of, survey
@@ -107,10 +109,15 @@ class TerrainScene(Scene[SheetT_co]):
         return any("water" in feature.traits for feature in self.ground.features)
 
     def _share_a_barricade(self, model: Model, enemy: Model) -> bool:
-        if not PlacedBase.of(model).within(self.table.house.across_barricade, PlacedBase.of(enemy)):
+        most = self.table.house.across_barricade
+        if (
+            math.dist(model.at, enemy.at)
+            > most + base_radius(model.base) + base_radius(enemy.base) + HAIR
+        ):
             return False
         shared = set(self.touching(model)).intersection(self.touching(enemy))
-        return any(feature.kind == "barricade" for feature in shared)
+        near = PlacedBase.of(model).within(most, PlacedBase.of(enemy))
+        return near and any(feature.kind == "barricade" for feature in shared)
 
     def _can_reach(self, model: Model, enemy: Model) -> bool:
         """Whether their levels let them fight."""
@@ -155,8 +162,7 @@ def stands_above(feature: Feature, floor: Floor) -> bool:
 def is_solid(feature: Feature, floor: Floor, size: int) -> bool:
     """Whether it is a building, a wall, or an overhang too low for a model of that size."""
     if feature.kind == "overhang":
-        headroom = feature.top - floor.top if floor else feature.size
-        return stands_above(feature, floor) and headroom <= size
+        return stands_above(feature, floor) and feature.size <= size
     return feature.kind in ("building", "wall") and stands_above(feature, floor)
 
 

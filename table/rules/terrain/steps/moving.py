@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from pydantic import Field
 
@@ -10,9 +9,10 @@ from table.board.fields import Angle, Json, Place
 from table.board.shapes import Outline
 from table.rules.engine.steps import Action, BadStep, SpotStep
 from table.rules.engine.words import counted, listed
+from table.rules.game import CAMERA_ERROR
 from table.rules.state import Model
 from table.rules.terrain.bases import HAIR
-from table.rules.terrain.grid_routes import GridRoute, Walker, cell_outlines, is_chain
+from table.rules.terrain.grid_routes import Walker, cell_outlines, is_chain
 from table.rules.terrain.room import has_room, require_on_board, require_passable, require_vacant
 from table.rules.terrain.routes import Mover, Route
 from table.rules.terrain.scene import AnyScene, TerrainHearing
@@ -24,8 +24,6 @@ from table.rules.terrain.survey import cell_of, cells_apart
 MOST_WAYPOINTS = 500
 SMASHERS = ("brute", "monster")
 
-Way: TypeAlias = Route | GridRoute
-
 
 class Move(Action, SpotStep):
     path: tuple[Place, ...] = Field((), max_length=MOST_WAYPOINTS)
@@ -33,6 +31,8 @@ class Move(Action, SpotStep):
     """How it faces when it has arrived."""
     under: bool | None = None
     """Only for a move that is let pass with no legal route."""
+    slack: float = Field(0.0, ge=0, le=CAMERA_ERROR)
+    """Millimetres by which a free move may run over, or squeeze past, for the camera's sake."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def walk(hearing: TerrainHearing, step: Move, allowance: Allowance) -> Moved:
     scene = hearing.scene
     model = scene.model(step.model)
     stops = _stops(scene, model, step)
-    end = scene.on_floor(stops[-1], scene.floor(model))
+    end = scene.on_floor(stops[-1] if stops else model, scene.floor(model))
     if step.angle is not None:
         # It travels without turning, so it turns first if it would not fit there as it faces.
         model = model if has_room(scene, end) else model.model_copy(update={"angle": step.angle})
@@ -76,16 +76,18 @@ def walk(hearing: TerrainHearing, step: Move, allowance: Allowance) -> Moved:
     hearing.draw(route=(model.at, *(stop.at for stop in stops)))
     require_on_board(hearing, end)
     require_passable(hearing, end)
-    foes = _charged(scene, model, end)
-    if step.path:
-        way = _stated_way(hearing, model, [*stops[:-1], end], allowance)
+    foes = _charged(scene, scene.model(step.model), end)
+    slack = 0.0 if scene.grid else step.slack
+    if step.path and stops:
+        way = _stated_way(hearing, model, [*stops[:-1], end], allowance, slack)
     else:
-        way = _best_way(hearing, model, end, allowance, charge=bool(foes))
+        way = _best_way(hearing, model, end, allowance, slack, charge=bool(foes))
     if way is None:
-        end = end.model_copy(update={"under": bool(step.under)})
+        end = end.model_copy(update={"under": end.under if step.under is None else step.under})
         way = _straight(model, end)
     hearing.draw(route=way.points)
-    _require_within(hearing, model, way, allowance.budget)
+    if allowance.budget is not None and way.cost > allowance.budget + slack + HAIR:
+        hearing.refuse("too-far", _too_far(scene, model, way, allowance.budget))
     return _arrive(hearing, end, way, foes if way.keeps_charge else [])
 
 
@@ -100,7 +102,7 @@ def _stops(scene: AnyScene, model: Model, step: Move) -> list[Model]:
     if step.to or step.cell or not stops:
         stops.append(scene.destination(model, step))
     earlier = [model, *stops]
-    return [one for one, last in zip(stops, earlier, strict=False) if one.at != last.at] or [model]
+    return [one for one, last in zip(stops, earlier, strict=False) if one.at != last.at]
 
 
 def _charged(scene: AnyScene, model: Model, end: Model) -> list[Model]:
@@ -112,34 +114,40 @@ def _charged(scene: AnyScene, model: Model, end: Model) -> list[Model]:
 
 
 def _best_way(
-    hearing: TerrainHearing, model: Model, end: Model, allowance: Allowance, *, charge: bool
-) -> Way | None:
-    scene = hearing.scene
+    hearing: TerrainHearing,
+    model: Model,
+    end: Model,
+    allowance: Allowance,
+    slack: float,
+    *,
+    charge: bool,
+) -> Route | None:
+    scene, budget = hearing.scene, allowance.budget
     require_vacant(hearing, end)
-    way: Way | None
     if not _keeps_its_floor(hearing, model, end):
         return None
     if scene.grid:
         walker = Walker(scene, model, halts=allowance.halts)
-        way = walker.best_route(cell_of(end), allowance.budget, charge=charge)
+        way = walker.best_route(cell_of(end), budget, charge=charge)
     else:
         mover = Mover(scene.ground, scene.state.models, model)
-        way = mover.best_route(end.at, allowance.budget, charge=charge)
+        budget = None if budget is None else budget + slack
+        way = mover.best_route(end.at, budget, charge=charge, slack=slack)
     if way is None:
         hearing.refuse("no-path", f"{model.name} has no way through to there.")
     return way
 
 
 def _stated_way(
-    hearing: TerrainHearing, model: Model, stops: list[Model], allowance: Allowance
-) -> Way | None:
+    hearing: TerrainHearing, model: Model, stops: list[Model], allowance: Allowance, slack: float
+) -> Route | None:
     scene = hearing.scene
-    way: Way | None = None
+    way = None
     if not scene.grid:
-        way = Mover(scene.ground, scene.state.models, model).follow([stop.at for stop in stops])
-    elif is_chain(cells := [cell_of(one) for one in (model, *stops)]) or stops[0].at == model.at:
-        entered = [cell for cell in cells[1:] if len(cells) > 2 or cell != model.cell]
-        way = Walker(scene, model, halts=allowance.halts).follow(entered)
+        mover = Mover(scene.ground, scene.state.models, model)
+        way = mover.follow([stop.at for stop in stops], slack=slack)
+    elif is_chain(cells := [cell_of(one) for one in (model, *stops)]):
+        way = Walker(scene, model, halts=allowance.halts).follow(cells[1:])
     for name in way.barred_by if way else ():
         if (zone := scene.ground.by_id.get(name)) and "impassable" in zone.traits:
             hearing.refuse("impassable", f"{model.name} cannot cross the {zone.name}.")
@@ -164,25 +172,24 @@ def _keeps_its_floor(hearing: TerrainHearing, model: Model, end: Model) -> bool:
     return old is new
 
 
-def _straight(model: Model, end: Model) -> GridRoute:
+def _straight(model: Model, end: Model) -> Route:
     """For a move that is let pass: as the crow flies, with no terrain met."""
     length = cells_apart(model, end) if model.cell else math.dist(model.at, end.at)
-    return GridRoute((model.at, end.at), length, length, (), (), keeps_charge=False)
+    return Route(
+        (model.at, end.at), length, length, (), (), (), keeps_charge=False, under=end.under
+    )
 
 
-def _require_within(hearing: TerrainHearing, model: Model, way: Way, budget: float | None) -> None:
-    if budget is None or way.cost <= budget + HAIR:
-        return
-    scene = hearing.scene
+def _too_far(scene: AnyScene, model: Model, way: Route, budget: float) -> str:
     needed, left = measure(scene, way.length), measure(scene, budget)
     if toll := way.cost - way.length:
         needed += f", and {measure(scene, toll)} for broken ground"
     elif needed == left:
         needed = f"{way.cost - budget:.1f} mm too far"
-    hearing.refuse("too-far", f"That is {needed}; {model.name} has {left}.")
+    return f"That is {needed}; {model.name} has {left}."
 
 
-def _arrive(hearing: TerrainHearing, end: Model, way: Way, foes: list[Model]) -> Moved:
+def _arrive(hearing: TerrainHearing, end: Model, way: Route, foes: list[Model]) -> Moved:
     scene = hearing.scene
     hearing.put(end)
     told = f"{end.name} moves {measure(scene, way.length)}"

@@ -1,5 +1,6 @@
 """Ladders, stairs, doors and tunnels, and attacking through one that is barred."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -7,11 +8,12 @@ import shapely
 
 from table.board.fields import Count, Json, Name, Point
 from table.board.lengths import INCH
+from table.board.shapes import base_radius
 from table.rules.engine.steps import Action, BadStep, find
 from table.rules.engine.words import listed, spoken
 from table.rules.outcomes import ChoiceRequest, Option
 from table.rules.state import Model
-from table.rules.terrain.bases import PlacedBase
+from table.rules.terrain.bases import HAIR, PlacedBase
 from table.rules.terrain.ground import Feature
 from table.rules.terrain.room import Search, nearest_spot
 from table.rules.terrain.scene import AnyScene, Floor, TerrainHearing
@@ -36,6 +38,9 @@ class End:
     floor: Floor
 
     def is_touched_by(self, scene: AnyScene, model: Model) -> bool:
+        farthest = max(base_radius(model.base), max(model.cells) * (scene.table.board.cell or 0))
+        if math.dist(model.at, self.at) > farthest + scene.table.house.touch + HAIR:
+            return False
         near = scene.ground.touches(model, shapely.points(self.at))
         return near and scene.floor(model) is self.floor
 

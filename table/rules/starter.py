@@ -1,0 +1,217 @@
+"""Writing a ready table file from a game's stock forces and scenarios."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import TypeVar
+
+from pydantic import ConfigDict
+
+from table.board.errors import BadInput
+from table.board.fields import Cell, Frozen, Json, Name, Place, Point, Section, Size, fold, suggest
+from table.board.lengths import INCH
+from table.board.reading import Document
+from table.board.shapes import rectangle
+from table.board.table_file import VERSION, BoardEntry
+from table.rules.engine.books import read_stock
+from table.rules.engine.words import spoken
+from table.rules.games import DEFAULT_GAME, game_type
+
+SIDES = ("red", "blue")
+MIRRORED_MARKERS = (8, 9, 17, 47)
+"""These still decode in a mirrored picture, so they could not show that it is mirrored."""
+PACE = 2 * INCH
+"""Between the places of a force, on a board with no cells."""
+_ANCHOR, _ANCHOR_INSET, _ANCHOR_OUTSET = 50, 40, 45
+_FIRST_TAG, _TAG = 10, 30
+_CAMERA_HEIGHT = 1.5
+"""Of the board's longer side: about what a common webcam needs to see it all."""
+
+_ON_ANCHORS = """\
+# Anchors tell the camera where the board is. Fix them flat beside it, each centred on
+# its `at`, with its top edge facing away from you."""
+_ON_TERRAIN = """\
+# Give each piece the outline and height of your own. With its marker stuck on top, at the
+# middle, the camera finds it; until then it stands at its `at`."""
+_ON_MODELS = "# Give a model its own `base` and `height` if your miniature differs."
+
+
+class _Listed(Section):
+    id: Name
+    name: Name
+    about: str
+
+
+class Recruit(Frozen):
+    """Its other keys go into the table file as they are."""
+
+    model_config = ConfigDict(extra="allow")
+
+    id: Name | None = None
+    profile: Name | None = None
+    place: Cell
+
+
+class Scenery(Frozen):
+    """A rectangular piece. Its other keys go into the table file as they are."""
+
+    model_config = ConfigDict(extra="allow")
+
+    id: Name
+    size: tuple[Size, Size]
+    at: Place
+
+
+class Force(_Listed):
+    models: tuple[Recruit, ...]
+
+
+class Scenario(_Listed):
+    size: tuple[Size, Size]
+    cell: Size | None = None
+    terrain: tuple[Scenery, ...] = ()
+
+
+class Starters(Section):
+    force: tuple[Force, ...]
+    scenario: tuple[Scenario, ...]
+
+
+ListedT = TypeVar("ListedT", bound=_Listed)
+
+
+def starters(rules: str) -> Starters:
+    return read_stock(game_type(rules).starters).check(Starters)
+
+
+def starter_file(
+    rules: str = DEFAULT_GAME,
+    scenario: str | None = None,
+    forces: Sequence[str] = (),
+    size: Sequence[str | float] | None = None,
+) -> str:
+    """The text of a table file. What is left out is the first that the game lists."""
+    rules = str(fold(rules))
+    stock = starters(rules)
+    if len(forces) > len(SIDES):
+        raise BadInput(f"a new table has {len(SIDES)} forces; add more in the file itself")
+    setting = _picked(stock.scenario, scenario, "scenario") if scenario else stock.scenario[0]
+    chosen = [_picked(stock.force, name, "force") for name in forces]
+    chosen += [force for force in stock.force if force not in chosen] + [stock.force[0]] * 2
+    keys = {"size": list(size or setting.size), "cell": setting.cell}
+    board = Document("the board", keys).check(BoardEntry)
+    parts = [
+        _head(rules, setting, board),
+        *_anchors(board),
+        *_terrain(setting, board),
+        *_models(chosen[: len(SIDES)], board),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def _picked(entries: Sequence[ListedT], name: str, what: str) -> ListedT:
+    for entry in entries:
+        if fold(name) in (entry.id, fold(entry.name)):
+            return entry
+    known = [entry.id for entry in entries]
+    raise BadInput(f'there is no {what} "{name[:40]}"; {suggest(name, known)}')
+
+
+def _head(rules: str, setting: Scenario, board: BoardEntry) -> str:
+    cell = f"\ncell = {_toml(board.cell)}" if board.cell else ""
+    turns = _toml(game_type(rules).table_type.model_fields["turns"].default)
+    height = round(max(board.size) * _CAMERA_HEIGHT / 50) * 50
+    return f"""\
+# {setting.name}. {setting.about}
+# A bare length is millimetres; "36in", "3ft" and "2.5cm" work too, in quotes.
+# Seen from above, [0, 0] is the board's near-left corner: x runs right and y runs away.
+
+version = {VERSION}
+rules = {_toml(rules)}
+name = {_toml(setting.name)}
+turns = {turns}  # false lets any model act at any time
+
+[board]
+size = {_toml(board.size)}{cell}
+unit = "in"  # or "mm": how rulings say lengths
+
+[camera]
+height = {height}  # from the board to the lens: measure yours"""
+
+
+def _anchors(board: BoardEntry) -> Iterator[str]:
+    width, depth = board.size
+    left, right = -_ANCHOR_OUTSET, width + _ANCHOR_OUTSET
+    near, far = _ANCHOR_INSET, depth - _ANCHOR_INSET
+    yield _ON_ANCHORS
+    for marker, at in enumerate([(left, near), (right, near), (right, far), (left, far)]):
+        yield _entry("anchor", {"marker": marker, "size": _ANCHOR, "at": at})
+
+
+def _terrain(setting: Scenario, board: BoardEntry) -> Iterator[str]:
+    if setting.terrain:
+        yield _ON_TERRAIN
+    tags = (tag for tag in count(_FIRST_TAG) if tag not in MIRRORED_MARKERS)
+    grid = board.grid
+    x, y = (side / 2 for side in board.size)
+    if grid:
+        x, y = grid.columns // 2 * grid.cell, grid.rows // 2 * grid.cell
+    for piece, tag in zip(setting.terrain, tags, strict=False):
+        at = x + piece.at[0], y + piece.at[1]
+        _require_on_board(board, *rectangle(at, *piece.size))
+        keys = {"id": piece.id, **(piece.model_extra or {})}
+        if spoken(piece.id) != piece.id:
+            keys["name"] = spoken(piece.id)
+        keys |= {"outline": rectangle((0, 0), *piece.size), "at": at}
+        yield _entry("terrain", keys | {"marker": {"id": tag, "size": _TAG}})
+
+
+def _models(forces: Sequence[Force], board: BoardEntry) -> Iterator[str]:
+    kinds = [Counter(one.id or one.profile for one in force.models) for force in forces]
+    shared = bool(kinds[0].keys() & kinds[1].keys())
+    for side, force, totals in zip(SIDES, forces, kinds, strict=True):
+        yield f"# {force.name}. {force.about}\n{_ON_MODELS}"
+        seen = Counter[str | None]()
+        for recruit in force.models:
+            kind = recruit.id or recruit.profile
+            seen[kind] += 1
+            name = f"{side}-" * shared + f"{kind}" + f"-{seen[kind]}" * (totals[kind] > 1)
+            keys = {"id": name, "side": side, "profile": recruit.profile}
+            place = _deployed(recruit.place, board, far=side != SIDES[0])
+            yield _entry("model", keys | place | (recruit.model_extra or {}))
+
+
+def _deployed(place: Cell, board: BoardEntry, *, far: bool) -> Json:
+    if grid := board.grid:
+        column, row = grid.columns // 2 + place[0], place[1]
+        cell = (grid.columns - 1 - column, grid.rows - 1 - row) if far else (column, row)
+        _require_on_board(board, grid.centre(cell), grid.centre((column, 2 * row + 1)))
+        return {"cell": cell}
+    x, y = board.size[0] / 2 + place[0] * PACE, (place[1] + 1) * PACE
+    _require_on_board(board, (x - INCH, y), (x + INCH, 2 * y + INCH))
+    return {"at": (board.size[0] - x, board.size[1] - y) if far else (x, y)}
+
+
+def _require_on_board(board: BoardEntry, *points: Point) -> None:
+    if not all(0 <= x <= board.size[0] and 0 <= y <= board.size[1] for x, y in points):
+        raise BadInput(
+            "that board is too small for this scenario and its forces; give a larger size"
+        )
+
+
+def _entry(section: str, keys: Json) -> str:
+    lines = (f"{key} = {_toml(value)}" for key, value in keys.items() if value is not None)
+    return "\n".join((f"[[{section}]]", *lines))
+
+
+def _toml(value: object) -> str:
+    match value:
+        case dict():
+            return f"{{ {', '.join(f'{key} = {_toml(item)}' for key, item in value.items())} }}"
+        case list() | tuple():
+            return f"[{', '.join(map(_toml, value))}]"
+        case float():
+            return f"{round(value, 2):g}"
+        case _:
+            return json.dumps(value, ensure_ascii=False)
