@@ -22,7 +22,7 @@ from table.rules.terrain.room import (
     overlap,
     pieces_under,
 )
-from table.rules.terrain.routes.course import _surround
+from table.rules.terrain.routes.course import surround
 from table.rules.terrain.scene import AnyScene, Floor, TerrainHearing, has_trait, is_obstacle
 from table.rules.terrain.steps.harm import endanger, hurt
 from table.rules.terrain.steps.moving import measure
@@ -158,12 +158,12 @@ def _slide_freely(scene: AnyScene, model: Model, by: Model, distance: float) -> 
     track = _Track(model, ((model.at[0] - by.at[0]) / apart, (model.at[1] - by.at[1]) / apart))
     near = ground.near(track.swept(distance), scene.table.house.touch + 1)
     stoppers = [
-        _surround(ground.board),
+        surround(ground.board),
         *(one.shape for one in near if _stops_push(one, floor, model.size)),
         *(base_shape(one.base, one.at, one.angle) for one in neighbours(scene, model, floor)),
     ]
     stop = track.first_contact(stoppers, distance)
-    edge = track.first_contact([_surround(floor.shape)], distance) if floor else math.inf
+    edge = track.first_contact([surround(floor.shape)], distance) if floor else math.inf
     travelled = min(distance, stop, edge)
     end = scene.on_floor(scene.moved(model, track.point(travelled)), floor)
     if floor and edge < stop - _GRAZE:
