@@ -242,26 +242,25 @@ def _size_and_traits(entry: TerrainEntry, rules: GroundRules) -> tuple[int, froz
 def _stacked(features: Sequence[Feature]) -> tuple[Feature, ...]:
     """The same pieces, each raised onto whatever holds its whole outline."""
     stacked: dict[str, Feature] = {}
-    bearers: list[Feature] = []
+    tree = shapely.STRtree([feature.shape for feature in features])
     # Of two with one outline, a zone lies lowest, and then the first in the file.
     for feature in sorted(features, key=lambda one: (-round(one.shape.area, 3), not one.is_zone)):
-        below = tuple(bearer for bearer in bearers if _bears(bearer, feature))
+        met = (stacked.get(features[index].id) for index in sorted(tree.query(feature.shape)))
+        below = tuple(bearer for bearer in met if bearer and _bears(bearer, feature))
         stacked[feature.id] = replace(
             feature,
             stands_on=below,
             top=feature.size + max((bearer.top for bearer in below), default=0),
             surface=feature.height + max((bearer.surface for bearer in below), default=0.0),
         )
-        if feature.kind == "building" or (feature.is_zone and feature.size):
-            bearers.append(stacked[feature.id])
     return tuple(stacked[feature.id] for feature in features)
 
 
 def _bears(bearer: Feature, feature: Feature) -> bool:
+    if bearer.kind != "building" and not (bearer.is_zone and bearer.size):
+        return False
     # By area, since turning two flush edges leaves one a hair outside the other.
-    return bearer.shape.intersects(feature.shape) and (
-        feature.shape.difference(bearer.shape).area <= HAIR * feature.shape.length
-    )
+    return feature.shape.difference(bearer.shape).area <= HAIR * feature.shape.length
 
 
 def _piled(features: Iterable[Feature]) -> tuple[Feature, ...]:

@@ -38,11 +38,14 @@ class Mover:
         this is the cheapest, and if there is none at all, None. The base may overlap what bars it
         by `slack`, but only where it has to.
         """
-        limit = math.inf if budget is None else budget + HAIR
-        aim = Aim(limit, 0.0 if budget is None else self._ground.rules.broken_ground, charge)
-        for wanted in (aim, replace(aim, budget=None))[: 1 if budget is None else 2]:
+        if budget is None:
+            aims = [Aim(math.inf, 0.0, charge)]
+        else:
+            broken_ground = self._ground.rules.broken_ground
+            aims = [Aim(budget + HAIR, broken_ground, charge), Aim(None, broken_ground)]
+        for aim in aims:
             for squeeze in dict.fromkeys((0.0, slack)):
-                if waypoints := self._find(to, wanted, slack, squeeze):
+                if waypoints := self._find(to, aim, slack, squeeze):
                     return replace(self.follow(waypoints), barred_by=(), off_board=False)
         return None
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import combinations
 
 import numpy as np
 import shapely
@@ -14,14 +13,12 @@ from table.rules.game import CAMERA_ERROR
 from table.rules.state import Model
 from table.rules.terrain.bases import HAIR, PlacedBase
 from table.rules.terrain.ground import Feature, Footing, Ground
+from table.rules.terrain.sight.joints import Joint, find_joints
 from table.rules.terrain.sight.plane import Rim
 from table.rules.terrain.sight.solids import Corridor, Solid
 
 OPENING_RANGE = INCH
 SHIFTS = tuple(CAMERA_ERROR * 1j ** (eighth / 2) for eighth in (0, 2, 4, 6, 1, 3, 5, 7))
-
-_SEAL = 0.01
-"""Half the thickness of what closes a joint."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -31,14 +28,6 @@ class Obstacle:
     feature: Feature | None
     """None for a model."""
     obscuring: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Joint:
-    """What closes a narrow gap, so long as the pieces on both sides of it block."""
-
-    between: frozenset[Solid]
-    seals: Sequence[Solid]
 
 
 class Scenery:
@@ -57,8 +46,13 @@ class Scenery:
             if one.kind == "wall"
             for opening in one.openings
         ]
-        self.joints = list(_joints(self.obstacles, ground.rules.joint))
+        pieces = [(one.solid, one.feature) for one in self.obstacles if one.feature and one.top]
+        self.joints = list(find_joints(pieces, ground.rules.joint))
         self._field: Field | None = None
+
+    def joints_among(self, blockers: Sequence[Solid]) -> list[Joint]:
+        among = set(blockers)
+        return [joint for joint in self.joints if joint.between <= among]
 
     def field(self, models: tuple[Model, ...]) -> "Field":
         field = self._field
@@ -101,7 +95,7 @@ class Field:
         """Each other obstacle within `most` of touching the model, and how far off it is."""
         room = self.ground.room(model)
         # On a grid another model fills its cells, which reach beyond its base.
-        reach = room.extent + most + self._widest_room
+        reach = room.extent + most + self.widest_room
         near = np.abs(self.centres - complex(*room.at)) - self.radii <= reach
         for index in near.nonzero()[0].tolist():
             obstacle = self.obstacles[index]
@@ -115,7 +109,7 @@ class Field:
                 yield obstacle, gap
 
     @cached_property
-    def _widest_room(self) -> float:
+    def widest_room(self) -> float:
         grid = self.ground.grid
         cells = max((max(model.cells) for model in self.models), default=0)
         return grid.cell * cells if grid else 0.0
@@ -193,36 +187,3 @@ def _on_the_brink(base: PlacedBase, feature: Feature) -> bool:
         edge = feature.shape.boundary.distance(shapely.Point(base.at))
         return bool(edge <= CAMERA_ERROR + HAIR)
     return feature.is_zone and not base.overlaps(feature.shape, CAMERA_ERROR)
-
-
-def _joints(obstacles: Sequence[Obstacle], joint: float) -> Iterator[Joint]:
-    pieces = [(one.solid, one.feature) for one in obstacles if one.feature and one.feature.size]
-    for solid, feature in pieces:
-        if len(solid.corners) < len(solid.edges) and (seals := _slots(feature, joint)):
-            yield Joint(frozenset([solid]), seals)
-    for (solid, feature), (other_solid, other) in combinations(pieces, 2):
-        near = abs(solid.centre - other_solid.centre) < solid.radius + other_solid.radius + joint
-        if near and (seals := _bridges(feature, other, joint) + _bridges(other, feature, joint)):
-            yield Joint(frozenset([solid, other_solid]), seals)
-
-
-def _bridges(one: Feature, other: Feature, joint: float) -> list[Solid]:
-    """A thread from each corner of one piece to each edge of the other that is near it."""
-    corners = shapely.get_parts(shapely.MultiPoint(one.outline).difference(other.shape))
-    sides = zip(other.outline, other.outline[1:] + other.outline[:1], strict=True)
-    edges = shapely.STRtree([shapely.LineString(side) for side in sides])
-    corner, edge = edges.query(corners, "dwithin", joint - HAIR)
-    threads = shapely.shortest_line(corners[corner], edges.geometries[edge])
-    return [
-        solid
-        for thread in np.asarray(threads)
-        for solid in Solid.filling((one.id, other.id), thread.buffer(_SEAL, cap_style="square"))
-    ]
-
-
-def _slots(feature: Feature, joint: float) -> list[Solid]:
-    """What fills the narrow gaps in one piece, such as a courtyard wall drawn as a single C."""
-    half = joint / 2 - HAIR
-    closed = feature.shape.buffer(half, join_style="mitre").buffer(-half, join_style="mitre")
-    gaps = closed.difference(feature.shape.buffer(_SEAL, join_style="mitre"))
-    return Solid.filling((feature.id,), gaps.buffer(2 * _SEAL, join_style="mitre"))

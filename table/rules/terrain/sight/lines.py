@@ -6,6 +6,7 @@ so only the few that graze a corner or a base need be tried. The bases must not 
 
 import math
 from collections.abc import Iterator
+from itertools import product
 
 import shapely
 
@@ -25,6 +26,8 @@ from table.rules.terrain.sight.solids import Clutter, Solid
 
 _PARALLEL = 1e-3
 _PADDING = 0.05
+_SMOOTH: Corner = (0j, 0j, 0j)
+"""Stands for a corner that a line may graze in any direction."""
 
 
 def open_line(viewer: Rim, target: Rim, blockers: Clutter) -> Edge | None:
@@ -55,12 +58,14 @@ def intrudes(eye: complex, target: Rim, obstacle: Clutter) -> bool:
 
 
 def may_be_cut(base: Rim, edges: list[Edge]) -> bool:
-    """It takes two edges, the faces of a wall, to cut a base in two."""
+    """Whether this base, or a smaller one within it, has the two faces of a wall across it."""
     return len(edges) > 1 and sum(map(base.meets, edges)) > 1
 
 
-def strays(base: Rim, blockers: Clutter) -> list[Solid]:
+def strays(base: Rim, edges: list[Edge], blockers: Clutter) -> list[Solid]:
     """The parts of a base that poke out beyond a blocker. Nothing sees from or to them."""
+    if len(edges) < 2 or len([*_crossings(base, edges)]) <= 2:
+        return []
     left = base.shape.difference(shapely.union_all([solid.shape for solid in blockers.solids]))
     parts = sorted(shapely.get_parts(left), key=lambda part: part.area)
     # Padded, since the polygon of a round base lies just inside it.
@@ -71,32 +76,23 @@ def strays(base: Rim, blockers: Clutter) -> list[Solid]:
 
 def _lines_to_try(viewer: Rim, target: Rim, blockers: Clutter) -> Iterator[Edge]:
     """The middle line, then each that could not turn any further to the left."""
-    yield viewer.centre, unit(target.centre - viewer.centre)
+    span = target.centre - viewer.centre
+    axis = unit(span)
+    yield viewer.centre, axis
     corners = [
         *blockers.corners,
         *_crossings(viewer, blockers.by_viewer),
         *_crossings(target, blockers.by_target),
     ]
-    posts = target.posts
-    for rear, radius in viewer.posts:
-        for front, other_radius in posts:
-            if line := tangent(rear, radius, front, -other_radius):
-                yield line
-        yield from _past_corners_on_the_left(rear, radius, corners)
-    for corner in corners:
-        for front, radius in posts:
-            line = tangent(corner[0], 0.0, front, -radius)
-            if line and _lies_right(corner, line[1]):
-                yield line
-        for line in _past_corners_on_the_left(corner[0], 0.0, corners):
-            if _lies_right(corner, line[1]):
-                yield line
-
-
-def _past_corners_on_the_left(rear: complex, left: float, corners: list[Corner]) -> Iterator[Edge]:
-    for corner in corners:
-        line = tangent(rear, left, corner[0], 0.0)
-        if line and _lies_right(corner, -line[1]):
+    # No line between the bases strays further from the axis than this, as a sine.
+    stray = (viewer.extent + target.extent) / abs(span) + _PARALLEL
+    rears = [(at, radius, _SMOOTH) for at, radius in viewer.posts]
+    rears += [(one[0], 0.0, one) for one in corners if _lies_right(one, axis, stray)]
+    fronts = [(at, radius, _SMOOTH) for at, radius in target.posts]
+    fronts += [(one[0], 0.0, one) for one in corners if _lies_right(one, -axis, stray)]
+    for (rear, radius, right), (front, other_radius, left) in product(rears, fronts):
+        line = tangent(rear, radius, front, -other_radius)
+        if line and _lies_right(right, line[1]) and _lies_right(left, -line[1]):
             yield line
 
 
@@ -122,8 +118,9 @@ def _eyes_to_try(viewer: Rim, target: Rim, obstacles: Clutter) -> Iterator[compl
             yield from _disc_crossings(viewer, disc)
 
 
-def _lies_right(corner: Corner, direction: complex) -> bool:
-    return (corner[1] / direction).imag < _PARALLEL and (corner[2] / direction).imag < _PARALLEL
+def _lies_right(corner: Corner, direction: complex, slack: float = _PARALLEL) -> bool:
+    """Whether a line through the corner, going that way, has both its edges on the right."""
+    return (corner[1] / direction).imag < slack and (corner[2] / direction).imag < slack
 
 
 def _crossings(base: Rim, edges: list[Edge]) -> Iterator[Corner]:

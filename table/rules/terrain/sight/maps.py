@@ -1,38 +1,177 @@
 """What one model sees of the whole board."""
 
+import math
 from collections.abc import Mapping
+from functools import lru_cache
 
+import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from table.board.fields import Cell, Point
-from table.board.grid import Grid
-from table.board.shapes import Outline, outlines
+from table.board.grid import footprint
+from table.board.lengths import INCH
+from table.board.shapes import Outline
 from table.rules.state import Model
-from table.rules.terrain.ground import Ground
-from table.rules.terrain.sight.procedure import verdict
+from table.rules.terrain.borders import borders
+from table.rules.terrain.ground import Footing, Ground
+from table.rules.terrain.sight import bulk
+from table.rules.terrain.sight.field import OPENING_RANGE, Field, Stance
+from table.rules.terrain.sight.plane import Rim
+from table.rules.terrain.sight.procedure import Look
+from table.rules.terrain.sight.screen import floor_between, sort_out
+from table.rules.terrain.sight.solids import Solid
+
+STAND_IN_BASE = 25.0
+
+_MOST_SPOTS = 2400
+"""A free board is mapped inch by inch, or more coarsely if it would have more spots than this."""
+_SPOTS_AT_ONCE = 1024
+_NOWHERE = (-1e6, -1e6)
+_CODES = {"clear": bulk.CLEAR, "obscured": bulk.OBSCURED, "blocked": bulk.BLOCKED}
 
 
 def stand_in(
     ground: Ground, at: Point | None = None, cell: Cell | None = None, size: int = 2
 ) -> Model:
     """A made-up model on a 25 mm base, for asking whether a point or a cell is seen."""
-    if ground.grid and cell:
+    if ground.grid is None:
+        cell = None
+    elif cell:
         at = ground.grid.centre(cell)
     if at is None:
         raise ValueError("a stand-in needs a point, or a cell of a grid")
-    return Model(id="", name="", side="", at=at, cell=cell, size=size)
+    return Model(id="", name="", side="", at=at, base=STAND_IN_BASE, cell=cell, size=size)
 
 
 def visibility_map(
     ground: Ground, models: tuple[Model, ...], viewer: Model
 ) -> Mapping[str, tuple[Outline, ...]]:
-    """Where an infantry model would be seen, under "clear" and "obscured"."""
-    step = max(ground.size) / 32
-    grid = ground.grid or Grid(step, round(ground.size[0] / step), round(ground.size[1] / step))
-    seen: dict[str, list[shapely.Polygon]] = {"clear": [], "obscured": [], "blocked": []}
-    for cell in ((x, y) for x in range(grid.columns) for y in range(grid.rows)):
-        target = stand_in(ground, grid.centre(cell), cell if ground.grid else None)
-        seen[verdict(ground, models, viewer, target)].append(shapely.Polygon(grid.outline(cell)))
-    return {
-        key: outlines(shapely.union_all(seen[key], grid_size=0.01)) for key in ("clear", "obscured")
-    }
+    """Where an infantry model would be seen, under "clear" and "obscured".
+
+    Each cell, or each spot of a free board, has the verdict that a ruling would give there. Where
+    a model stands, it has the verdict on that model.
+    """
+    field, spots = Field.of(ground, models), _spots(ground)
+    stance = field.stance(viewer)
+    codes = _in_bulk(stance, spots)
+    for other in field.stances.values():
+        codes[spots.taken_by(other)] = _CODES[Look(stance, other).verdict()]
+    for index in np.flatnonzero(codes == bulk.UNSURE).tolist():
+        target = Stance(field, spots.models[index], spots.rim(index), spots.footing(index))
+        codes[index] = _CODES[Look(stance, target).verdict()]
+    return {word: spots.outlines(codes == _CODES[word]) for word in ("clear", "obscured")}
+
+
+class _Spots:
+    """The places of a map, with a stand-in on each. They change only with the terrain."""
+
+    def __init__(self, ground: Ground) -> None:
+        self._grid = grid = ground.grid
+        if grid:
+            self.shape, self.step = (grid.columns, grid.rows), (grid.cell, grid.cell)
+        else:
+            width, depth = ground.size
+            step = max(INCH, math.sqrt(width * depth / _MOST_SPOTS))
+            self.shape = round(width / step), round(depth / step)
+            self.step = width / self.shape[0], depth / self.shape[1]
+        self.models = [
+            stand_in(ground, ((x + 0.5) * self.step[0], (y + 0.5) * self.step[1]), (x, y))
+            for x in range(self.shape[0])
+            for y in range(self.shape[1])
+        ]
+        self.at: bulk.Points = np.array([complex(*model.at) for model in self.models])
+        raised = shapely.union_all([one.shape for one in ground.features if one.size])
+        shapely.prepare(raised)
+        near = shapely.dwithin(
+            raised, shapely.points(self.at.real, self.at.imag), STAND_IN_BASE / 2
+        )
+        levels = {Footing(): 0}
+        self.level = np.zeros(len(self.at), int)
+        for index in np.flatnonzero(near).tolist():
+            found = ground.footing(self.models[index])
+            level = Footing(stands_on=found.stands_on, elevation=found.elevation)
+            self.level[index] = levels.setdefault(level, len(levels))
+        self.levels = list(levels)
+        """Each footing that a spot has, with only what bears on a target."""
+
+    def rim(self, index: int) -> Rim:
+        return Rim(complex(*self.models[index].at), STAND_IN_BASE / 2)
+
+    def footing(self, index: int) -> Footing:
+        return self.levels[int(self.level[index])]
+
+    def taken_by(self, stance: Stance) -> list[int] | bulk.Flags:
+        model, rim = stance.model, stance.rim
+        if self._grid and model.cell:
+            cells = filter(self._grid.holds, footprint(model.cell, model.cells))
+            return [column * self.shape[1] + row for column, row in cells]
+        return np.abs(self.at - rim.centre) < rim.extent + STAND_IN_BASE / 2
+
+    def outlines(self, chosen: bulk.Flags) -> tuple[Outline, ...]:
+        return borders(chosen.reshape(self.shape), self.step, smooth=not self._grid)
+
+
+@lru_cache(maxsize=2)
+def _spots(ground: Ground) -> _Spots:
+    return _Spots(ground)
+
+
+def _in_bulk(viewer: Stance, spots: _Spots) -> NDArray[np.int8]:
+    """The verdicts that can be had in bulk."""
+    solids, roles = _roles(viewer, spots)
+    in_the_thick = [_reaches(solid, viewer.rim) for solid in solids]
+    plain = (roles[:, in_the_thick].sum(axis=1) == 0)[spots.level] & _is_plain(viewer, spots)
+    codes = np.full(len(spots.at), bulk.UNSURE, np.int8)
+    indices = np.flatnonzero(plain)
+    for first in range(0, len(indices), _SPOTS_AT_ONCE):
+        some = indices[first : first + _SPOTS_AT_ONCE]
+        codes[some] = bulk.plain_verdicts(
+            viewer.rim, spots.at[some], STAND_IN_BASE / 2, solids, roles[spots.level[some]]
+        )
+    return codes
+
+
+def _roles(viewer: Stance, spots: _Spots) -> tuple[list[Solid], NDArray[np.int8]]:
+    """What each solid does to a target that touches nothing, with a row for each level."""
+    field = viewer.field
+    others = [one for one in field.obstacles if one.feature or one.solid.ids != (viewer.model.id,)]
+    aloof = Stance.of(field, stand_in(field.ground, _NOWHERE))
+    sorted_out = [
+        sort_out(others, viewer, Stance(field, aloof.model, aloof.rim, level))
+        for level in spots.levels
+    ]
+    for blockers, _ in sorted_out:
+        # In bulk only what one solid hides is sure, so joined pieces are given as one too.
+        blockers += [one for joint in field.scenery.joints_among(blockers) for one in joint.whole]
+    solids = list(dict.fromkeys(one for pair in sorted_out for some in pair for one in some))
+    column = {solid: index for index, solid in enumerate(solids)}
+    roles = np.full((len(sorted_out), len(solids)), bulk.IGNORED, np.int8)
+    for row, (blockers, obscurers) in zip(roles, sorted_out, strict=True):
+        row[[column[solid] for solid in blockers]] = bulk.BLOCKS
+        row[[column[solid] for solid in obscurers]] = bulk.OBSCURES
+    return solids, roles
+
+
+def _reaches(solid: Solid, base: Rim) -> bool:
+    if abs(solid.centre - base.centre) >= solid.radius + base.extent:
+        return False
+    circle = Rim(base.centre, base.extent)
+    return not solid.edges or solid.holds(base.centre) or any(map(circle.meets, solid.edges))
+
+
+def _is_plain(viewer: Stance, spots: _Spots) -> bulk.Flags:
+    """The spots where no opening, floor, or obstacle that both touch has a say."""
+    field = viewer.field
+    if viewer.openings:
+        return np.zeros(len(spots.at), bool)
+    room = max(STAND_IN_BASE, math.hypot(*spots.step)) / 2 + field.ground.rules.touch
+    discs = [(viewer.rim.centre, viewer.rim.extent)]
+    discs += [(complex(*opening.at), OPENING_RANGE) for _, opening in field.scenery.openings]
+    for obstacle in viewer.touched:
+        discs.append((obstacle.solid.centre, obstacle.solid.radius + field.widest_room))
+    floors = [floor_between(viewer.footing, level) is not None for level in spots.levels]
+    plain = ~np.array(floors)[spots.level]
+    for centre, radius in discs:
+        plain &= np.abs(spots.at - centre) > radius + room
+    return plain

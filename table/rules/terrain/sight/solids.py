@@ -56,6 +56,10 @@ class Solid:
         return [cls.polygon(ids, part.exterior.coords[:-1]) for part in parts if not part.is_empty]
 
     @property
+    def is_convex(self) -> bool:
+        return len(self.corners) == len(self.edges)
+
+    @property
     def shape(self) -> shapely.Polygon:
         return shapely.Polygon([as_point(start) for start, _ in self.edges])
 
