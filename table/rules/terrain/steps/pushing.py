@@ -15,6 +15,7 @@ from table.rules.engine.steps import BadStep, ModelStep
 from table.rules.state import Model
 from table.rules.terrain.bases import PlacedBase
 from table.rules.terrain.ground import Feature
+from table.rules.terrain.growing import surround
 from table.rules.terrain.room import (
     Search,
     nearest_spot,
@@ -22,7 +23,6 @@ from table.rules.terrain.room import (
     overlap,
     pieces_under,
 )
-from table.rules.terrain.routes.course import surround
 from table.rules.terrain.scene import AnyScene, Floor, TerrainHearing, has_trait, is_obstacle
 from table.rules.terrain.steps.harm import endanger, hurt
 from table.rules.terrain.steps.moving import measure
