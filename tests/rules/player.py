@@ -24,7 +24,7 @@ def resolve(game, state, step, chance):
 
 
 class RandomPlayer:
-    """Plays every side. It likes to close with the enemy, or a game would wander for ever."""
+    """Plays every side, as the file deploys them. It likes to close in, or no game would end."""
 
     def __init__(self, game, seed):
         self.game = game
@@ -53,7 +53,7 @@ class RandomPlayer:
         return next(offer.step for offer in offers if not offer.blanks)
 
     def weight(self, offer):
-        return {"attack": 12, "shoot": 12, "move": 3, "place": 0.1}.get(offer.step["do"], 1)
+        return {"attack": 12, "shoot": 12, "move": 3, "place": 0}.get(offer.step["do"], 1)
 
     def fill(self, state, offer, blank):
         values = [option.value for option in blank.options]

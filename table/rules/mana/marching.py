@@ -14,7 +14,7 @@ from table.rules.mana.scene import (
 from table.rules.state import Model
 from table.rules.terrain.grid_routes import cell_outlines
 from table.rules.terrain.ground import Feature
-from table.rules.terrain.room import has_footing
+from table.rules.terrain.room import Search, has_footing, nearest_spot
 from table.rules.terrain.steps import climbing, pathways, scenery
 from table.rules.terrain.steps.moving import Allowance, Move, walk
 from table.rules.terrain.steps.pushing import drop
@@ -107,7 +107,8 @@ def batter(hearing: SkirmishHearing, step: scenery.AtTerrain) -> Json:
     destroyed = scenery.destroy(hearing, [feature])
     for other in scene.on_table:
         if (start := scene.elevation(other)) > hearing.scene.elevation(other):
-            drop(hearing, other, other, start)
+            below = Search(hearing.scene.floor(other), other.at)
+            drop(hearing, other, nearest_spot(hearing.scene, other, below) or other, start)
     return {"destroyed": destroyed, "killed": sorted(hearing.killed)}
 
 

@@ -17,7 +17,7 @@ from table.rules.offers import Reading
 from table.rules.outcomes import Ruling
 from table.rules.state import Model
 from table.rules.terrain.ground import Feature
-from table.rules.terrain.room import Search, free_spots, nearest_spot
+from table.rules.terrain.room import Search, free_spots, has_room, nearest_spot
 from table.rules.terrain.scene import AnyScene, TerrainState
 from table.rules.terrain.steps.climbing import CLIMB_REACH
 from table.rules.terrain.steps.pathways import passages
@@ -99,7 +99,9 @@ class _Journey:
             return self
         keys = spot_keys(spot) | _turning(self.model, spot)
         walked = self.then("move", **keys)
-        return walked if walked or spot.cell else self.then("move", **keys, slack=CAMERA_ERROR)
+        if walked or spot.cell or not has_room(self.scene, spot):
+            return walked
+        return self.then("move", **keys, slack=CAMERA_ERROR)
 
 
 def _turning(model: Model, spot: Model) -> Json:

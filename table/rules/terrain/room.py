@@ -3,9 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
-import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
@@ -15,6 +13,7 @@ from table.rules.engine.hearing import passes
 from table.rules.state import Model
 from table.rules.terrain.bases import PlacedBase
 from table.rules.terrain.ground import Feature
+from table.rules.terrain.growing import grown, surround
 from table.rules.terrain.scene import (
     AnyScene,
     Floor,
@@ -26,10 +25,9 @@ from table.rules.terrain.scene import (
 )
 from table.rules.terrain.survey import cells_apart, survey
 
-_ARC_PIECES = 16
-# A polygon round a circle, not inside it, and a hair more: what is found free is truly free.
-_ARC_GROWTH = 1 / math.cos(math.pi / 4 / _ARC_PIECES)
-_CLEARANCE = 0.005
+_INSIDE_TETHER = 0.1
+_SAG = 0.01
+"""Millimetres. How far a grown outline's chords may lie inside its true curve."""
 
 
 def pieces_under(scene: AnyScene, model: Model) -> list[Feature]:
@@ -174,39 +172,29 @@ def _points(scene: AnyScene, model: Model, search: Search) -> Iterator[Model]:
     yield scene.moved(model, search.near)
     ground, floor = scene.ground, search.floor
     base = PlacedBase.of(model, (0.0, 0.0))
-    region = ground.board.intersection(floor.shape) if floor else ground.board
-    if region.is_empty:
-        return
-    region = region.difference(_grown(region.boundary, base))
+
+    def near(shape: BaseGeometry, gap: float = 0.0) -> BaseGeometry:
+        """Where its centre would bring it within `gap` of the shape, erring outward."""
+        return grown(shape, base, gap + 2 * _SAG, _SAG)
+
+    region = ground.board.difference(near(surround(ground.board)))
+    if floor:
+        region = region.intersection(floor.shape).difference(near(surround(floor.shape)))
     if search.tether:
-        shape, length = search.tether
-        region &= _grown(shape.buffer(max(length - 0.1, _CLEARANCE)), base)
+        region &= near(search.tether[0], max(0.0, search.tether[1] - _INSIDE_TETHER))
     if search.radius < math.inf:
         region &= shapely.Point(search.near).buffer(search.radius)
+    if region.is_empty:
+        return
     reach = base.extent + 1
-    taken: list[BaseGeometry] = [
-        feature.shape
+    taken = [
+        near(feature.shape)
         for feature in ground.near(region, reach)
         if is_obstacle(feature, floor, model.size) or feature is search.clear_of
     ]
-    for other in map(PlacedBase.of, neighbours(scene, model, floor)):
-        if other.within(reach, region):
-            taken.append(other.core.buffer(other.radius * _ARC_GROWTH, _ARC_PIECES))
-    region = region.difference(shapely.union_all([_grown(shape, base) for shape in taken]))
+    others = map(PlacedBase.of, neighbours(scene, model, floor))
+    taken += [near(other.core, other.radius) for other in others if other.within(reach, region)]
+    region = region.difference(shapely.union_all(taken))
     if not region.is_empty:
         x, y = shapely.shortest_line(region, shapely.Point(search.near)).coords[0]
         yield scene.moved(model, (x, y))
-
-
-def _grown(shape: BaseGeometry, base: PlacedBase) -> BaseGeometry:
-    """Wherever the centre of that base would put it on the shape."""
-    if base.radius:
-        return shape.buffer(base.radius * _ARC_GROWTH + _CLEARANCE, _ARC_PIECES)
-    rings = shapely.get_parts(shape.boundary if shape.area else shape)
-    corners = np.array(base.corners)
-    sweeps = [
-        shapely.MultiPoint(np.vstack([corners + start, corners + end])).convex_hull
-        for ring in rings
-        for start, end in pairwise(ring.coords)
-    ]
-    return shapely.union_all([shape, *sweeps]).buffer(_CLEARANCE, join_style="mitre")
