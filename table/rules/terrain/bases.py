@@ -59,10 +59,10 @@ class PlacedBase:
         """Whether it reaches more than `slack` into the other. Edge to edge is no overlap."""
         return self._shrunk(slack + 2 * HAIR)._apart(other) <= 0
 
-    def fits_on(self, shape: BaseGeometry, slack: float = 0.0) -> bool:
-        """Whether the whole base, but for `slack` at its rim, is within the shape."""
+    def fits_on(self, shape: BaseGeometry) -> bool:
+        """Whether the whole base is within the shape."""
         inside = shape.covers(shapely.points(self.at))
-        return bool(inside) and not self.overlaps(shape.boundary, slack)
+        return bool(inside) and not self.overlaps(shape.boundary)
 
     def _apart(self, other: "PlacedBase | BaseGeometry") -> float:
         if not isinstance(other, PlacedBase):

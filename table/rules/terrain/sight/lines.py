@@ -66,12 +66,15 @@ def strays(base: Rim, edges: list[Edge], blockers: Clutter) -> list[Solid]:
     """The parts of a base that poke out beyond a blocker. Nothing sees from or to them."""
     if len(edges) < 2 or len([*_crossings(base, edges)]) <= 2:
         return []
-    left = base.shape.difference(shapely.union_all([solid.shape for solid in blockers.solids]))
+    whole = base.shape
+    cutting = [solid for solid in blockers.solids if solid.shape.intersects(whole)]
+    ids = tuple(name for solid in cutting for name in solid.ids)
+    left = whole.difference(shapely.union_all([solid.shape for solid in cutting]))
     parts = sorted(shapely.get_parts(left), key=lambda part: part.area)
     # Padded, since the polygon of a round base lies just inside it.
     padded = [part.convex_hull.buffer(_PADDING, quad_segs=1) for part in parts[:-1]]
     body = parts[-1].buffer(_PADDING) if padded else None
-    return [solid for part in padded for solid in Solid.filling((), part.difference(body))]
+    return [solid for part in padded for solid in Solid.filling(ids, part.difference(body))]
 
 
 def _lines_to_try(viewer: Rim, target: Rim, blockers: Clutter) -> Iterator[Edge]:

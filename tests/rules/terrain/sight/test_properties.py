@@ -51,7 +51,7 @@ def test_verdicts_agree_with_brute_force(seed):
         assert verdict(ground, models, viewer, target) in tries, (viewer.id, target.id)
 
 
-@pytest.mark.parametrize("seed", range(20, 35))
+@pytest.mark.parametrize("seed", [*range(20, 35), 670])
 def test_close_is_what_sixteen_shifted_rulings_say(seed):
     ground, models = scene(seed)
 
