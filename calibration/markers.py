@@ -13,6 +13,7 @@ Found: TypeAlias = dict[int, Array]
 
 _WORKING_SIDE = 2000
 _SMALLEST_PERIMETER = 40
+_LIGHT = np.arange(256.0) ** 2.2
 _ALONG_AN_EDGE = np.linspace(0.15, 0.85, 16)
 _ACROSS_AN_EDGE = np.linspace(-1, 1, 17)
 
@@ -45,8 +46,10 @@ class MarkerReader:
             found = self._detect(grey, zoom, windows) | found
             if found.keys() >= set(expected):
                 break
-        cells = self._dictionary.markerSize + 2
-        return {key: _sharpen(grey, corners, cells) for key, corners in found.items()}
+        if not found:
+            return {}
+        sharp = _sharpen(grey, np.array(list(found.values())), self._dictionary.markerSize + 2)
+        return dict(zip(found, sharp, strict=True))
 
     def _detect(self, grey: Array, zoom: float, windows: tuple[int, ...]) -> Found:
         if zoom != 1:
@@ -68,36 +71,43 @@ class MarkerReader:
         }
 
 
-def _sharpen(grey: Array, corners: Array, cells: int) -> Array:
-    """Corners as the crossings of lines fitted to whole edges, which blur does not round off."""
-    side = float(np.linalg.norm(corners - np.roll(corners, 1, 0), axis=1).mean())
-    reach = max(0.6 * side / cells, 1.5)
-    sharp = corners
+def _sharpen(grey: Array, squares: Array, cells: int) -> Array:
+    """Corners (N x 4 x 2) where lines fitted to whole edges cross, which blur does not round off."""
+    sides = np.linalg.norm(squares - np.roll(squares, 1, 1), axis=2).mean(axis=1)
+    reach = np.maximum(0.6 * sides / cells, 1.5)[:, None, None]
+    sharp = squares
     for _ in range(2):
-        lines = np.array([_edge(grey, sharp[k - 1], sharp[k], reach) for k in range(4)])
-        crossings = np.cross(lines, np.roll(lines, -1, 0))
-        if np.abs(crossings[:, 2]).min() < 0.1:
-            return corners
-        sharp = crossings[:, :2] / crossings[:, 2:]
-        if np.abs(sharp - corners).max() > 2 * reach:
-            return corners
+        lines = _edges(grey, np.roll(sharp, 1, 1), sharp, reach)
+        crossings = np.cross(lines, np.roll(lines, -1, 1))
+        with np.errstate(divide="ignore", invalid="ignore"):
+            sharp = crossings[..., :2] / crossings[..., 2:]
+        sound = (np.abs(sharp - squares) < 2 * reach).all(axis=(1, 2), keepdims=True)
+        sharp = np.where(sound, sharp, squares)
     return sharp
 
 
-def _edge(grey: Array, start: Array, end: Array, reach: float) -> Array:
-    """The line (a, b, c) of the step from black to white that lies near start-end."""
-    along = (end - start) / np.linalg.norm(end - start)
-    outward = np.array([along[1], -along[0]])
-    feet = start + _ALONG_AN_EDGE[:, None] * (end - start)
-    across = _ACROSS_AN_EDGE * reach
-    grid = feet[:, None] + across[None, :, None] * outward
+def _edges(grey: Array, starts: Array, ends: Array, reach: Array) -> Array:
+    """The lines (a, b, c) of the steps from black to white that lie near each start and end."""
+    along = ends - starts
+    outward = along[..., ::-1] * (1, -1) * reach / np.linalg.norm(along, axis=2, keepdims=True)
+    steps, sides = np.meshgrid(_ALONG_AN_EDGE, _ACROSS_AN_EDGE, indexing="ij")
+    weights = np.column_stack([np.ones(steps.size), steps.ravel(), sides.ravel()])
+    grid = (weights @ np.stack([starts, along, outward], axis=2)).reshape(-1, steps.size, 2)
     x, y = np.moveaxis(grid, 2, 0).astype(np.float32)
-    levels = cv2.remap(grey, x, y, cv2.INTER_LINEAR).astype(float)
+    levels = cv2.remap(grey, x, y, cv2.INTER_LINEAR).reshape(-1, 4, *steps.shape)
     # Blur spreads light, not its encoded value, evenly about an edge.
-    rise = np.maximum(np.diff(levels**2.2, axis=1), 0) ** 2 + 1e-6
-    offsets = rise @ ((across[1:] + across[:-1]) / 2) / rise.sum(axis=1)
-    slope, middle = np.polyfit(_ALONG_AN_EDGE, offsets, 1)
-    straying = offsets - (slope * _ALONG_AN_EDGE + middle)
-    slope, middle = np.polyfit(_ALONG_AN_EDGE, offsets, 1, w=1 / np.hypot(straying, 0.3))
-    line = np.cross([*(start + middle * outward), 1], [*(end + (middle + slope) * outward), 1])
-    return np.asarray(line / np.hypot(*line[:2]))
+    rise = np.maximum(np.diff(_LIGHT[levels]), 0) ** 2 + 1e-6
+    offsets = rise @ (_ACROSS_AN_EDGE[1:] + _ACROSS_AN_EDGE[:-1]) / 2 / rise.sum(axis=-1)
+    first, last = _fit_lines(offsets, tolerance=0.3 / reach)
+    one = np.ones_like(first)
+    points = starts + first * outward, ends + last * outward
+    return np.cross(*(np.concatenate([point, one], axis=2) for point in points))
+
+
+def _fit_lines(offsets: Array, tolerance: Array) -> tuple[Array, Array]:
+    """Each edge's offset at its start and its end, heeding strays such as a spear less."""
+    basis = np.column_stack([1 - _ALONG_AN_EDGE, _ALONG_AN_EDGE])
+    straying = offsets - offsets @ (basis @ np.linalg.pinv(basis))
+    weighted = basis.T / (straying**2 + tolerance**2)[..., None, :]
+    ends = np.linalg.solve(weighted @ basis, weighted @ offsets[..., None])
+    return ends[..., 0, :], ends[..., 1, :]

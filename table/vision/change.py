@@ -53,6 +53,11 @@ class Change:
         light = _enlarge(self._light, box, 2 * _LIGHT_SHRINK)
         return cv2.addWeighted(cv2.LUT(box.of(before), self._curve), 1, light, 1, -128)
 
+    def relighting(self, box: Box) -> float:
+        """The greatest change of the local light in a box, in nats."""
+        cells = Box.around(box.corners / (2 * _LIGHT_SHRINK)).of(self._light)
+        return float(np.abs(cells.mean(axis=2) - 128).max()) / LEVELS_A_NAT
+
     def share(self, box: Box) -> float:
         """How much of a box has changed."""
         part = Box(*(side // 2 for side in box)).of(self.mask)

@@ -1,5 +1,6 @@
 """The shape that a miniature is taken to have: a base, with a narrower body standing on it."""
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -43,6 +44,10 @@ class Figure:
     def radius(self) -> float:
         """Of the largest circle inside the base."""
         return min(self.half_sides)
+
+    @property
+    def area(self) -> float:
+        return math.prod(self.half_sides) * (math.pi if self.round else 4)
 
     def rim(self, angle: float) -> tuple[Array, Array]:
         """Points round the base, in millimetres along a view's axes, and their outward normals."""

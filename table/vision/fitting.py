@@ -18,7 +18,7 @@ _ANGLE_STEP = 10.0
 _MOST_PLACES = 5000
 _MOST_PLACES_TURNED = 500
 _LEAST_INTEREST = 0.12
-_LEAST_SHAPE = 0.25
+_LEAST_SHAPE = 0.28
 _MOST_FITS = 24
 _BEVEL = 0.5
 _BEHIND_THE_BODY = 0.35
@@ -69,7 +69,7 @@ class Fitter:
     tint: Array
     """How the light's colour differs from the one in which paint is remembered."""
 
-    def search(self, box: Box, interest: Array) -> list[Fit]:
+    def search(self, box: Box, interest: Array, most: int = _MOST_FITS) -> list[Fit]:
         """The best places with their base in a box. `interest` maps where it is worth looking."""
         pixels = self._places(box, interest)
         if not len(pixels):
@@ -77,7 +77,7 @@ class Fitter:
         angles = np.zeros(1) if self.figure.round else np.arange(0, 180, _ANGLE_STEP)
         scores = np.array([_shape(*self._score(pixels, angle)[:2]) for angle in angles])
         best, turned = scores.max(axis=0), angles[scores.argmax(axis=0)]
-        peaks = _peaks(pixels, best, 0.4 * self.figure.radius * self._scale)
+        peaks = _peaks(pixels, best, 0.4 * self.figure.radius * self._scale, most)
         return [
             fit
             for angle in set(turned[peaks])
@@ -223,10 +223,10 @@ def _offset(pixels: Array, points: Array) -> Array:
     return np.asarray((first + second.T).view("f4").reshape(len(pixels), -1, 2))
 
 
-def _peaks(pixels: Array, scores: Array, apart: float) -> list[int]:
+def _peaks(pixels: Array, scores: Array, apart: float, most: int) -> list[int]:
     peaks: list[int] = []
     left = np.flatnonzero(scores > _LEAST_SHAPE)
-    while len(left) and len(peaks) < _MOST_FITS:
+    while len(left) and len(peaks) < most:
         peaks.append(best := left[scores[left].argmax()])
         left = left[np.linalg.norm(pixels[left] - pixels[best], axis=1) > apart]
     return peaks

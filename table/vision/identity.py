@@ -26,6 +26,8 @@ DUE_SPREAD = 0.3
 _SHAPE = 0.48, 10.0
 _PAINT = 0.74, 16.0
 _SAMENESS = 0.35, 8.0
+_FILL = 0.25, 6.0
+_NEW_LIGHT = 0.25
 
 _MOVED, _RETURNED, _STRANGER, _DUE = 2.0, -2.5, -2.0, 3.5
 _UNCHARTED = -1.0
@@ -62,12 +64,14 @@ def weigh(miniatures: Sequence[Miniature], fits: Sequence[Fit]) -> list[Option]:
     return options
 
 
-def weigh_staying(miniature: Miniature, fit: Fit, sameness: float) -> Option:
-    """The option that it has not moved, given how much its place looks as it did."""
+def weigh_staying(miniature: Miniature, fit: Fit, sameness: float, relit: float) -> Option:
+    """The option that it has not moved, given how alike its place looks, and the change of light."""
     painted = float(_paint_odds([miniature], [fit])[0, 0])
-    unmoved = _MOVED + _odds(sameness, _SAMENESS)
-    # In a new light it can look like anything, but its pattern still shows that it is the same.
-    worth = unmoved + max(_shape_odds(fit) + painted, -unmoved / 2 if sameness > 0.5 else -math.inf)
+    pattern = _odds(sameness, _SAMENESS)
+    # In a new light a miniature can look quite different. What counts is that something is there.
+    excuse = min(relit / _NEW_LIGHT, 1.0)
+    looks = sum(odds * (1 - excuse * 0.7 * (odds < 0)) for odds in (painted, pattern))
+    worth = _MOVED + _shape_odds(fit) + looks + excuse * _odds(fit.fill, _FILL)
     return Option(miniature, fit, worth, stays=True)
 
 

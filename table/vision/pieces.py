@@ -145,7 +145,7 @@ class Pieces:
         nearest = min(near, key=near.__getitem__, default=None)
         return None if nearest is asked else nearest
 
-    def _stand_by_hand(self, miniature: Miniature, at: Point) -> Stand | None:
+    def _stand_by_hand(self, miniature: Miniature, at: Point) -> Stand:
         """A tap is rough, so a clear rim beside it is the better place, unless that was refused."""
         scene, figure = self._still_scene(), miniature.figure
         old = miniature.stand
@@ -162,7 +162,7 @@ class Pieces:
         tapped = Place(at, scene.relief.heights_at(np.array(at))[0])
         best = max(fits, key=lambda fit: fit.shape, default=None)
         fit = scene.refine(best) if best else scene.fit_at(figure, tapped)
-        return self._survey(scene).stand_at(miniature, fit) if fit else None
+        return self._survey(scene).stand_at(miniature, fit)
 
     def _look_again(self) -> None:
         sought = [m for m in self.miniatures.values() if m.searches and m.stand is None]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, product
 
 import cv2
 import numpy as np
@@ -18,6 +18,9 @@ from table.vision.relief import Relief
 from table.vision.view import LEVELS_A_NAT, Box, View
 
 _TILE = 200
+_LEAST_SHOWING = 0.2
+"""A change smaller than this share of a base is not that miniature."""
+_MOST_FITS_NEAR = 4
 _SURROUND = 10
 """Pixels kept around a miniature, by which to tell how the light has changed."""
 _COVERING = 0.3 * LEVELS_A_NAT
@@ -56,38 +59,48 @@ class Scene:
         mask = box.mask(polygon) & ~box.mask(*holes) & box.of(self.clear)
         return sameness(box.of(self.now.pixels), box.of(self.before.pixels), mask)
 
-    def search(self, figures: Iterable[Figure], blob: Box) -> list[Fit]:
-        """Wherever any of the figures could stand so as to fill part of a blob."""
+    def relighting(self, box: Box) -> float:
+        """By how many nats the light on a box has changed, beyond the whole table's."""
+        return self.change.relighting(box) if self.change else 0.0
+
+    def search(self, figures: Iterable[Figure], blob: Box, taken: Sequence[Array] = ()) -> list[Fit]:
+        """Wherever a figure could stand so as to fill part of a blob, outside some polygons."""
         figures = list(figures)
         fits: list[Fit] = []
-        for tile in _tiles(blob) if figures else ():
+        for tile in _tiles(blob):
             middle = tile.corners.mean(axis=0)
-            reach = max(self._reach(figure, self.view.points(middle)) for figure in figures)
+            wanted = self._changed(tile) & ~tile.mask(*taken)
+            area = cv2.countNonZero(wanted) * self.view.mm**2
+            fitting = [figure for figure in figures if area > _LEAST_SHOWING * figure.area]
+            if not fitting:
+                continue
+            reach = max(self._reach(figure, self.view.points(middle)) for figure in fitting)
             evidence = self._evidence(Box.around(tile.corners, reach))
-            interest = self._interest(evidence, blob)
-            for z in self.relief.levels(tile):
-                for figure in figures:
-                    # The base may be hidden, with only the body showing in the blob.
-                    lean = self.view.lean(self.view.points(middle, z), z, figure.height)
-                    bases = Box.around(np.vstack([tile.corners, tile.corners - 0.7 * lean]), 2)
-                    fits += self._fitter(evidence, figure, z, middle).search(bases, interest)
+            interest = np.zeros_like(evidence.stuff)
+            tile.of(interest, evidence.box)[:] = tile.of(evidence.stuff, evidence.box) * (wanted > 0)
+            for z, figure in product(self.relief.levels(tile), fitting):
+                # The base may be hidden, with only the body showing in the blob.
+                lean = self.view.lean(self.view.points(middle, z), z, figure.height)
+                bases = Box.around(np.vstack([tile.corners, tile.corners - 0.7 * lean]), 2)
+                fits += self._fitter(evidence, figure, z, middle).search(bases, interest)
         return fits
 
     def search_near(self, figure: Figure, at: Point, reach: float) -> list[Fit]:
         fits: list[Fit] = []
         for z in self.relief.heights_at(np.array(at)):
-            if fitter := self._fitter_at(figure, Place(at, z), reach):
-                bases = Box.around(fitter.near, reach * self.view.scale(z))
-                fits += fitter.search(bases, self._interest(fitter.evidence, fitter.evidence.box))
+            bases = Box.around(self.view.pixels(at, z), reach * self.view.scale(z))
+            bases = bases.meet(self.view.box)
+            if not bases.empty and self._changed(bases).any():
+                fitter = self._fitter_at(figure, Place(at, z), reach)
+                interest = fitter.evidence.stuff * (self._changed(fitter.evidence.box) > 0)
+                fits += fitter.search(bases, interest, most=_MOST_FITS_NEAR)
         return fits
 
-    def fit_at(self, figure: Figure, place: Place) -> Fit | None:
-        fitter = self._fitter_at(figure, place, 0)
-        return fitter.at(place) if fitter else None
+    def fit_at(self, figure: Figure, place: Place) -> Fit:
+        return self._fitter_at(figure, place, 0).at(place)
 
     def refine(self, fit: Fit) -> Fit:
-        fitter = self._fitter_at(fit.figure, fit.place, 0)
-        return fitter.refine(fit.place) if fitter else fit
+        return self._fitter_at(fit.figure, fit.place, 0).refine(fit.place)
 
     def patch(self, figure: Figure, place: Place, others: Iterable[Patch]) -> Patch:
         """What a miniature that has just come to this place hides."""
@@ -116,11 +129,10 @@ class Scene:
         x, y = (pixels - box.origin).T
         return np.asarray(self.relief.hiding(box, shoulders)[y, x] > 0)
 
-    def _fitter_at(self, figure: Figure, place: Place, reach: float) -> Fitter | None:
+    def _fitter_at(self, figure: Figure, place: Place, reach: float) -> Fitter:
         middle = self.view.pixels(place.at, place.z)
         pad = self._reach(figure, np.array(place.at)) + reach * self.view.scale(place.z)
-        if Box.around(middle).meet(self.view.box).empty:
-            return None
+        middle = np.clip(middle, 0, self.view.box[2:])
         return self._fitter(self._evidence(Box.around(middle, pad)), figure, place.z, middle)
 
     def _fitter(self, evidence: Evidence, figure: Figure, z: float, near: Array) -> Fitter:
@@ -136,12 +148,8 @@ class Scene:
         bare, unknown = self._bare(box, self.lifted)
         return Evidence(box, box.of(self.now.pixels), bare, unknown, box.of(self.clear))
 
-    def _interest(self, evidence: Evidence, blob: Box) -> Array:
-        wanted = np.zeros(evidence.box.shape, np.uint8)
-        blob.meet(evidence.box).of(wanted, evidence.box)[:] = 255
-        if self.change:
-            wanted &= self.change.within(evidence.box)
-        return np.asarray(evidence.stuff * (wanted > 127))
+    def _changed(self, box: Box) -> Array:
+        return self.change.within(box) if self.change else np.full(box.shape, 255, np.uint8)
 
     def _bare(self, box: Box, patches: Iterable[Patch]) -> tuple[Array, Array]:
         """The table in a box without these miniatures, and where that is unknown."""

@@ -8,7 +8,7 @@ from statistics import median
 import numpy as np
 
 from table.board.sightings import Doubt
-from table.vision.figure import Place
+from table.vision.figure import Figure, Place
 from table.vision.fitting import Fit
 from table.vision.identity import (
     DUE_SPREAD,
@@ -28,8 +28,9 @@ UNMOVED = 1.5
 SEARCHES = 3
 
 _TOUCHED = 0.02
-_UNTOUCHED_SAMENESS = 0.85
-_RECOGNISABLE = 0.4
+_UNTOUCHED = 0.85
+_FAMILIAR = 0.5
+_SETTLED = 3.5
 _PLAIN_TO_SEE = 0.6
 _DEPLOYED_RIM = 0.36
 _ASK_BELOW = 1.0
@@ -48,24 +49,20 @@ class Survey:
 
     def follow(self, tagged: Mapping[Miniature, Place]) -> list[Box]:
         """Follow what has changed since the scene before. Returns the changes left unexplained."""
-        scene = self._scene
-        blobs = scene.blobs()
-        touched = self._touched() if blobs else {}
-        scene.lifted = [m.stand.under for m in touched if m.stand]
+        blobs = self._scene.blobs()
+        staying = self._disturbed() if blobs else {}
         self._follow_tags(tagged)
         if not blobs:
             return []
-        loose = [m for m in self._all if m not in tagged and (m in touched or not _is_sure(m))]
-        options = [o for m in loose if (o := self._staying(m, touched.get(m)))]
-        due = self._near_due(loose)
-        roaming = [m for m in loose if not any(_is_due_and_plain(m, fit) for fit in due.get(m, ()))]
-        figures = dict.fromkeys(miniature.figure for miniature in roaming)
-        fits = [fit for blob in blobs for fit in scene.search(figures, blob)]
-        missing = self._settle(loose, options, fits + [f for near in due.values() for f in near])
+        loose = [m for m in self._all if m not in tagged and (m in staying or m.stand is None)]
+        chosen, options = self._search(loose, [staying[m] for m in loose if m in staying], blobs)
+        self._take_all(chosen, options)
         unexplained = [blob for blob in blobs if not self._is_explained(blob)]
-        for miniature in missing:
-            self._lose(miniature, unexplained)
-        if any(m.due and m.stand is None for m in loose) and len(self._arrivals) > len(loose) / 2:
+        placed = {option.miniature for option in chosen}
+        for miniature in loose:
+            if miniature.stand and miniature not in placed:
+                self._lose(miniature, unexplained)
+        if len(self._arrivals) > max(len(loose) / 2, 2):
             self._assume_hidden(loose)
         return unexplained
 
@@ -78,7 +75,7 @@ class Survey:
         # A faint rim could be the mat's own pattern, unless there is one at most of the places.
         deployed = len(rims) > 2 and median(rims) > _DEPLOYED_RIM
         fits = [fit for near in due.values() for fit in near if deployed or _is_plain(fit)]
-        self._settle(list(due), [], fits)
+        self._take_all(*self._choose(list(due), [], fits))
         if deployed:
             self._assume_hidden(waiting)
 
@@ -87,43 +84,74 @@ class Survey:
         figures = dict.fromkeys(miniature.figure for miniature in sought)
         fits = [fit for box in boxes for fit in self._scene.search(figures, box)]
         fits += [fit for near in self._near_due(sought).values() for fit in near if _is_plain(fit)]
-        self._settle(sought, [], fits)
+        self._take_all(*self._choose(sought, [], fits))
 
     def stand_at(self, miniature: Miniature, fit: Fit, odds: float = CERTAIN) -> Stand:
         others = [m.stand.under for m in self._all if m.stand and m is not miniature]
         return Stand(fit.place, fit.paint, self._scene.patch(fit.figure, fit.place, others), odds)
 
-    def _touched(self) -> dict[Miniature, float]:
-        """The standing miniatures that no longer look as they did, with how alike they look."""
-        scene, touched = self._scene, {}
+    def _disturbed(self) -> dict[Miniature, Option]:
+        """The standing miniatures that may have moved, each with the option that it has not."""
+        scene = self._scene
+        touched = {m: alike for m in self._all if (alike := self._touch(m)) is not None}
+        scene.lifted = [m.stand.under for m in touched if m.stand]
+        staying = {}
         for miniature in self._all:
             stand = miniature.stand
-            if stand and scene.change and scene.change.share(stand.under.box) > _TOUCHED:
-                alike = scene.sameness(miniature.figure.core(scene.view, stand.place))
-                if alike > _UNTOUCHED_SAMENESS:
-                    continue
-                if not scene.is_covered(stand.under, already=not stand.seen):
-                    touched[miniature] = alike
-                elif alike < _RECOGNISABLE:
-                    stand.seen = False
-        return touched
+            if stand and miniature in touched:
+                fit = scene.fit_at(miniature.figure, stand.place)
+                relit = scene.relighting(stand.under.box)
+                option = weigh_staying(miniature, fit, touched[miniature], relit)
+                if touched[miniature] > _FAMILIAR and option.worth > _SETTLED:
+                    scene.lifted.remove(stand.under)
+                    stand.seen = True
+                else:
+                    staying[miniature] = option
+            elif stand and stand.seen and stand.odds < SURE:
+                fit = scene.fit_at(miniature.figure, stand.place)
+                staying[miniature] = Option(miniature, fit, max(stand.odds, 0.1), stays=True)
+        return staying
+
+    def _touch(self, miniature: Miniature) -> float | None:
+        """How alike its place looks, if it has changed and is not merely covered."""
+        scene, stand = self._scene, miniature.stand
+        if not (stand and scene.change and scene.change.share(stand.under.box) > _TOUCHED):
+            return None
+        alike = scene.sameness(miniature.figure.core(scene.view, stand.place))
+        if alike > _UNTOUCHED:
+            return None
+        if scene.is_covered(stand.under, already=not stand.seen):
+            stand.seen = stand.seen and alike > _FAMILIAR
+            return None
+        return alike
+
+    def _search(
+        self, loose: Sequence[Miniature], staying: Sequence[Option], blobs: Sequence[Box]
+    ) -> tuple[list[Option], list[Option]]:
+        """Look where each is due first, and all over the blobs only for figures left wanting."""
+        scene = self._scene
+        fits = [fit for near in self._near_due(loose).values() for fit in near]
+        searched: set[Figure] = set()
+        while True:
+            chosen, options = self._choose(loose, staying, fits)
+            content = {o.miniature: o for o in chosen if o.worth > _SETTLED and not o.stays}
+            wanting = dict.fromkeys(
+                m.figure for m in loose if m not in content and m.figure not in searched
+            )
+            if not wanting:
+                return chosen, options
+            searched.update(wanting)
+            taken = [o.fit.figure.core(scene.view, o.fit.place) for o in content.values()]
+            fits += [fit for blob in blobs for fit in scene.search(wanting, blob, taken)]
 
     def _follow_tags(self, tagged: Mapping[Miniature, Place]) -> None:
         for miniature, place in tagged.items():
             stand = miniature.stand
             if stand and _is_unmoved(stand.place, place) and _is_unturned(stand.place, place):
                 stand.odds, stand.lead, stand.doubt, stand.seen = CERTAIN, CERTAIN, None, True
-            elif fit := self._scene.fit_at(miniature.figure, place):
+            else:
+                fit = self._scene.fit_at(miniature.figure, place)
                 self._move(miniature, self.stand_at(miniature, replace(fit, place=place)))
-
-    def _staying(self, miniature: Miniature, sameness: float | None) -> Option | None:
-        stand = miniature.stand
-        fit = stand and self._scene.fit_at(miniature.figure, stand.place)
-        if not stand or not fit:
-            return None
-        if sameness is None:
-            return Option(miniature, fit, max(stand.odds, 0.1), stays=True)
-        return weigh_staying(miniature, fit, sameness)
 
     def _near_due(self, miniatures: Sequence[Miniature]) -> dict[Miniature, list[Fit]]:
         return {
@@ -132,19 +160,19 @@ class Survey:
             if m.due
         }
 
-    def _settle(
+    def _choose(
         self, loose: Sequence[Miniature], staying: Sequence[Option], fits: Sequence[Fit]
-    ) -> list[Miniature]:
-        """Give the loose miniatures their places. Returns those that had one and have none."""
+    ) -> tuple[list[Option], list[Option]]:
+        """The best options for the loose miniatures, and all that they were chosen from."""
         view, free = self._scene.view, set(loose)
         fixed = [(m.figure, m.stand.place) for m in self._all if m.stand and m not in free]
         taken = overlaps(view, [(fit.figure, fit.place) for fit in fits], fixed).any(axis=1)
         options = [*staying, *weigh(loose, list(compress(fits, np.ravel(~taken))))]
-        chosen = choose(view, options)
+        return choose(view, options), options
+
+    def _take_all(self, chosen: Sequence[Option], options: Sequence[Option]) -> None:
         for option in chosen:
             self._take(option, [] if option.stays else rivals(option, chosen, options))
-        placed = {option.miniature for option in chosen}
-        return [m for m in loose if m.stand and m not in placed]
 
     def _take(self, option: Option, others: Sequence[tuple[float, Miniature]]) -> None:
         miniature, old = option.miniature, option.miniature.stand
@@ -193,17 +221,8 @@ class Survey:
                     miniature.last, miniature.hidden = place, True
 
 
-def _is_sure(miniature: Miniature) -> bool:
-    stand = miniature.stand
-    return stand is not None and (stand.odds >= SURE or not stand.seen)
-
-
 def _is_plain(fit: Fit) -> bool:
     return fit.shape > _PLAIN_TO_SEE
-
-
-def _is_due_and_plain(miniature: Miniature, fit: Fit) -> bool:
-    return miniature.stand is None and _is_plain(fit)
 
 
 def _is_unmoved(old: Place, new: Place) -> bool:

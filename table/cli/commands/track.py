@@ -29,7 +29,7 @@ def register(app: typer.Typer) -> None:
     app.command(rich_help_panel=CHECKING)(track)
 
 
-def track(table: TableArgument, source: SourceArgument, as_json: JsonOption = False) -> None:
+def track(table: TableArgument, source: SourceArgument, json: JsonOption = False) -> None:
     """Follow the miniatures and terrain that a camera sees, and say what moves.
 
     Places are millimetres from the board's near left corner. With `--json`, every frame gets a
@@ -55,8 +55,8 @@ def track(table: TableArgument, source: SourceArgument, as_json: JsonOption = Fa
             if look.located or frames.live:
                 for advice in (line for line in look.advice if line not in last.advice):
                     say(advice)
-            if as_json:
-                emit({"frame": number, **_as_json(look)})
+            if json:
+                emit({"frame": number, **as_json(look)})
             elif look is not last:
                 for change in _changes(last, look):
                     print(f"frame {number}: {change}", flush=True)
@@ -75,7 +75,7 @@ def _frames(source: "Source") -> Iterator["Frame"]:
             yield frame
 
 
-def _as_json(look: Look) -> Json:
+def as_json(look: Look) -> Json:
     return {
         "steady": look.steady,
         "models": [
