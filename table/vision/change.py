@@ -53,10 +53,10 @@ class Change:
         light = _enlarge(self._light, box, 2 * _LIGHT_SHRINK)
         return cv2.addWeighted(cv2.LUT(box.of(before), self._curve), 1, light, 1, -128)
 
-    def relighting(self, box: Box) -> float:
-        """The greatest change of the local light in a box, in nats."""
-        cells = Box.around(box.corners / (2 * _LIGHT_SHRINK)).of(self._light)
-        return float(np.abs(cells.mean(axis=2) - 128).max()) / LEVELS_A_NAT
+    def relighting(self, now: Array, before: Array, mask: Array) -> float:
+        """By how many nats most of a masked crop has changed, beyond the whole table."""
+        amount = strongest(cv2.absdiff(now, cv2.LUT(before, self._curve)))[mask > 0]
+        return float(np.median(amount)) / LEVELS_A_NAT if amount.size else 0.0
 
     def share(self, box: Box) -> float:
         """How much of a box has changed."""

@@ -1,5 +1,6 @@
 """What a part of the view shows that the bare table there would not: new edges, and new stuff."""
 
+from functools import cached_property
 from typing import Any
 
 import cv2
@@ -44,8 +45,12 @@ class Evidence:
                 cv2.copyTo(_stuff(guessed), unknown, stuff)
         self.stuff = stuff
         """From 0 where the table shows, to 1 where something surely covers it."""
-        self.edges = _new_edges(self.colours, difference)
+        self._difference = difference
+
+    @cached_property
+    def edges(self) -> Array:
         """The way to brighter (x, y), and the edge's direction in any colour (cos 2a, sin 2a)."""
+        return _new_edges(self.colours, self._difference)
 
     def sample(self, layer: Array, pixels: Array) -> Array:
         """One of the maps at pixels (N x K x 2) of the view. Outside the box it is 0."""

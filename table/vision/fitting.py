@@ -20,6 +20,7 @@ _MOST_PLACES_TURNED = 500
 _LEAST_INTEREST = 0.12
 _LEAST_SHAPE = 0.28
 _MOST_FITS = 24
+_RIM_SHARE = 0.65
 _BEVEL = 0.5
 _BEHIND_THE_BODY = 0.35
 _PALE_RIM = 0.6
@@ -48,11 +49,9 @@ class Fit:
 
     @property
     def shape(self) -> float:
-        return float(_shape(np.array(self.rim), np.array(self.fill)))
-
-
-def _shape(rim: Array, fill: Array) -> Array:
-    return np.asarray(0.65 * rim + 0.35 * fill)
+        """Rim and fill together. Fill says less where the bare table is only a guess."""
+        fill = self.fill + 0.4 * self.guessed * (self.rim - self.fill)
+        return _RIM_SHARE * self.rim + (1 - _RIM_SHARE) * fill
 
 
 @dataclass(frozen=True)
@@ -75,7 +74,8 @@ class Fitter:
         if not len(pixels):
             return []
         angles = np.zeros(1) if self.figure.round else np.arange(0, 180, _ANGLE_STEP)
-        scores = np.array([_shape(*self._score(pixels, angle)[:2]) for angle in angles])
+        rims, fills, _ = np.moveaxis(np.array([self._score(pixels, a) for a in angles]), 1, 0)
+        scores = _RIM_SHARE * rims + (1 - _RIM_SHARE) * fills
         best, turned = scores.max(axis=0), angles[scores.argmax(axis=0)]
         peaks = _peaks(pixels, best, 0.4 * self.figure.radius * self._scale, most)
         return [
@@ -86,6 +86,9 @@ class Fitter:
 
     def at(self, place: Place) -> Fit:
         return self._fits(self.view.pixels([place.at], self.z), place.angle)[0]
+
+    def paint_at(self, place: Place) -> Array:
+        return np.asarray(self._paint(self.view.pixels([place.at], self.z), place.angle)[0])
 
     def refine(self, place: Place) -> Fit:
         """The best fit within a pixel or two of a place."""

@@ -19,17 +19,16 @@ from table.vision.fitting import Fit
 from table.vision.miniature import CERTAIN, SURE, Miniature
 from table.vision.view import View
 
-DUE_SPREAD = 0.3
-"""How far from where it is due a miniature is put down: one standard deviation, in bases."""
-
 # Each pair is the measure at which the odds are even, and the log odds gained by a unit of it.
 _SHAPE = 0.48, 10.0
 _PAINT = 0.74, 16.0
 _SAMENESS = 0.35, 8.0
 _FILL = 0.25, 6.0
-_NEW_LIGHT = 0.25
+_CHANCE_RIM = 0.4, 10.0
 
-_MOVED, _RETURNED, _STRANGER, _DUE = 2.0, -2.5, -2.0, 3.5
+_NEW_LIGHT = 0.08, 0.25
+_STILL_THERE, _WRONG_PAINT = 3.0, -8.0
+_MOVED, _MISSED, _RETURNED, _STRANGER, _DUE = 2.0, -1.25, -2.5, -2.0, 3.5
 _UNCHARTED = -1.0
 _USUAL_MOVE = 250.0
 _TWINS = 0.05
@@ -44,6 +43,11 @@ class Option:
     fit: Fit
     worth: float
     stays: bool = False
+
+
+def due_spread(figure: Figure) -> float:
+    """One standard deviation, in millimetres, of a miniature from where it is due."""
+    return 0.6 * float(np.clip(figure.radius, 12.5, 15))
 
 
 def weigh(miniatures: Sequence[Miniature], fits: Sequence[Fit]) -> list[Option]:
@@ -65,14 +69,14 @@ def weigh(miniatures: Sequence[Miniature], fits: Sequence[Fit]) -> list[Option]:
 
 
 def weigh_staying(miniature: Miniature, fit: Fit, sameness: float, relit: float) -> Option:
-    """The option that it has not moved, given how alike its place looks, and the change of light."""
+    """The option that it has not moved, given how alike its place looks in how new a light."""
     painted = float(_paint_odds([miniature], [fit])[0, 0])
-    pattern = _odds(sameness, _SAMENESS)
     # In a new light a miniature can look quite different. What counts is that something is there.
-    excuse = min(relit / _NEW_LIGHT, 1.0)
-    looks = sum(odds * (1 - excuse * 0.7 * (odds < 0)) for odds in (painted, pattern))
-    worth = _MOVED + _shape_odds(fit) + looks + excuse * _odds(fit.fill, _FILL)
-    return Option(miniature, fit, worth, stays=True)
+    excuse = float(np.interp(relit, _NEW_LIGHT, (0, 1)))
+    looks = (_shape_odds(fit), painted, _odds(sameness, _SAMENESS))
+    worth = _MOVED + sum(odds * (1 - 0.7 * excuse * (odds < 0)) for odds in looks)
+    there = fit.guessed * _STILL_THERE + (1 - fit.guessed) * _odds(fit.fill, _FILL)
+    return Option(miniature, fit, worth + excuse * there, stays=True)
 
 
 def choose(view: View, options: Sequence[Option]) -> list[Option]:
@@ -165,22 +169,31 @@ def _paint_odds(squad: Sequence[Miniature], fits: Sequence[Fit]) -> Array:
             row[:] = paint.likeness(paints, np.array(known))
     best = np.fmax.reduce(likeness, axis=0)
     likeness = np.minimum(likeness + _TWINS * np.clip(3 - (best - likeness) / _TWINS, 0, 1), best)
-    return np.asarray(np.nan_to_num((likeness - _PAINT[0]) * _PAINT[1]))
+    odds = np.nan_to_num((likeness - _PAINT[0]) * _PAINT[1])
+    least = [[_WRONG_PAINT if miniature.is_learnt else 0.0] for miniature in squad]
+    return np.asarray(np.maximum(odds, least))
 
 
 def _prior(miniature: Miniature, fit: Fit) -> float:
-    stand = miniature.stand
-    start = stand.place if stand else miniature.last
-    far = math.dist(start.at, fit.place.at) / _USUAL_MOVE if start else 0.0
-    if (stand and stand.odds >= SURE) or (not stand and (miniature.hidden or miniature.searches)):
-        # The square makes a squad that marches together keep its order.
-        odds = _MOVED - min(far + far**2 / 4, 2 + far / 2) if stand else _RETURNED / 2 - far / 4
-    else:
-        odds = (_RETURNED if miniature.paints else _STRANGER) - far / 20
-    if not stand:
-        odds += _UNCHARTED * fit.guessed
+    """The log odds of its coming to this place, before the picture is heeded."""
+    odds = _roaming_odds(miniature, fit.place)
+    # Among all the places tried, some show a faint rim by chance.
+    odds += min(_odds(fit.rim, _CHANCE_RIM), 0) * fit.shown
+    if miniature.stand is None:
+        odds += fit.guessed * (_UNCHARTED if miniature.is_learnt else 3 * _UNCHARTED)
     if miniature.due is None:
         return odds
     off = math.dist(miniature.due, fit.place.at)
-    near = _DUE - (off / (2 * DUE_SPREAD * max(fit.figure.radius, 12.5))) ** 2 / 2
+    near = _DUE - (off / due_spread(fit.figure)) ** 2 / 2
     return max(near, odds - off / _USUAL_MOVE / 4)
+
+
+def _roaming_odds(miniature: Miniature, place: Place) -> float:
+    start = miniature.stand.place if miniature.stand else miniature.last
+    far = math.dist(start.at, place.at) / _USUAL_MOVE if start else 0.0
+    if miniature.stand:
+        # The square makes a squad that marches together keep its order.
+        return _MOVED - min(far + far**2 / 4, 2 + far / 2)
+    if miniature.hidden or miniature.searches:
+        return _MISSED - far / 4
+    return (_RETURNED if miniature.is_learnt else _STRANGER) - far / 20

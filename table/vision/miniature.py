@@ -17,7 +17,7 @@ SURE = 2.0
 CERTAIN = 10.0
 MOST_PAINTS = 5
 
-_ALIKE = 0.9
+_ALIKE, _SAME = 0.9, 0.97
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +59,12 @@ class Stand:
     """Log odds that it is this miniature and not the next likeliest."""
     doubt: Doubt | None = None
     seen: bool = True
+    lately: Array | None = None
+    """Its paint just before it was last disturbed, when the light may have been another."""
+
+    @property
+    def paints(self) -> list[Array]:
+        return [self.paint] if self.lately is None else [self.paint, self.lately]
 
 
 @dataclass(eq=False)
@@ -82,7 +88,13 @@ class Miniature:
     @property
     def known_paints(self) -> list[Array]:
         stand = self.stand
-        return [*self.paints, stand.paint] if stand and stand.odds >= SURE else self.paints
+        trusted = stand and (stand.odds >= SURE or not self.paints)
+        return [*self.paints, *stand.paints] if stand and trusted else self.paints
+
+    @property
+    def is_learnt(self) -> bool:
+        """Whether its paint is known well enough to rule a fit out."""
+        return bool(self.paints or (self.stand and self.stand.odds >= SURE))
 
     @property
     def sighting(self) -> ModelSighting | None:
@@ -107,7 +119,7 @@ class Miniature:
         if stand is None:
             return
         if stand.odds >= SURE and (stand.lead >= SURE or not self.paints):
-            self.paints.append(stand.paint)
+            self.paints += [p for p in stand.paints if all(p @ q < _SAME for q in self.paints)]
             # The first was taken where the players said that it stood, so it is kept for good.
             del self.paints[1 : 1 + max(len(self.paints) - MOST_PAINTS, 0)]
         self.last, self.stand = stand.place, None

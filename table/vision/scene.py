@@ -13,7 +13,7 @@ from table.vision.change import Change, sameness, strongest
 from table.vision.evidence import Evidence
 from table.vision.figure import Figure, Place
 from table.vision.fitting import Fit, Fitter
-from table.vision.miniature import Patch
+from table.vision.miniature import Patch, Stand
 from table.vision.relief import Relief
 from table.vision.view import LEVELS_A_NAT, Box, View
 
@@ -59,9 +59,24 @@ class Scene:
         mask = box.mask(polygon) & ~box.mask(*holes) & box.of(self.clear)
         return sameness(box.of(self.now.pixels), box.of(self.before.pixels), mask)
 
-    def relighting(self, box: Box) -> float:
-        """By how many nats the light on a box has changed, beyond the whole table's."""
-        return self.change.relighting(box) if self.change else 0.0
+    def relighting(self, patch: Patch) -> float:
+        """By how many nats the light around a miniature has changed, beyond the whole table's."""
+        if self.before is None or self.change is None:
+            return 0.0
+        now, before = (patch.box.of(picture.pixels) for picture in (self.now, self.before))
+        return self.change.relighting(now, before, ~patch.covered)
+
+    def paint_before(self, figure: Figure, stand: Stand) -> Array:
+        """How a miniature looked in the view before, whose light is nearly today's."""
+        before, box = self.before, stand.under.box
+        if before is None:
+            return stand.paint
+        bare, unknown = box.of(before.pixels).copy(), box.mask()
+        stand.under.paste(box, before.pixels, bare, unknown)
+        evidence = Evidence(box, box.of(before.pixels), bare, unknown, box.of(self.clear))
+        near = self.view.pixels(stand.place.at, stand.place.z)
+        fitter = Fitter(self.view, self.relief, evidence, figure, stand.place.z, near, before.tint)
+        return fitter.paint_at(stand.place)
 
     def search(self, figures: Iterable[Figure], blob: Box, taken: Sequence[Array] = ()) -> list[Fit]:
         """Wherever a figure could stand so as to fill part of a blob, outside some polygons."""

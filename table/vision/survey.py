@@ -11,7 +11,7 @@ from table.board.sightings import Doubt
 from table.vision.figure import Figure, Place
 from table.vision.fitting import Fit
 from table.vision.identity import (
-    DUE_SPREAD,
+    due_spread,
     Option,
     choose,
     overlaps,
@@ -31,6 +31,7 @@ _TOUCHED = 0.02
 _UNTOUCHED = 0.85
 _FAMILIAR = 0.5
 _SETTLED = 3.5
+_INERTIA = 4.0
 _PLAIN_TO_SEE = 0.6
 _DEPLOYED_RIM = 0.36
 _ASK_BELOW = 1.0
@@ -100,7 +101,9 @@ class Survey:
             stand = miniature.stand
             if stand and miniature in touched:
                 fit = scene.fit_at(miniature.figure, stand.place)
-                relit = scene.relighting(stand.under.box)
+                relit = scene.relighting(stand.under)
+                if stand.seen:
+                    stand.lately = scene.paint_before(miniature.figure, stand)
                 option = weigh_staying(miniature, fit, touched[miniature], relit)
                 if touched[miniature] > _FAMILIAR and option.worth > _SETTLED:
                     scene.lifted.remove(stand.under)
@@ -109,7 +112,7 @@ class Survey:
                     staying[miniature] = option
             elif stand and stand.seen and stand.odds < SURE:
                 fit = scene.fit_at(miniature.figure, stand.place)
-                staying[miniature] = Option(miniature, fit, max(stand.odds, 0.1), stays=True)
+                staying[miniature] = Option(miniature, fit, stand.odds + _INERTIA, stays=True)
         return staying
 
     def _touch(self, miniature: Miniature) -> float | None:
@@ -155,7 +158,7 @@ class Survey:
 
     def _near_due(self, miniatures: Sequence[Miniature]) -> dict[Miniature, list[Fit]]:
         return {
-            m: self._scene.search_near(m.figure, m.due, 4 * DUE_SPREAD * max(m.figure.radius, 12.5))
+            m: self._scene.search_near(m.figure, m.due, 2 * due_spread(m.figure))
             for m in miniatures
             if m.due
         }
