@@ -76,7 +76,7 @@ def cold(game: Game) -> Game:
 
 
 def follow_real(name: str, start: str) -> tuple[int, int, float]:
-    """Moves followed, moves made, and the share of pieces right, from "empty", "cold" or "video"."""
+    """Moves followed, moves made and the share of pieces right, from "empty", "cold" or "video"."""
     folder = shared() / "real" / name
     empty = [Frame(read_picture(folder / "empty.jpg"))] if start == "empty" else []
     source = open_source(str(folder / ("video.avi" if start == "video" else "frames")))

@@ -80,7 +80,9 @@ def _mismeasured(game: Game) -> Game:
     for anchor in game.table.anchor:
         way = chance.uniform(0, 2 * np.pi)
         at = anchor.at[0] + 2 * np.cos(way), anchor.at[1] + 2 * np.sin(way)
-        anchors.append(anchor.model_copy(update={"at": at, "angle": anchor.angle + chance.normal()}))
+        anchors.append(
+            anchor.model_copy(update={"at": at, "angle": anchor.angle + chance.normal()})
+        )
     return _with_table(game, anchor=tuple(anchors))
 
 

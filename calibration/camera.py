@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 Array: TypeAlias = NDArray[Any]
 Vector: TypeAlias = tuple[float, float, float]
 
-_UNDISTORT_ROUNDS = 12
+_UNDISTORT_ROUNDS = 30
 
 
 class CalibrationError(ValueError):
@@ -68,7 +68,10 @@ class Camera:
         bent = (flat - self._matrix[:2, 2]) / self._matrix.diagonal()[:2]
         rays = bent
         for _ in range(_UNDISTORT_ROUNDS):
-            rays = rays + bent - self._distort(rays)
+            miss = bent - self._distort(rays)
+            rays = rays + miss
+            if np.abs(miss).max(initial=0) < 1e-6:
+                break
         directions = np.column_stack([rays, np.ones(len(rays))]) @ self._turn
         reach = (z - self.position[2]) / directions[:, 2:]
         return np.asarray(self.position[:2] + reach * directions[:, :2])

@@ -72,7 +72,7 @@ class MarkerReader:
 
 
 def _sharpen(grey: Array, squares: Array, cells: int) -> Array:
-    """Corners (N x 4 x 2) where lines fitted to whole edges cross, which blur does not round off."""
+    """Corners (N x 4 x 2) where lines fitted to whole edges cross: blur rounds real ones off."""
     sides = np.linalg.norm(squares - np.roll(squares, 1, 1), axis=2).mean(axis=1)
     reach = np.maximum(0.6 * sides / cells, 1.5)[:, None, None]
     sharp = squares
@@ -94,14 +94,14 @@ def _edges(grey: Array, starts: Array, ends: Array, reach: Array) -> Array:
     weights = np.column_stack([np.ones(steps.size), steps.ravel(), sides.ravel()])
     grid = (weights @ np.stack([starts, along, outward], axis=2)).reshape(-1, steps.size, 2)
     x, y = np.moveaxis(grid, 2, 0).astype(np.float32)
-    levels = cv2.remap(grey, x, y, cv2.INTER_LINEAR).reshape(-1, 4, *steps.shape)
+    levels: Array = cv2.remap(grey, x, y, cv2.INTER_LINEAR).reshape(-1, 4, *steps.shape)
     # Blur spreads light, not its encoded value, evenly about an edge.
     rise = np.maximum(np.diff(_LIGHT[levels]), 0) ** 2 + 1e-6
     offsets = rise @ (_ACROSS_AN_EDGE[1:] + _ACROSS_AN_EDGE[:-1]) / 2 / rise.sum(axis=-1)
     first, last = _fit_lines(offsets, tolerance=0.3 / reach)
     one = np.ones_like(first)
-    points = starts + first * outward, ends + last * outward
-    return np.cross(*(np.concatenate([point, one], axis=2) for point in points))
+    start, end = np.dstack([starts + first * outward, one]), np.dstack([ends + last * outward, one])
+    return np.asarray(np.cross(start, end))
 
 
 def _fit_lines(offsets: Array, tolerance: Array) -> tuple[Array, Array]:

@@ -28,16 +28,22 @@ _SQUARE = np.ones((3, 3), np.uint8)
 _AXES = np.array([[1, 1, 1], [0, -2, 2], [2, -1, -1]], np.float32) / 3 / LEVELS_A_NAT
 
 
+def arm_sheet(board: Point) -> Sheet:
+    return Sheet(board, _MARGIN, _MM)
+
+
 class ArmWatch:
     """Compares thumbnails with the last two that were taken to be free of arms.
 
     With only one, an arm that once slipped through would seem to be there ever after.
     """
 
-    def __init__(self, camera: Camera, board: Point, thumbnail: tuple[int, int]) -> None:
-        self._free: deque[Array] = deque(maxlen=2)
+    def __init__(
+        self, camera: Camera, board: Point, thumbnail: tuple[int, int], reference: Array | None
+    ) -> None:
+        self._free: deque[Array] = deque([] if reference is None else [reference], maxlen=2)
         self._lying: tuple[float, Array] | None = None
-        self._sheet, self._thumbnail = Sheet(board, _MARGIN, _MM), thumbnail
+        self._sheet, self._thumbnail = arm_sheet(board), thumbnail
         self.aim(camera)
 
     def aim(self, camera: Camera) -> None:
@@ -61,10 +67,11 @@ class ArmWatch:
             self._lying = lying = time, now
         return abs(time - lying[0]) <= _LONGEST_STILL
 
-    def accept(self, thumbnail: Array) -> None:
-        """This is the table with no arm over it."""
+    def accept(self, thumbnail: Array) -> Array:
+        """This is the table with no arm over it. Returns the picture that is kept of it."""
         self._free.appendleft(self._view.take(thumbnail))
         self._lying = None
+        return self._free[0]
 
     def _find(self, now: Array, before: Array, ignored: Array) -> Array | None:
         before = cv2.LUT(before, tone_curve(now, before, self._board))

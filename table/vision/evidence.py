@@ -1,5 +1,6 @@
 """What a part of the view shows that the bare table there would not: new edges, and new stuff."""
 
+import weakref
 from functools import cached_property
 from typing import Any
 
@@ -7,7 +8,8 @@ import cv2
 import numpy as np
 
 from calibration.camera import Array
-from table.vision.view import LEVELS_A_NAT, Box
+from table.vision.relief import Relief
+from table.vision.view import LEVELS_A_NAT, Box, Picture
 
 # Differences, in nats, that are as likely to be a thing as not. A shadow changes brightness a
 # lot, but hardly changes colour or fine detail.
@@ -26,36 +28,52 @@ _BRIGHTNESS_AND_COLOUR = np.array([[1, 1, 1], [0, -2, 2], [2, -1, -1]], np.float
 class Evidence:
     """Maps over one box of a view."""
 
-    def __init__(self, box: Box, now: Array, bare: Array, unknown: Array, clear: Array) -> None:
+    def __init__(self, box: Box, now: Picture, bare: Array, unknown: Array, clear: Array) -> None:
         """`bare` is the table with nothing on it, in the same light, except where `unknown`."""
-        self.box = box
-        self.clear = clear
-        """255 where the camera sees the table, and no LED dazzles it."""
-        self.unknown = unknown
-        self.colours = _nats(now)
-        if unknown.all():
-            difference = self.colours - _nats(_surroundings(now))
-            stuff = _stuff(difference)
-        else:
-            difference = self.colours - _nats(bare)
-            stuff = _stuff(difference)
-            if unknown.any():
-                guessed = self.colours - _nats(_surroundings(now))
-                cv2.copyTo(guessed, unknown, difference)
-                cv2.copyTo(_stuff(guessed), unknown, stuff)
-        self.stuff = stuff
+        self.box, self.unknown = box, unknown
+        self._clear = clear
+        self._shown: dict[float, Shown] = {}
+        pixels = box.of(now.pixels)
+        nats = _nats(pixels)
+        self.colours = cv2.subtract(nats, np.append(now.tint, 0.0))
+        """In the light of the game's first view."""
+        self._difference = nats - _nats(_surroundings(pixels) if unknown.all() else bare)
+        self.stuff = _stuff(self._difference)
         """From 0 where the table shows, to 1 where something surely covers it."""
-        self._difference = difference
+        if unknown.any() and not unknown.all():
+            guessed = nats - _nats(_surroundings(pixels))
+            cv2.copyTo(guessed, unknown, self._difference)
+            cv2.copyTo(_stuff(guessed), unknown, self.stuff)
 
     @cached_property
     def edges(self) -> Array:
         """The way to brighter (x, y), and the edge's direction in any colour (cos 2a, sin 2a)."""
         return _new_edges(self.colours, self._difference)
 
-    def sample(self, layer: Array, pixels: Array) -> Array:
+    def shown(self, relief: Relief, z: float) -> "Shown":
+        if z not in self._shown:
+            self._shown[z] = Shown(self, self._clear & ~relief.hiding(self.box, z))
+        return self._shown[z]
+
+    def sample(self, layer: Array, pixels: Array, how: int = cv2.INTER_LINEAR) -> Array:
         """One of the maps at pixels (N x K x 2) of the view. Outside the box it is 0."""
-        inside = np.ascontiguousarray(pixels, "f4").view("c8") - complex(*self.box.origin)
-        return cv2.remap(layer, inside.view("f4"), _NO_MAP, cv2.INTER_LINEAR)
+        inside = np.ascontiguousarray(pixels, "f4").view("c8") - complex(*self.box[:2])
+        return cv2.remap(layer, inside.view("f4"), _NO_MAP, how)
+
+
+class Shown:
+    """The evidence, blanked wherever the camera cannot see a miniature at some height."""
+
+    def __init__(self, evidence: Evidence, visible: Array) -> None:
+        # A weak link, or the two would keep each other's maps alive.
+        self._evidence, self._visible = weakref.proxy(evidence), visible
+        self.mask: Array = (visible > 0).astype(np.float32)
+        self.stuff = evidence.stuff * self.mask
+
+    @cached_property
+    def edges(self) -> Array:
+        edges: Array = self._evidence.edges
+        return edges if self._visible.all() else cv2.copyTo(edges, self._visible)
 
 
 def _nats(picture: Array) -> Array:

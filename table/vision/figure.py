@@ -12,7 +12,6 @@ from table.board.fields import Point
 from table.board.shapes import Base
 from table.vision.view import View
 
-BASE_THICKNESS = 3.0
 BODY_WIDTH = 0.55
 """As a share of the base's."""
 

@@ -16,7 +16,7 @@ from calibration.camera import Array
 from table.vision import paint
 from table.vision.figure import Figure, Place
 from table.vision.fitting import Fit
-from table.vision.miniature import CERTAIN, SURE, Miniature
+from table.vision.miniature import CERTAIN, Miniature
 from table.vision.view import View
 
 # Each pair is the measure at which the odds are even, and the log odds gained by a unit of it.
@@ -25,6 +25,7 @@ _PAINT = 0.74, 16.0
 _SAMENESS = 0.35, 8.0
 _FILL = 0.25, 6.0
 _CHANCE_RIM = 0.4, 10.0
+_PLAIN_SHAPE = 0.56, 40.0
 
 _NEW_LIGHT = 0.08, 0.25
 _STILL_THERE, _WRONG_PAINT = 3.0, -8.0
@@ -50,8 +51,11 @@ def due_spread(figure: Figure) -> float:
     return 0.6 * float(np.clip(figure.radius, 12.5, 15))
 
 
-def weigh(miniatures: Sequence[Miniature], fits: Sequence[Fit]) -> list[Option]:
-    """The options of these miniatures among the fits of their own figure."""
+def weigh(miniatures: Sequence[Miniature], fits: Sequence[Fit], deploying: bool) -> list[Option]:
+    """The options of these miniatures among the fits of their own figure.
+
+    While whole armies are `deploying`, a faint fit where a miniature is due is enough.
+    """
     squads: dict[tuple[Figure, str], list[Miniature]] = defaultdict(list)
     for miniature in miniatures:
         squads[miniature.figure, miniature.entry.side].append(miniature)
@@ -60,7 +64,9 @@ def weigh(miniatures: Sequence[Miniature], fits: Sequence[Fit]) -> list[Option]:
         own = [fit for fit in fits if fit.figure == figure]
         for miniature, odds in zip(squad, _paint_odds(squad, own), strict=True):
             worths = [
-                Option(miniature, fit, _shape_odds(fit) + painted + _prior(miniature, fit))
+                Option(
+                    miniature, fit, _shape_odds(fit) + painted + _prior(miniature, fit, deploying)
+                )
                 for fit, painted in zip(own, odds.tolist(), strict=True)
             ]
             worths.sort(key=lambda option: -option.worth)
@@ -174,7 +180,7 @@ def _paint_odds(squad: Sequence[Miniature], fits: Sequence[Fit]) -> Array:
     return np.asarray(np.maximum(odds, least))
 
 
-def _prior(miniature: Miniature, fit: Fit) -> float:
+def _prior(miniature: Miniature, fit: Fit, deploying: bool) -> float:
     """The log odds of its coming to this place, before the picture is heeded."""
     odds = _roaming_odds(miniature, fit.place)
     # Among all the places tried, some show a faint rim by chance.
@@ -185,6 +191,8 @@ def _prior(miniature: Miniature, fit: Fit) -> float:
         return odds
     off = math.dist(miniature.due, fit.place.at)
     near = _DUE - (off / due_spread(fit.figure)) ** 2 / 2
+    if not deploying:
+        near += min(_odds(fit.shape - 0.15 * fit.guessed, _PLAIN_SHAPE), 0)
     return max(near, odds - off / _USUAL_MOVE / 4)
 
 
@@ -195,5 +203,5 @@ def _roaming_odds(miniature: Miniature, place: Place) -> float:
         # The square makes a squad that marches together keep its order.
         return _MOVED - min(far + far**2 / 4, 2 + far / 2)
     if miniature.hidden or miniature.searches:
-        return _MISSED - far / 4
+        return _MISSED - min(far, 0.5 + far / 4)
     return (_RETURNED if miniature.is_learnt else _STRANGER) - far / 20

@@ -18,15 +18,15 @@ from table.board.pieces import ModelEntry
 from table.board.sightings import Doubt
 from table.board.table_file import TableFile
 from table.vision import paint
+from table.vision.arms import arm_sheet
 from table.vision.figure import Place
 from table.vision.miniature import Miniature, Patch, Stand
 from table.vision.mount import Mount
 from table.vision.pieces import Pieces
 from table.vision.relief import Solid
-from table.vision.scene import Picture
 from table.vision.sources.frame import MOST_PIXELS
 from table.vision.sources.headers import picture_size
-from table.vision.view import Box, Sheet, View
+from table.vision.view import Box, Picture, Sheet, View
 
 LARGEST = 64_000_000
 """Bytes, once inflated."""
@@ -66,6 +66,7 @@ class _View(Frozen):
     margin: Annotated[float, Field(ge=0, le=1000)]
     mm: Annotated[float, Field(ge=0.1)]
     pixels: str
+    surroundings: str
     tint: _Colour
 
 
@@ -124,7 +125,7 @@ def _setup(table: TableFile) -> str:
 
 def _save_view(table: TableFile, mount: Mount, pieces: Pieces) -> _View | None:
     view, picture = pieces.view, pieces.picture
-    if view is None or picture is None:
+    if view is None or picture is None or pieces.surroundings is None:
         return None
     return _View(
         setup=_setup(table),
@@ -133,6 +134,7 @@ def _save_view(table: TableFile, mount: Mount, pieces: Pieces) -> _View | None:
         margin=view.sheet.margin,
         mm=view.sheet.mm,
         pixels=_save_picture(".jpg", picture.pixels),
+        surroundings=_save_picture(".jpg", pieces.surroundings),
         tint=picture.tint.tolist(),
     )
 
@@ -140,6 +142,7 @@ def _save_view(table: TableFile, mount: Mount, pieces: Pieces) -> _View | None:
 def _load_view(saved: _View, table: TableFile, pieces: Pieces) -> None:
     sheet = Sheet(table.board.size, saved.margin, saved.mm)
     pieces.picture = Picture(_load_picture(saved.pixels, sheet.box), np.array(saved.tint, "f4"))
+    pieces.surroundings = _load_picture(saved.surroundings, arm_sheet(sheet.board).box)
     pieces.view = View(saved.camera, sheet)
     stands = [miniature.stand for miniature in pieces.miniatures.values() if miniature.stand]
     if any(stand.under.box.meet(sheet.box) != stand.under.box for stand in stands):

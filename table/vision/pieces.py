@@ -20,10 +20,10 @@ from table.vision.change import Change, halve, strongest
 from table.vision.figure import Place
 from table.vision.miniature import CERTAIN, Miniature, Stand
 from table.vision.relief import Relief, Solid
-from table.vision.scene import Picture, Scene
+from table.vision.scene import Scene
 from table.vision.survey import SEARCHES, Survey
 from table.vision.tags import place_terrain, tag_place
-from table.vision.view import LEVELS_A_NAT, Box, View, close_up
+from table.vision.view import LEVELS_A_NAT, Box, Picture, View, close_up
 
 _MOST_UNEXPLAINED = 16
 _TERRAIN_GONE = 0.2
@@ -38,6 +38,7 @@ class Pieces:
     def __init__(self, table: TableFile) -> None:
         self._table = table
         self._tags_seen: set[int] = set()
+        self._tags_ever_seen: set[int] = set()
         self._unexplained: deque[Box] = deque(maxlen=_MOST_UNEXPLAINED)
         self.miniatures = {m.id: Miniature(m, table.deployed_at(m)) for m in table.model}
         self.solids = {
@@ -48,6 +49,8 @@ class Pieces:
         self.lights: Sequence[Point] = ()
         self.view: View | None = None
         self.picture: Picture | None = None
+        self.surroundings: Array | None = None
+        """A coarse picture that reaches past the board, against which arms show."""
         self.first_tone: Array | None = None
         """The board's mean colour in the first view. Paint is remembered in that light."""
 
@@ -63,7 +66,18 @@ class Pieces:
     def shifted_terrain(self, view: View, found: Found) -> list[Solid]:
         """The old and new places of terrain whose tags say that it has moved."""
         new = place_terrain(view.camera, self._table.terrain, found, self.solids)
-        return _shifted(self.solids, new)
+        return self._shifted(new, found)
+
+    def _shifted(self, new: dict[str, Solid], found: Found) -> list[Solid]:
+        old, fresh = self.solids, found.keys() - self._tags_ever_seen
+        return [
+            solid
+            for these, those in ((old, new), (new, old))
+            for name, solid in these.items()
+            if name not in those
+            or (solid.entry.marker and solid.entry.marker.id in fresh)
+            or np.abs(solid.outline - those[name].outline).max() > _TERRAIN_SHIFTED
+        ]
 
     def update(self, view: View, pixels: Array, found: Found) -> None:
         """Take in a settled view, and the markers found in its frame."""
@@ -84,7 +98,7 @@ class Pieces:
 
     def forget_the_view(self) -> None:
         """The next view will not line up with the last, so each miniature must be found again."""
-        self.picture = None
+        self.picture = self.surroundings = None
         self._unexplained.clear()
         for miniature in self.miniatures.values():
             if miniature.stand:
@@ -192,16 +206,19 @@ class Pieces:
 
         return Survey(scene, list(self.miniatures.values()), ask)
 
-    def _follow_terrain(self, scene: Scene, found: Found) -> list[Array]:
-        """Returns the parts of the view where terrain has come or gone."""
+    def _follow_terrain(self, scene: Scene, found: Found) -> Array | None:
+        """Returns a mask of where terrain has come or gone, if any has."""
         old = self.solids
         new = place_terrain(scene.view.camera, self._table.terrain, found, old)
         for name, solid in old.items():
             tag = solid.entry.marker
             if tag and tag.id not in found and scene.before and _is_gone(scene, solid):
                 del new[name]
+        shifted = self._shifted(new, found)
         self.solids, self._tags_seen = new, set(found)
-        return [face for solid in _shifted(old, new) for face in solid.faces(scene.view)]
+        self._tags_ever_seen |= self._tags_seen
+        faces = [face for solid in shifted for face in solid.faces(scene.view)]
+        return scene.view.box.mask(*faces) if faces else None
 
     def _tagged(self, view: View, found: Found) -> dict[Miniature, Place]:
         supports = [solid for solid in self.solids.values() if solid.bears]
@@ -246,15 +263,6 @@ class Pieces:
         small = cv2.threshold(halve(clear), 254, 255, cv2.THRESH_BINARY)[1]
         hull = cv2.convexHull(space.astype(np.float32)).reshape(-1, 2)
         return np.asarray(small & Box(0, 0, *small.shape[::-1]).mask(hull))
-
-
-def _shifted(old: dict[str, Solid], new: dict[str, Solid]) -> list[Solid]:
-    return [
-        solid
-        for these, those in ((old, new), (new, old))
-        for name, solid in these.items()
-        if name not in those or np.abs(solid.outline - those[name].outline).max() > _TERRAIN_SHIFTED
-    ]
 
 
 def _is_gone(scene: Scene, solid: Solid) -> bool:

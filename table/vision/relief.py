@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import shapely
@@ -78,7 +78,7 @@ class Relief:
                 borne |= solid.holds(points)
             elif solid.top > z and not solid.hollow:
                 room = max(radius - _SQUEEZE, 0) if solid.top > z + STEP else 0
-                free &= ~shapely.contains_xy(solid.shape.buffer(room, quad_segs=2), *points.T)
+                free &= ~shapely.contains_xy(_widened(solid.shape, room), *points.T)
         return np.asarray(on_board & borne & free)
 
     def heights_at(self, point: Array) -> list[float]:
@@ -93,3 +93,10 @@ class Relief:
 
     def _within(self, box: Box) -> Iterator[Solid]:
         return (solid for solid, around in self._boxes if not around.meet(box).empty)
+
+
+@lru_cache(maxsize=256)
+def _widened(shape: shapely.Polygon, by: float) -> shapely.Polygon:
+    wider = shape.buffer(by, quad_segs=2)
+    shapely.prepare(wider)
+    return wider

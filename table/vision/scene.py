@@ -9,29 +9,22 @@ import numpy as np
 
 from calibration.camera import Array
 from table.board.fields import Point
+from table.board.shapes import base_radius
 from table.vision.change import Change, sameness, strongest
 from table.vision.evidence import Evidence
 from table.vision.figure import Figure, Place
 from table.vision.fitting import Fit, Fitter
 from table.vision.miniature import Patch, Stand
 from table.vision.relief import Relief
-from table.vision.view import LEVELS_A_NAT, Box, View
+from table.vision.view import LEVELS_A_NAT, Box, Picture, View
 
 _TILE = 200
 _LEAST_SHOWING = 0.2
 """A change smaller than this share of a base is not that miniature."""
-_MOST_FITS_NEAR = 4
+_MOST_FITS, _MOST_FITS_NEAR = 24, 3
 _SURROUND = 10
 """Pixels kept around a miniature, by which to tell how the light has changed."""
 _COVERING = 0.3 * LEVELS_A_NAT
-
-
-@dataclass(frozen=True, eq=False)
-class Picture:
-    """A settled view, and how the light in it differs from the game's first, in nats."""
-
-    pixels: Array
-    tint: Array
 
 
 @dataclass(eq=False)
@@ -44,8 +37,8 @@ class Scene:
     before: Picture | None = None
     """Without it, nothing is known of the bare table."""
     change: Change | None = None
-    uncharted: Sequence[Array] = ()
-    """Polygons where terrain has come or gone, so that `before` says nothing of the bare table."""
+    uncharted: Array | None = None
+    """255 where terrain has come or gone, so that `before` says nothing of the bare table."""
     lifted: list[Patch] = field(default_factory=list)
     """What lay under the miniatures that may have moved."""
 
@@ -73,32 +66,38 @@ class Scene:
             return stand.paint
         bare, unknown = box.of(before.pixels).copy(), box.mask()
         stand.under.paste(box, before.pixels, bare, unknown)
-        evidence = Evidence(box, box.of(before.pixels), bare, unknown, box.of(self.clear))
-        near = self.view.pixels(stand.place.at, stand.place.z)
-        fitter = Fitter(self.view, self.relief, evidence, figure, stand.place.z, near, before.tint)
-        return fitter.paint_at(stand.place)
+        evidence = Evidence(box, before, bare, unknown, box.of(self.clear))
+        return Fitter(self.view, self.relief, evidence, figure, stand.place).paint_at(stand.place)
 
-    def search(self, figures: Iterable[Figure], blob: Box, taken: Sequence[Array] = ()) -> list[Fit]:
+    def search(
+        self, figures: Iterable[Figure], blob: Box, taken: Sequence[Array] = ()
+    ) -> list[Fit]:
         """Wherever a figure could stand so as to fill part of a blob, outside some polygons."""
         figures = list(figures)
         fits: list[Fit] = []
         for tile in _tiles(blob):
-            middle = tile.corners.mean(axis=0)
-            wanted = self._changed(tile) & ~tile.mask(*taken)
+            wanted: Array = self._changed(tile) & ~tile.mask(*taken)
             area = cv2.countNonZero(wanted) * self.view.mm**2
-            fitting = [figure for figure in figures if area > _LEAST_SHOWING * figure.area]
-            if not fitting:
-                continue
-            reach = max(self._reach(figure, self.view.points(middle)) for figure in fitting)
-            evidence = self._evidence(Box.around(tile.corners, reach))
-            interest = np.zeros_like(evidence.stuff)
-            tile.of(interest, evidence.box)[:] = tile.of(evidence.stuff, evidence.box) * (wanted > 0)
-            for z, figure in product(self.relief.levels(tile), fitting):
-                # The base may be hidden, with only the body showing in the blob.
-                lean = self.view.lean(self.view.points(middle, z), z, figure.height)
-                bases = Box.around(np.vstack([tile.corners, tile.corners - 0.7 * lean]), 2)
-                fits += self._fitter(evidence, figure, z, middle).search(bases, interest)
+            if fitting := [figure for figure in figures if area > _LEAST_SHOWING * figure.area]:
+                fits += self._search_tile(fitting, tile, wanted > 0)
         return fits
+
+    def _search_tile(self, figures: Sequence[Figure], tile: Box, wanted: Array) -> Iterator[Fit]:
+        view, middle = self.view, tile.corners.mean(axis=0)
+        reach = max(self._reach(figure, view.points(middle)) for figure in figures)
+        evidence = self._evidence(Box.around(tile.corners, reach))
+        interest = np.zeros_like(evidence.stuff)
+        tile.of(interest, evidence.box)[:] = tile.of(evidence.stuff, evidence.box) * wanted
+        area = float(interest.sum()) * view.mm**2
+        for z, figure in product(self.relief.levels(tile), figures):
+            if area < _LEAST_SHOWING * figure.area:
+                continue
+            x, y = view.points(middle, z)
+            # The base may be hidden, with only the body showing in the blob.
+            lean = view.lean((x, y), z, figure.height)
+            bases = Box.around(np.vstack([tile.corners, tile.corners - 0.7 * lean]), 2)
+            fitter = Fitter(view, self.relief, evidence, figure, Place((x, y), z))
+            yield from fitter.search(bases, interest, min(2 + int(area / figure.area), _MOST_FITS))
 
     def search_near(self, figure: Figure, at: Point, reach: float) -> list[Fit]:
         fits: list[Fit] = []
@@ -106,21 +105,22 @@ class Scene:
             bases = Box.around(self.view.pixels(at, z), reach * self.view.scale(z))
             bases = bases.meet(self.view.box)
             if not bases.empty and self._changed(bases).any():
-                fitter = self._fitter_at(figure, Place(at, z), reach)
-                interest = fitter.evidence.stuff * (self._changed(fitter.evidence.box) > 0)
-                fits += fitter.search(bases, interest, most=_MOST_FITS_NEAR)
+                evidence = self._evidence_at(figure, Place(at, z), reach)
+                interest = evidence.stuff * (self._changed(evidence.box) > 0)
+                fitter = Fitter(self.view, self.relief, evidence, figure, Place(at, z))
+                fits += fitter.search(bases, interest, _MOST_FITS_NEAR)
         return fits
 
     def fit_at(self, figure: Figure, place: Place) -> Fit:
-        return self._fitter_at(figure, place, 0).at(place)
+        return self._fitter_at(figure, place).at(place)
 
     def refine(self, fit: Fit) -> Fit:
-        return self._fitter_at(fit.figure, fit.place, 0).refine(fit.place)
+        return self._fitter_at(fit.figure, fit.place).refine(fit.place)
 
     def patch(self, figure: Figure, place: Place, others: Iterable[Patch]) -> Patch:
         """What a miniature that has just come to this place hides."""
         halo = figure.halo(self.view, place)
-        box = Box.around(halo, _SURROUND).meet(self.view.box)
+        box = self._box_of(figure, place)
         covered = box.mask(halo)
         bare, unknown = self._bare(box, [*self.lifted, *others])
         return Patch(box, bare, covered, unknown & covered, self.now.tint)
@@ -144,14 +144,20 @@ class Scene:
         x, y = (pixels - box.origin).T
         return np.asarray(self.relief.hiding(box, shoulders)[y, x] > 0)
 
-    def _fitter_at(self, figure: Figure, place: Place, reach: float) -> Fitter:
-        middle = self.view.pixels(place.at, place.z)
-        pad = self._reach(figure, np.array(place.at)) + reach * self.view.scale(place.z)
-        middle = np.clip(middle, 0, self.view.box[2:])
-        return self._fitter(self._evidence(Box.around(middle, pad)), figure, place.z, middle)
+    def _fitter_at(self, figure: Figure, place: Place) -> Fitter:
+        return Fitter(self.view, self.relief, self._evidence_at(figure, place, 0), figure, place)
 
-    def _fitter(self, evidence: Evidence, figure: Figure, z: float, near: Array) -> Fitter:
-        return Fitter(self.view, self.relief, evidence, figure, z, near, self.now.tint)
+    def _evidence_at(self, figure: Figure, place: Place, reach: float) -> Evidence:
+        return self._evidence(self._box_of(figure, place, reach * self.view.scale(place.z)))
+
+    def _box_of(self, figure: Figure, place: Place, pad: float = 0.0) -> Box:
+        """A box that holds the figure turned any way. It is never wholly outside the view."""
+        foot = self.view.pixels(place.at, place.z)
+        ends = np.clip(
+            [foot, foot + self.view.lean(place.at, place.z, figure.height)], 0, self.view.box[2:]
+        )
+        radius = 1.35 * base_radius(figure.base) * self.view.scale(place.z)
+        return Box.around(ends, radius + _SURROUND + pad).meet(self.view.box)
 
     def _reach(self, figure: Figure, point: Array) -> float:
         """How many pixels around a base's centre bear on its fit."""
@@ -161,7 +167,7 @@ class Scene:
     def _evidence(self, box: Box) -> Evidence:
         box = box.meet(self.view.box)
         bare, unknown = self._bare(box, self.lifted)
-        return Evidence(box, box.of(self.now.pixels), bare, unknown, box.of(self.clear))
+        return Evidence(box, self.now, bare, unknown, box.of(self.clear))
 
     def _changed(self, box: Box) -> Array:
         return self.change.within(box) if self.change else np.full(box.shape, 255, np.uint8)
@@ -170,7 +176,8 @@ class Scene:
         """The table in a box without these miniatures, and where that is unknown."""
         if self.before is None or self.change is None:
             return box.of(self.now.pixels).copy(), np.full(box.shape, 255, np.uint8)
-        bare, unknown = self.change.relit(box, self.before.pixels), box.mask(*self.uncharted)
+        bare = self.change.relit(box, self.before.pixels)
+        unknown = box.mask() if self.uncharted is None else box.of(self.uncharted).copy()
         for patch in patches:
             patch.paste(box, self.now.pixels, bare, unknown)
         return bare, unknown

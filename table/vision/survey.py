@@ -11,9 +11,9 @@ from table.board.sightings import Doubt
 from table.vision.figure import Figure, Place
 from table.vision.fitting import Fit
 from table.vision.identity import (
-    due_spread,
     Option,
     choose,
+    due_spread,
     overlaps,
     rivals,
     weigh,
@@ -32,9 +32,8 @@ _UNTOUCHED = 0.85
 _FAMILIAR = 0.5
 _SETTLED = 3.5
 _INERTIA = 4.0
-_PLAIN_TO_SEE = 0.6
 _DEPLOYED_RIM = 0.36
-_ASK_BELOW = 1.0
+_ASK_BELOW = 0.7
 _MOST_CANDIDATES = 6
 _BLIND_REACH = 30.0
 
@@ -47,6 +46,7 @@ class Survey:
         self._all = miniatures
         self._ask = ask
         self._arrivals: list[Box] = []
+        self._deploying = False
 
     def follow(self, tagged: Mapping[Miniature, Place]) -> list[Box]:
         """Follow what has changed since the scene before. Returns the changes left unexplained."""
@@ -63,28 +63,21 @@ class Survey:
         for miniature in loose:
             if miniature.stand and miniature not in placed:
                 self._lose(miniature, unexplained)
-        if len(self._arrivals) > max(len(loose) / 2, 2):
-            self._assume_hidden(loose)
+        self._assume_hidden()
         return unexplained
 
     def begin(self, tagged: Mapping[Miniature, Place]) -> None:
         """With no earlier scene: are the miniatures already standing where they are due?"""
         self._follow_tags(tagged)
         waiting = [miniature for miniature in self._all if miniature.stand is None]
-        due = self._near_due(waiting)
-        rims = [max((fit.rim for fit in fits), default=0.0) for fits in due.values()]
-        # A faint rim could be the mat's own pattern, unless there is one at most of the places.
-        deployed = len(rims) > 2 and median(rims) > _DEPLOYED_RIM
-        fits = [fit for near in due.values() for fit in near if deployed or _is_plain(fit)]
-        self._take_all(*self._choose(list(due), [], fits))
-        if deployed:
-            self._assume_hidden(waiting)
+        self._take_all(*self._choose(waiting, [], self._near_due(waiting)))
+        self._assume_hidden()
 
     def look_again(self, sought: Sequence[Miniature], boxes: Sequence[Box]) -> None:
         """Look for missing miniatures where they are due, and in boxes that changed earlier."""
         figures = dict.fromkeys(miniature.figure for miniature in sought)
         fits = [fit for box in boxes for fit in self._scene.search(figures, box)]
-        fits += [fit for near in self._near_due(sought).values() for fit in near if _is_plain(fit)]
+        fits += self._near_due(sought)
         self._take_all(*self._choose(sought, [], fits))
 
     def stand_at(self, miniature: Miniature, fit: Fit, odds: float = CERTAIN) -> Stand:
@@ -133,13 +126,15 @@ class Survey:
     ) -> tuple[list[Option], list[Option]]:
         """Look where each is due first, and all over the blobs only for figures left wanting."""
         scene = self._scene
-        fits = [fit for near in self._near_due(loose).values() for fit in near]
+        fits = self._near_due(loose)
+        # While terrain is being laid out, those yet to be deployed can only be where they are due.
+        roaming = [m for m in loose if scene.uncharted is None or m.is_learnt or not m.due]
         searched: set[Figure] = set()
         while True:
             chosen, options = self._choose(loose, staying, fits)
             content = {o.miniature: o for o in chosen if o.worth > _SETTLED and not o.stays}
             wanting = dict.fromkeys(
-                m.figure for m in loose if m not in content and m.figure not in searched
+                m.figure for m in roaming if m not in content and m.figure not in searched
             )
             if not wanting:
                 return chosen, options
@@ -156,12 +151,17 @@ class Survey:
                 fit = self._scene.fit_at(miniature.figure, place)
                 self._move(miniature, self.stand_at(miniature, replace(fit, place=place)))
 
-    def _near_due(self, miniatures: Sequence[Miniature]) -> dict[Miniature, list[Fit]]:
-        return {
-            m: self._scene.search_near(m.figure, m.due, 2 * due_spread(m.figure))
+    def _near_due(self, miniatures: Sequence[Miniature]) -> list[Fit]:
+        """The fits where these are due. Notes whether most of them seem to have come at once."""
+        found = [
+            self._scene.search_near(m.figure, m.due, 2 * due_spread(m.figure))
             for m in miniatures
             if m.due
-        }
+        ]
+        # A faint rim could be the mat's own pattern, unless there is one at most of the places.
+        rims = [max((fit.rim for fit in fits), default=0.0) for fits in found]
+        self._deploying = len(rims) > 2 and median(rims) > _DEPLOYED_RIM
+        return [fit for fits in found for fit in fits]
 
     def _choose(
         self, loose: Sequence[Miniature], staying: Sequence[Option], fits: Sequence[Fit]
@@ -170,7 +170,7 @@ class Survey:
         view, free = self._scene.view, set(loose)
         fixed = [(m.figure, m.stand.place) for m in self._all if m.stand and m not in free]
         taken = overlaps(view, [(fit.figure, fit.place) for fit in fits], fixed).any(axis=1)
-        options = [*staying, *weigh(loose, list(compress(fits, np.ravel(~taken))))]
+        options = [*staying, *weigh(loose, list(compress(fits, np.ravel(~taken))), self._deploying)]
         return choose(view, options), options
 
     def _take_all(self, chosen: Sequence[Option], options: Sequence[Option]) -> None:
@@ -214,18 +214,14 @@ class Survey:
         blind = points[scene.hides(figure, points)]
         return bool(len(blind) and scene.relief.can_stand(blind, 0, figure.radius).any())
 
-    def _assume_hidden(self, miniatures: Sequence[Miniature]) -> None:
-        """The armies are deployed, so one that is due where terrain hides it is there too."""
-        for miniature in miniatures:
+    def _assume_hidden(self) -> None:
+        """Once the armies are deployed, one that is due where terrain hides it is there too."""
+        for miniature in self._all if self._deploying else ():
             if miniature.due and miniature.stand is None:
                 place = Place(miniature.due)
                 box = Box.around(self._scene.view.pixels(place.at))
                 if self._scene.relief.hiding(box, 0).any():
                     miniature.last, miniature.hidden = place, True
-
-
-def _is_plain(fit: Fit) -> bool:
-    return fit.shape > _PLAIN_TO_SEE
 
 
 def _is_unmoved(old: Place, new: Place) -> bool:

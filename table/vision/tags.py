@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from calibration.camera import Array, Camera
@@ -22,11 +23,20 @@ def tag_place(
 
     Only x, y and the angle are solved, since a small square says little of its height or tilt.
     """
+    own = marker_corners(tag.size, tag.at, tag.angle) @ [1, 1j]
+    ground, under, lens = camera.cut(corners), camera.position[:2], camera.position[2]
+
+    def place_on(z: float) -> Place:
+        seen = (under + (ground - under) * (1 - (z + rise) / lens)) @ [1, 1j]
+        turn = np.angle(np.vdot(own - own.mean(), seen - seen.mean()))
+        at = seen.mean() - own.mean() * np.exp(1j * turn)
+        return Place((float(at.real), float(at.imag)), z, math.degrees(turn))
+
     for support in sorted(supports, key=lambda solid: -solid.top):
-        place = _place_at(camera, tag, corners, support.top, rise)
+        place = place_on(support.top)
         if support.holds(np.array(place.at)):
             return place
-    return _place_at(camera, tag, corners, 0.0, rise)
+    return place_on(0.0)
 
 
 def place_terrain(
@@ -36,7 +46,7 @@ def place_terrain(
     solids: dict[str, Solid] = {}
     hills: list[Solid] = []
     # A piece can stand on a hill that is larger than itself.
-    for entry in sorted(entries, key=lambda entry: -Solid(entry, Place((0, 0))).shape.area):
+    for entry in sorted(entries, key=lambda entry: -cv2.contourArea(np.array(entry.outline, "f4"))):
         solid, tag = old.get(entry.id), entry.marker
         if tag and tag.id in found:
             rise = entry.height if tag.z is None else tag.z
@@ -51,14 +61,6 @@ def place_terrain(
             if entry.kind == "hill" and entry.height > STEP:
                 hills.append(solid)
     return {entry.id: solids[entry.id] for entry in entries if entry.id in solids}
-
-
-def _place_at(camera: Camera, tag: Tag, corners: Array, z: float, rise: float) -> Place:
-    own = marker_corners(tag.size, tag.at, tag.angle) @ [1, 1j]
-    seen = camera.cut(corners, z + rise) @ [1, 1j]
-    turn = np.vdot(own - own.mean(), seen - seen.mean())
-    at = seen.mean() - own.mean() * turn / abs(turn)
-    return Place((float(at.real), float(at.imag)), z, float(np.angle(turn, deg=True)))
 
 
 def _has_moved(old: Place, new: Place) -> bool:

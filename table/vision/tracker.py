@@ -134,7 +134,7 @@ class Tracker:
         self._pace.examined(gate.glance(thumbnail), self._time)
         steady = not arms.sees_arm(thumbnail, self._time, self._pieces.shifted_terrain(view, found))
         if steady:
-            arms.accept(thumbnail)
+            self._pieces.surroundings = arms.accept(thumbnail)
             self._pieces.update(view, view.take(image), found)
         self._publish(steady)
 
@@ -155,7 +155,7 @@ class Tracker:
         if self._arms:
             self._arms.aim(camera)
         else:
-            self._arms = ArmWatch(camera, sheet.board, self._gate.size)
+            self._arms = ArmWatch(camera, sheet.board, self._gate.size, self._pieces.surroundings)
 
     def _publish(self, steady: bool | None = None) -> None:
         if steady is False and not self._look.steady:

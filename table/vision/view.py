@@ -72,6 +72,14 @@ class Box(NamedTuple):
         return mask
 
 
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """A settled view, and how the light in it differs from the game's first, in nats."""
+
+    pixels: Array
+    tint: Array
+
+
 @dataclass(frozen=True)
 class Sheet:
     """The part of the table that a view covers: the board and a margin."""
