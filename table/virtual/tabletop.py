@@ -14,6 +14,7 @@ from table.board.pieces import ModelEntry, Tag
 from table.board.shapes import placed, rectangle
 from table.board.table_file import TableFile
 from table.virtual.drawing.arm import arm
+from table.virtual.drawing.dice import DIE_SIDE, TRAY_RIM, die, tray
 from table.virtual.drawing.figures import figure, side_colour
 from table.virtual.drawing.ground import draw_ground, paper
 from table.virtual.drawing.scene import Scene
@@ -34,7 +35,7 @@ class _Footing(NamedTuple):
 
 
 class Tabletop:
-    """Starts bare, but for the mat and the anchors. Use it from one thread at a time."""
+    """Starts bare, but for the mat, the anchors and the tray. Use it from one thread at a time."""
 
     def __init__(
         self, table: TableFile, size: tuple[int, int] = (1280, 720), seed: int = 0
@@ -44,6 +45,7 @@ class Tabletop:
         self._sides = [model.side for model in table.model]
         self._footings: dict[str, _Footing] = {}
         self._places: dict[str, Point] = {}
+        self._dice: list[Point] = []
         self._chance = np.random.default_rng(seed)
         sheet = (size[1] + _NOISE_SLIDE, size[0] + _NOISE_SLIDE, 3)
         self._noise = self._chance.integers(0, _NOISE_LEVELS, sheet, np.uint8)
@@ -53,6 +55,8 @@ class Tabletop:
         for anchor in table.anchor:
             sheets = self._tag(Tag(id=anchor.marker, size=anchor.size), 0)
             self._stand(("anchor", anchor.marker), sheets, (*anchor.at, 0), anchor.angle)
+        if table.tray:
+            self._stand("tray", tray(*table.tray.size), (*table.tray.at, 0), 0)
 
     def put_terrain(self, terrain_id: str, at: Point, angle: float = 0.0) -> None:
         """Sets down or moves one of the file's pieces, on any piece that holds all of it."""
@@ -103,6 +107,23 @@ class Tabletop:
         lit = [(x, y, colour) for x, y, colour in leds if any(colour)]
         self._scene.shine([((x, y, self._floor(shapely.Point(x, y))), rgb) for x, y, rgb in lit])
 
+    def throw(self, faces: Sequence[int]) -> None:
+        """Picks up the dice in the tray, and leaves these lying elsewhere in it."""
+        if self._table.tray is None or not all(1 <= face <= 6 for face in faces):
+            raise ValueError("a throw needs a [tray], and faces from 1 to 6")
+        middle, room = self._table.tray.at, np.array(self._table.tray.size) / 2 - DIE_SIDE
+        places: list[Point] = []
+        for _ in faces:
+            tries = middle + room * self._chance.uniform(-1, 1, (40, 2))
+            taken = shapely.MultiPoint(self._dice + places)
+            x, y = tries[shapely.distance(shapely.points(tries), taken).argmax()]
+            places.append((x, y))
+        for index in range(len(self._dice)):
+            self._scene.set(("die", index), None)
+        self._dice = places
+        for index, (face, at) in enumerate(zip(faces, places, strict=True)):
+            self._stand(("die", index), die(face), (*at, 0), self._chance.uniform(0, 360))
+
     def draw(self) -> NDArray[np.uint8]:
         """The camera's next frame, in OpenCV's order of colours."""
         width, height = self._view.size
@@ -134,4 +155,6 @@ def _extent(table: TableFile) -> list[Point]:
     corners = list(rectangle((width / 2, depth / 2), width + 2 * _BORDER, depth + 2 * _BORDER))
     for anchor in table.anchor:
         corners += rectangle(anchor.at, 1.5 * anchor.size, 1.5 * anchor.size, anchor.angle)
+    if table.tray:
+        corners += rectangle(table.tray.at, *(side + 3 * TRAY_RIM for side in table.tray.size))
     return corners

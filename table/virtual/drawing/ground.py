@@ -7,8 +7,8 @@ from table.board.shapes import rectangle
 from table.board.table_file import BoardEntry
 from table.virtual.drawing import paints
 from table.virtual.drawing.solids import Face
-from table.virtual.drawing.sprites import Box
-from table.virtual.drawing.view import Floats, View
+from table.virtual.drawing.view import Floats, View, pixels_of
+from table.vision.view import Box
 
 _WOOD = paints.courses((104, 70, 46), 1900, 140, streak=40)
 _GRASS = paints.mottled((122, 148, 84), (156, 168, 100), patch=70, rough=0.03)
@@ -19,7 +19,7 @@ _PAPER_SIDE = 1.36
 
 def draw_ground(view: View, board: BoardEntry, seed: int) -> Floats:
     """The colour of every pixel of an empty table."""
-    column, row = Box(0, 0, *view.size).pixels()
+    column, row = pixels_of(Box(0, 0, *view.size))
     back = np.linalg.inv(view.matrix[:, [0, 1, 3]]).astype(np.float32)
     x, y, depth = (line[0] * column + line[1] * row + line[2] for line in back)
     x, y = x / depth, y / depth

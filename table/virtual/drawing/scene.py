@@ -1,5 +1,6 @@
 """Keeps the still picture, and redraws only the parts of it that have changed."""
 
+import math
 from collections.abc import Hashable, Sequence
 
 import cv2
@@ -7,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from table.virtual.drawing.solids import Colour, Spot
-from table.virtual.drawing.sprites import Box, Sprite
-from table.virtual.drawing.view import Floats, View
+from table.virtual.drawing.sprites import Sprite
+from table.virtual.drawing.view import Floats, View, pixels_of
+from table.vision.view import Box
 
 _SHADOW_DEPTH = 0.36
 _FLOOR_SLACK = 4.0
@@ -42,7 +44,7 @@ class Scene:
     def picture(self) -> NDArray[np.uint8]:
         """In OpenCV's order of colours. The caller must not change it."""
         whole = Box(0, 0, *self._view.size)
-        crowded = sum(box.size[0] * box.size[1] for box in self._stale) > self._height.size
+        crowded = sum(math.prod(box.shape) for box in self._stale) > self._height.size
         for box in [whole] if crowded else self._stale:
             self._redraw(box)
         if self._stale or self._picture is None:
@@ -51,36 +53,38 @@ class Scene:
         return self._picture
 
     def _redraw(self, box: Box) -> None:
-        colour = self._ground[box.within()].copy()
-        height = self._height[box.within()]
+        colour = box.of(self._ground).copy()
+        height = box.of(self._height)
         height[:] = 0
         for sprite in sorted(self._sprites.values(), key=lambda sprite: sprite.height.max()):
-            if (part := box.overlap(sprite.box)).empty:
+            if (part := box.meet(sprite.box)).empty:
                 continue
-            here, own = part.within(box), part.within(sprite.box)
-            on_floor = np.abs(height[here] - sprite.floor) < _FLOOR_SLACK
-            shown = sprite.height[own] >= height[here]
-            shade = 1 - np.float32(_SHADOW_DEPTH) * sprite.shadow[own] * on_floor
-            colour[here] *= (shade * (1 - sprite.cover[own] * shown))[..., None]
-            colour[here] += sprite.colour[own] * shown[..., None]
-            np.maximum(height[here], sprite.height[own], out=height[here])
-        self._unlit[box.within()] = cv2.cvtColor(cv2.convertScaleAbs(colour), cv2.COLOR_RGB2BGR)
+            behind, below = part.of(colour, box), part.of(height, box)
+            paint, cover, top, shadow = (
+                part.of(layer, sprite.box)
+                for layer in (sprite.colour, sprite.cover, sprite.height, sprite.shadow)
+            )
+            on_floor, shown = np.abs(below - sprite.floor) < _FLOOR_SLACK, top >= below
+            behind *= ((1 - _SHADOW_DEPTH * shadow * on_floor) * (1 - cover * shown))[..., None]
+            behind += paint * shown[..., None]
+            np.maximum(below, top, out=below)
+        box.of(self._unlit)[:] = cv2.cvtColor(cv2.convertScaleAbs(colour), cv2.COLOR_RGB2BGR)
 
     def _with_leds(self) -> NDArray[np.uint8]:
         picture = self._unlit.copy()
         for spot, colour in self._leds:
             pixel, scale = self._view.project([spot]), self._view.scale(spot)
-            box = Box.around(pixel, 2.5 * _LED_HALO * scale, self._view.size)
+            box = self._view.around([spot], 2.5 * _LED_HALO * scale)
             if box.empty:
                 continue
-            x, y = box.pixels()
+            x, y = pixels_of(box)
             away = ((x - pixel[0, 0]) ** 2 + (y - pixel[0, 1]) ** 2) / scale**2
-            if self._height[box.within()].flat[away.argmin()] > spot[2] + _FLOOR_SLACK:
+            if box.of(self._height).flat[away.argmin()] > spot[2] + _LED_CORE:
                 continue
             core = np.exp(-away / (2 * _LED_CORE**2))[..., None]
             halo = np.exp(-away / (2 * _LED_HALO**2))[..., None]
             light = np.array(colour[::-1])
-            behind = picture[box.within()]
+            behind = box.of(picture)
             glow = (1.2 * core + 0.22 * halo) * light + 0.3 * core * light.max()
             behind[:] = np.minimum(behind + glow + 0.5, 255)
         return picture

@@ -2,54 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import Self
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from table.virtual.drawing.solids import Face, Limb, Solid
-from table.virtual.drawing.view import Floats, View
+from table.virtual.drawing.view import Floats, View, pixels_of
+from table.vision.view import Box
 
 _NOTHING = -1000.0
 _LAMP = np.array([-0.5, -0.27, 0.823])
 """Towards the lamp, which hangs over the near left."""
 _AMBIENT = 0.5
 _SUBPIXEL_BITS = 4
-
-
-class Box(NamedTuple):
-    left: int
-    top: int
-    right: int
-    bottom: int
-
-    @classmethod
-    def around(cls, pixels: Floats, margin: float, size: tuple[int, int]) -> Self:
-        low = np.clip(np.floor(pixels.min(axis=0) - margin), 0, size)
-        high = np.clip(np.ceil(pixels.max(axis=0) + margin + 1), 0, size)
-        return cls(*(int(side) for side in (*low, *high)))
-
-    @property
-    def size(self) -> tuple[int, int]:
-        return self.right - self.left, self.bottom - self.top
-
-    @property
-    def empty(self) -> bool:
-        return min(self.size) <= 0
-
-    def overlap(self, other: "Box") -> "Box":
-        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
-
-    def within(self, outer: "Box | None" = None) -> tuple[slice, slice]:
-        """This box's rows and columns in an array that covers `outer`, or the whole picture."""
-        x, y = outer[:2] if outer else (0, 0)
-        return slice(self.top - y, self.bottom - y), slice(self.left - x, self.right - x)
-
-    def pixels(self) -> tuple[Floats, Floats]:
-        """A row of its x and a column of its y."""
-        x = np.arange(self.left, self.right, dtype=np.float32)
-        return x[None], np.arange(self.top, self.bottom, dtype=np.float32)[:, None]
 
 
 @dataclass(frozen=True)
@@ -81,21 +48,20 @@ def draw_sprite(
     """None if it is out of the picture. Its shadow is blurred by `softness` millimetres."""
     corners = np.vstack([solid.corners() for solid in solids])
     blur = softness * view.scale((*corners[0, :2], floor))
-    reach = view.project(np.vstack([corners, _cast(corners, floor)]))
-    box = Box.around(reach, 3 * blur, view.size)
+    box = view.around(np.vstack([corners, _cast(corners, floor)]), 3 * blur)
     if box.empty:
         return None
-    canvas = Canvas(view.window(box.left, box.top, box.size, zoom))
+    canvas = Canvas(view.window(box, zoom))
     for solid in solids:
         canvas.draw(solid)
     cover = (canvas.height > _NOTHING).astype(np.float32)
     highest = cv2.dilate(canvas.height, np.ones((zoom, zoom)), anchor=(0, 0))
     return Sprite(
         box,
-        np.asarray(cv2.resize(canvas.colour, box.size, interpolation=cv2.INTER_AREA)),
-        np.asarray(cv2.resize(cover, box.size, interpolation=cv2.INTER_AREA)),
+        np.asarray(cv2.resize(canvas.colour, box.shape[::-1], interpolation=cv2.INTER_AREA)),
+        np.asarray(cv2.resize(cover, box.shape[::-1], interpolation=cv2.INTER_AREA)),
         np.asarray(highest[::zoom, ::zoom], np.float32),
-        _shadow(view.window(box.left, box.top, box.size, 1), solids, floor, blur),
+        _shadow(view.window(box, 1), solids, floor, blur),
         floor,
     )
 
@@ -109,7 +75,7 @@ class Canvas:
         self.height = np.full(view.size[::-1], _NOTHING, np.float32)
 
     def draw(self, solid: Solid) -> None:
-        box = Box.around(self._view.project(solid.corners()), 1, self._view.size)
+        box = self._view.around(solid.corners(), 1)
         if box.empty:
             return
         if isinstance(solid, Face):
@@ -122,7 +88,7 @@ class Canvas:
         if normal @ (self._view.eye - face.origin) < 1:
             return
         axes = np.array([(*face.across, 0), (*face.up, 0), (*face.origin, 1)]).T
-        x, y = box.pixels()
+        x, y = pixels_of(box)
         back = np.linalg.inv(self._view.matrix @ axes).astype(np.float32)
         u, v, depth = (row[0] * x + row[1] * y + row[2] for row in back)
         u, v = u / depth, v / depth
@@ -137,7 +103,7 @@ class Canvas:
         (low, low_radius), (high, high_radius) = ends
         scale = self._view.scale(high)
         (x0, y0), (x1, y1) = self._view.project([low, high]).tolist()
-        x, y = box.pixels()
+        x, y = pixels_of(box)
         x, y, run, rise = (x - x0) / scale, (y - y0) / scale, (x1 - x0) / scale, (y1 - y0) / scale
         length = run * run + rise * rise
         along = np.clip((x * run + y * rise + 1e-6) / (length + 1e-6), 0, 1)
@@ -151,9 +117,9 @@ class Canvas:
     def _keep_highest(
         self, box: Box, inside: NDArray[np.bool_], colour: Floats, height: Floats
     ) -> None:
-        shown = inside & (height >= self.height[box.within()] - 0.01)
-        np.copyto(self.colour[box.within()], colour, where=shown[..., None])
-        np.copyto(self.height[box.within()], height, where=shown)
+        shown = inside & (height >= box.of(self.height) - 0.01)
+        np.copyto(box.of(self.colour), colour, where=shown[..., None])
+        np.copyto(box.of(self.height), height, where=shown)
 
 
 def _lit(facing: float) -> float:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from table.board.fields import Point
+from table.vision.view import Box
 
 Floats: TypeAlias = NDArray[np.floating]
 
@@ -49,9 +50,19 @@ class View:
         """Pixels to the millimetre at a point."""
         return self.focal / float(self.matrix[2, :3] @ np.asarray(point) + self.matrix[2, 3])
 
-    def window(self, left: int, top: int, size: tuple[int, int], zoom: float) -> "View":
-        """A part of this view, `size` pixels of it, drawn `zoom` times as large."""
-        shift = (zoom - 1) / 2
+    def around(self, points: ArrayLike, pad: float) -> Box:
+        """The part of the picture that holds these points, and `pad` pixels more."""
+        return Box.around(self.project(points), pad).meet(Box(0, 0, *self.size))
+
+    def window(self, box: Box, zoom: int) -> "View":
+        """A part of this view, drawn `zoom` times as large."""
+        left, top, shift = box.left, box.top, (zoom - 1) / 2
         crop = np.array([[zoom, 0, shift - left * zoom], [0, zoom, shift - top * zoom], [0, 0, 1]])
-        zoomed = (math.ceil(size[0] * zoom), math.ceil(size[1] * zoom))
+        zoomed = box.shape[1] * zoom, box.shape[0] * zoom
         return View(zoomed, self.focal * zoom, self.eye, crop @ self.matrix)
+
+
+def pixels_of(box: Box) -> tuple[Floats, Floats]:
+    """A row of its x and a column of its y."""
+    x = np.arange(box.left, box.right, dtype=np.float32)
+    return x[None], np.arange(box.top, box.bottom, dtype=np.float32)[:, None]
