@@ -1,0 +1,172 @@
+"""Lays the sheets out on pages. Everything here is in millimetres."""
+
+import io
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+from reportlab.lib.units import mm
+from reportlab.pdfgen.canvas import Canvas
+
+from calibration.boards import PRINTED_BOARD
+from calibration.camera import CalibrationError
+from calibration.sheets.lettering import write
+from calibration.sheets.marker_cards import (
+    Card,
+    Point,
+    dictionary_named,
+    draw_card,
+    draw_cells,
+    draw_marker,
+)
+
+_EDGE = 10.0
+_HEAD, _FOOT = 24.0, 28.0
+_GAP = 5.0
+_INCH = 25.4
+_FONTS_IN_USE = threading.Lock()
+"""ReportLab's fonts are shared by the whole process, and change as they are used."""
+
+
+class Paper(StrEnum):
+    A4 = "a4"
+    LETTER = "letter"
+
+    @property
+    def size(self) -> Point:
+        return (210.0, 297.0) if self is Paper.A4 else (215.9, 279.4)
+
+
+@dataclass(frozen=True)
+class PrintJob:
+    title: str
+    dictionary: str
+    board: Point
+    anchors: Sequence[Card]
+    tags: Sequence[Card]
+
+
+def reads_mirrored(dictionary: str, marker: int) -> bool:
+    """Whether a camera that mirrors its picture would still read this marker, as any id."""
+    book = dictionary_named(dictionary)
+    bits = book.generateImageMarker(marker, book.markerSize + 2)[1:-1, 1:-1] // 255
+    return bool(book.identify(np.ascontiguousarray(bits[:, ::-1]), 0.6)[0])
+
+
+def make_pdf(job: PrintJob, paper: Paper) -> bytes:
+    pages = _pack([*job.anchors, *job.tags], paper)
+    file = io.BytesIO()
+    with _FONTS_IN_USE:
+        canvas = Canvas(file, (paper.size[0] * mm, paper.size[1] * mm), invariant=True)
+        canvas.setTitle(job.title)
+        canvas.setCreator("Smart Table")
+        canvas.setViewerPreference("PrintScaling", "None")
+        for cards in pages:
+            advice = "Cut between the corner marks, keeping the white margin. Use matte paper."
+            with _page(canvas, paper, job.title, advice):
+                for card, corner in cards:
+                    draw_card(canvas, card, job.dictionary, *corner)
+        if job.anchors:
+            advice = (
+                "Seen from above. Tape each anchor flat, with its top edge as its arrow points."
+            )
+            with _page(canvas, paper, "Where the anchors go", advice):
+                _draw_plan(canvas, job, paper)
+        advice = "Optional. Glue it to something flat, then run: smart-table calibrate lens 0"
+        with _page(canvas, paper, "Lens board", advice):
+            _draw_lens_board(canvas, paper)
+        canvas.save()
+    return file.getvalue()
+
+
+def _pack(cards: Sequence[Card], paper: Paper) -> list[list[tuple[Card, Point]]]:
+    """In rows, with the top left corner of each."""
+    right, top = paper.size[0] - _EDGE, paper.size[1] - _HEAD
+    pages: list[list[tuple[Card, Point]]] = []
+    x, y, lowest = _EDGE, top, top
+    for card in cards:
+        width, height = card.room
+        if width > right - _EDGE or height > top - _FOOT:
+            raise CalibrationError(
+                f"marker {card.marker} ({card.label}) is {card.size:g} mm, and with its margin "
+                f"does not fit on {paper.name.title()} paper; make its `size` 130 mm or less"
+            )
+        if x + width > right:
+            x, y = _EDGE, lowest - _GAP
+        if not pages or y - height < _FOOT:
+            pages.append([])
+            x, y, lowest = _EDGE, top, top
+        pages[-1].append((card, (x, y)))
+        x, lowest = x + width + _GAP, min(lowest, y - height)
+    return pages
+
+
+@contextmanager
+def _page(canvas: Canvas, paper: Paper, heading: str, advice: str) -> Iterator[None]:
+    width, height = paper.size[0] - 2 * _EDGE, paper.size[1]
+    canvas.scale(mm, mm)
+    write(canvas, heading, _EDGE, height - 14, 5, width)
+    write(canvas, advice, _EDGE, height - 19.5, 3, width)
+    canvas.setLineWidth(0.15)
+    _draw_ruler(canvas, _EDGE + 1, 19)
+    write(canvas, "Print at 100 % (actual size), not “fit to page”.", 122, 20.5, 2.8, width - 112)
+    write(canvas, "Then check this ruler against a real one.", 122, 16, 2.8, width - 112)
+    yield
+    canvas.showPage()
+
+
+def _draw_ruler(canvas: Canvas, x: float, y: float) -> None:
+    """Millimetres above its line and inches below."""
+    canvas.line(x, y, x + 4 * _INCH, y)
+    for at in range(101):
+        canvas.line(x + at, y, x + at, y + (3 if at % 10 == 0 else 2 if at % 5 == 0 else 1))
+    for at in range(17):
+        canvas.line(x + at * _INCH / 4, y, x + at * _INCH / 4, y - (1.5 if at % 4 else 3))
+    for at, label in ((0, "0"), (50, "50"), (100, "100 mm")):
+        write(canvas, label, x + at, y + 3.7, 2.4, 20, centred=True)
+    for at in range(1, 5):
+        write(canvas, f"{at} in", x + at * _INCH, y - 5.8, 2.4, 20, centred=True)
+
+
+def _draw_plan(canvas: Canvas, job: PrintJob, paper: Paper) -> None:
+    """Anchors are numbered squares here, so that the camera never sees a second of any."""
+    spots = np.array([(0, 0), job.board, *(anchor.at for anchor in job.anchors)])
+    room = np.array([paper.size[0] - 2 * _EDGE - 44, paper.size[1] - _HEAD - _FOOT - 44])
+    scale = float((room / np.ptp(spots, axis=0)).min())
+    middle = np.array([paper.size[0], paper.size[1] - _HEAD + _FOOT]) / 2
+    left, near = (middle - scale * (spots.min(axis=0) + spots.max(axis=0)) / 2).tolist()
+    width, depth = (side * scale for side in job.board)
+    canvas.setFillGray(0.94)
+    canvas.rect(left, near, width, depth, fill=1)
+    canvas.setFillGray(0)
+    size = "The board, {:.0f} × {:.0f} mm".format(*job.board)
+    write(canvas, size, left + width / 2, near + depth / 2, 4, width, centred=True)
+    write(canvas, "near edge", left + width / 2, near + 2, 3, width, centred=True)
+    write(canvas, "0, 0", left + 1, near + 1, 2.4, width)
+    for anchor in job.anchors:
+        x, y = left + anchor.at[0] * scale, near + anchor.at[1] * scale
+        side = max(anchor.size * scale, 7)
+        canvas.saveState()
+        canvas.translate(x, y)
+        canvas.rotate(anchor.angle)
+        canvas.rect(-side / 2, -side / 2, side, side)
+        write(canvas, f"{anchor.marker}↑", 0, -1.3, 3.6, side - 1, centred=True)
+        canvas.restoreState()
+        place = "{:.0f}, {:.0f}".format(*anchor.at)
+        write(canvas, place, x, y - 0.7 * side - 2.5, 2.4, 30, centred=True)
+    note = "Under each anchor: its centre, in mm to the right of and away from the corner 0, 0."
+    write(canvas, note, _EDGE, _FOOT + 2, 3, paper.size[0] - 2 * _EDGE)
+
+
+def _draw_lens_board(canvas: Canvas, paper: Paper) -> None:
+    board, layout = PRINTED_BOARD, PRINTED_BOARD.layout()
+    columns, rows = board.squares
+    left = (paper.size[0] - columns * board.square) / 2
+    top = (paper.size[1] - _HEAD + _FOOT + rows * board.square) / 2
+    draw_cells(canvas, np.indices((rows, columns)).sum(axis=0) % 2 == 0, (left, top), board.square)
+    for marker, corners in zip(np.ravel(layout.getIds()), layout.getObjPoints(), strict=True):
+        x, y, _ = np.reshape(corners, (4, 3)).mean(axis=0).tolist()
+        draw_marker(canvas, layout.getDictionary(), int(marker), (left + x, top - y), board.marker)

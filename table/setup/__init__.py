@@ -1,0 +1,1 @@
+"""Getting a table ready: printing its markers and measuring its parts."""

@@ -1,0 +1,20 @@
+from tests.command import assert_refused, run
+
+TABLE = """rules = "open"
+board = { size = [600, 600] }
+anchor = [{ marker = 8, size = 50, at = [-40, 0] }]
+"""
+
+
+def test_it_saves_a_pdf_and_warns_of_an_anchor_that_mirrors(tmp_path):
+    (table := tmp_path / "table.toml").write_text(TABLE)
+    result = run("print", table, "--out", tmp_path / "Карта.PDF", "--paper", "Letter")
+    assert result.returncode == 0
+    assert "Anchor 8" in result.stderr
+    assert (tmp_path / "Карта.PDF").read_bytes().startswith(b"%PDF")
+
+
+def test_it_never_saves_over_the_table_file(tmp_path):
+    (table := tmp_path / "table.toml").write_text(TABLE)
+    assert_refused(run("print", table, "--out", table), ".pdf")
+    assert table.read_text() == TABLE
