@@ -1,0 +1,37 @@
+import json
+
+import pytest
+
+from calibration.lens_file import read_lens
+from tests.command import assert_refused, json_lines, run
+
+
+@pytest.mark.parametrize(
+    ("folder", "board"),
+    [
+        ("lens-charuco", "--charuco 5x7 --square 4cm --marker 20 --dictionary 6x6_250"),
+        ("lens-chessboard", "--chessboard 9X6"),
+    ],
+)
+def test_real_photographs_give_their_focal_lengths(shared, tmp_path, folder, board):
+    pictures, out = shared / "real" / folder, tmp_path / "lens.json"
+    result = run("calibrate", "lens", pictures, *board.split(), "--json", "--out", out)
+    (lens,) = json_lines(result)
+    expected = json.loads((pictures / "expected.json").read_text())
+    truth = expected.get("published", expected["reproduced"])
+    assert (lens["fx"], lens["fy"]) == pytest.approx((truth["fx"], truth["fy"]), rel=0.03)
+    assert read_lens(out).fx == lens["fx"]
+    assert "covered" in result.stderr
+    assert ("rough" in result.stderr) == (folder == "lens-charuco")
+
+
+@pytest.mark.parametrize(
+    ("options", "mend"),
+    [
+        ("--chessboard 900x6", "like 9x6"),
+        ("--charuco 8x8", "--square"),
+        ("--charuco 8x8 --square 20 --marker 25", "smaller than its square"),
+    ],
+)
+def test_a_board_that_cannot_be_is_refused(tmp_path, options, mend):
+    assert_refused(run("calibrate", "lens", tmp_path, *options.split()), mend)
