@@ -11,7 +11,7 @@ from table.board.reading import parse_toml
 from table.rules.games import game_from
 from table.rules.outcomes import RollRequest
 from table.rules.starter import starter_file
-from tests.rules.player import RandomPlayer
+from tests.rules.player import RandomPlayer, resolve
 from tests.rules.tables import block, blue, cells, red, skirmish
 
 GAMES = 200
@@ -136,3 +136,16 @@ def test_a_lenient_table_takes_any_nonsense_in_its_stride(seed):
         assert all(sheet.stats.get("mana", 0) >= 0 for sheet in state.sheets.values())
     assert game.offers(state, None)
     assert game.zones(state)
+
+
+@pytest.mark.parametrize(("rules", "scenario"), [("skirmish", "watchtower"), ("open", "hamlet")])
+def test_every_tool_and_correction_makes_a_well_formed_step(rules, scenario):
+    game = stock_game(rules, scenario)
+    state, chance = game.start(), random.Random(3)
+    for offer in game.offers(state, None):
+        step = dict(offer.step)
+        for index, blank in enumerate(offer.blanks):
+            spots = {"point": [100 + index, 200], "cell": [3, 3]}
+            typed = spots.get(blank.kind, "dazed" if blank.kind == "text" else 2)
+            step[blank.key] = blank.options[index].value if blank.options else typed
+        assert resolve(game, state, step, chance).text

@@ -6,7 +6,7 @@ from copy import deepcopy
 from functools import cache
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar, get_type_hints
 
-from table.board.fields import Json, fold
+from table.board.fields import Json
 from table.board.reading import Document
 from table.rules.engine.hearing import Adjourned, Hearing, Refusal, SceneT
 from table.rules.engine.keys import Book, GameTable
@@ -88,7 +88,7 @@ class StepGame(Game[S], Generic[S, SceneT]):
         do = step.get("do") if isinstance(step, dict) else None
         if not isinstance(do, str):
             raise BadStep('a step says what it does, such as do = "look"; add that', "do")
-        return self.rules.get(do) or find(self.rules, str(fold(do)), "step", "do")
+        return find(self.rules, do, "step", "do")
 
 
 @cache

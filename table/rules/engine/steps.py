@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import ClassVar, TypeVar
 
 from table.board.errors import BadInput
-from table.board.fields import Json, Name, Place, Section, Whole, Word, suggest
+from table.board.fields import Json, Name, Place, Section, Whole, Word, fold, suggest
 from table.board.reading import Document
 
 T = TypeVar("T")
@@ -71,10 +71,10 @@ def parse_step(step: Json, schema: type[StepT]) -> StepT:
 
 
 def find(known: Mapping[str, T], name: str, what: str, key: str) -> T:
-    """The entry of that name, whatever its letter case."""
+    """The entry of that name, whatever its letter case and spacing."""
     if name in known:
         return known[name]
-    alike = [other for other in known if other.casefold() == name.casefold()]
+    alike = [other for other in known if fold(other) == fold(name)]
     if len(alike) == 1:
         return known[alike[0]]
     raise BadStep(f'there is no {what} "{name[:40]}"; {suggest(name, known)}', key)

@@ -7,6 +7,7 @@ from table.rules.mana.scene import D6, SkirmishHearing, require_attack, require_
 from table.rules.outcomes import Die
 from table.rules.state import Model
 from table.rules.terrain.steps.harm import heal, hurt
+from table.rules.terrain.steps.measuring import CLOSE_CALL
 from table.rules.terrain.steps.pushing import drive_back
 
 
@@ -59,6 +60,8 @@ def shoot(hearing: SkirmishHearing, step: Attack) -> Json:
     spend(hearing, model, attacked=True)
     cover = scene.table.house.cover if sight and sight.verdict != "clear" else 0
     hit = _hits(hearing, model, target, "shoots at", {"cover": -cover})
+    if sight and sight.close:
+        hearing.say(CLOSE_CALL)
     return {"hit": hit, "killed": hearing.killed}
 
 

@@ -58,7 +58,9 @@ def pathway(hearing: SkirmishHearing, step: pathways.TakePathway) -> Json:
 def breach(hearing: SkirmishHearing, step: pathways.Breach) -> Json:
     model = _take_attack(hearing, step.model)
     facts = pathways.breach(hearing, step)
-    if not hearing.scene.spent(model).concentrated:
+    if hearing.scene.spent(model).concentrated:
+        hearing.say(f"But {model.name} has concentrated on a spell, and strikes no blow this turn.")
+    else:
         spend(hearing, model, storming=tuple(facts["targets"]))
     return facts
 

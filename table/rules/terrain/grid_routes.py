@@ -3,15 +3,16 @@
 import heapq
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
-import shapely
+import numpy as np
 
 from table.board.fields import Cell
-from table.board.grid import ONE_CELL, Grid, footprint
-from table.board.shapes import Outline, base_radius, outlines
+from table.board.grid import ONE_CELL, Grid
+from table.board.shapes import Outline, base_radius
 from table.rules.state import Model
+from table.rules.terrain.borders import borders
 from table.rules.terrain.room import neighbours
 from table.rules.terrain.routes import Route
 from table.rules.terrain.scene import AnyScene, has_trait, is_solid, stands_above
@@ -64,9 +65,9 @@ class Walker:
     ) -> Route | None:
         """The best within the budget; failing that the cheapest; None if there is no route."""
         limit = math.inf if budget is None else budget
-        trail = self._search(to, limit, self._dangers, self._spoilers if charge else 0)
-        if trail is None and budget is not None:
-            trail = self._search(to, math.inf, 0, 0, cheapest=True)
+        trail = self._search(to, math.inf, 0, 0, cheapest=True)
+        if trail and trail.steps + self._toll(trail) <= limit:
+            trail = self._search(to, limit, self._dangers, self._spoilers if charge else 0)
         return self._route(trail) if trail else None
 
     def follow(self, cells: Sequence[Cell]) -> Route:
@@ -238,14 +239,7 @@ def cell_outlines(
     grid: Grid, corners: Iterable[Cell], cells: Cell = ONE_CELL
 ) -> tuple[Outline, ...]:
     """The outline of all the cells that those footprints cover."""
-    covered = (
-        corners if cells == ONE_CELL else {one for at in corners for one in footprint(at, cells)}
-    )
-    # Joining each column's runs first leaves the union far fewer pieces.
-    strips = []
-    for _, run in groupby(enumerate(sorted(covered)), lambda one: (one[1][0], one[1][1] - one[0])):
-        column = [cell for _, cell in run]
-        (x, near), (_, far) = column[0], column[-1]
-        strips.append(shapely.box(x, near, x + 1, far + 1))
-    whole = shapely.union_all(strips).simplify(0)
-    return outlines(shapely.transform(whole, lambda corners: corners * grid.cell))
+    covered = np.zeros((grid.columns, grid.rows), dtype=bool)
+    for column, row in corners:
+        covered[column : column + cells[0], row : row + cells[1]] = True
+    return borders(covered, (grid.cell, grid.cell))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from table.rules.engine.hearing import passes
-from table.rules.engine.offering import correction, model_blank, offer, spot_blank, tool
+from table.rules.engine.offering import model_blank, offer, spot_blank, tool
 from table.rules.engine.words import spoken
 from table.rules.offers import Blank, Offer
 from table.rules.outcomes import Option
@@ -40,8 +40,13 @@ def terrain_tools(scene: AnyScene) -> Iterator[Offer]:
         yield tool("Check sight", "sight", viewer, target)
         pusher = model_blank("by", "Away from whom?", scene.on_table)
         far = Blank(key="distance", kind="number" if scene.grid else "length", prompt="How far?")
-        for model in scene.on_table:
-            yield correction(model, "Drive back", "push", pusher, far)
+        pushed = model_blank("model", "Whom?", scene.on_table)
+        yield Offer(
+            label="Drive a model back",
+            step={"do": "push"},
+            blanks=(pushed, pusher, far),
+            kind="correction",
+        )
     yield from _TEMPLATES
     if scene.table.terrain:
         pieces = tuple(

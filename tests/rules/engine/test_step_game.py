@@ -40,7 +40,7 @@ def test_a_malformed_step_is_bad_input(step, mend):
 
 
 def test_words_and_ids_are_read_whatever_their_letter_case():
-    assert duel().ok("Cast", "M", spell="Haste", target="E")["struck"] == ["e"]
+    assert duel().ok("Cast", "M", spell="Stone skin", target="E")["struck"] == ["e"]
 
 
 def test_dice_are_asked_for_together_and_the_request_shows_the_area():

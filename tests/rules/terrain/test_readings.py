@@ -155,3 +155,27 @@ def test_a_model_that_is_away_is_placed_and_a_dead_one_comes_back_only_on_the_op
 
 def test_in_deployment_any_move_is_a_placing():
     assert kinds(read(skirmish(red("a", 1, 1), turns=True), (500, 500))) == {"Placed": ["place"]}
+
+
+spots = st.tuples(st.floats(150, 450), st.floats(150, 450))
+
+
+@given(spots, spots, st.sampled_from([0, 76]), st.sampled_from([25, [40, 20]]), st.booleans())
+def test_a_legal_reading_ends_where_the_model_was_seen(start, seen, z, base, on_grid):
+    pieces = (
+        cells("tower", "building", 5, 5, 3, 3, pathways=LADDER),
+        cells("walk", "overhang", 8, 5, 2, 3, height=76),
+        cells("rift", "chasm", 5, 9, 2, 1),
+        block("fence", "barricade", 400, 380, 100, 8),
+        blue("e", *((6, 4) if on_grid else (260, 180))),
+        red("a", base=base, health=20),
+    )
+    table = (gridded if on_grid else free)(*pieces)
+    table.ok("place", "a", to=start)
+    before, readings = table.state, read(table, seen, z)
+    for steps in readings.values():
+        table.state = before
+        if play(table, steps):
+            assert len(readings) == 1
+        else:
+            assert math.dist(table.look("a")["at"], seen) < (32 if on_grid else 4.5)

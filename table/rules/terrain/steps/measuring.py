@@ -15,7 +15,7 @@ from table.rules.terrain.scene import AnyScene, TerrainHearing
 from table.rules.terrain.sight import Sight, sight
 from table.rules.terrain.survey import cells_apart
 
-_CLOSE = "It is a close call, so the players have the last word."
+CLOSE_CALL = "The sight line is a close call, so the players have the last word."
 
 
 class LayTemplate(Step):
@@ -66,7 +66,7 @@ def sight_told(scene: AnyScene, viewer: Model, target: str, seen: Sight) -> str:
         told = f"{viewer.name} sees {target}, obscured{by}."
     else:
         told = f"{viewer.name} cannot see {target}: sight is blocked{by}."
-    return f"{told} {_CLOSE}" if seen.close else told
+    return f"{told} {CLOSE_CALL}" if seen.close else told
 
 
 def sight_line(hearing: TerrainHearing, step: PairStep) -> Json:
