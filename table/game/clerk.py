@@ -17,6 +17,8 @@ from table.game.view import Question
 from table.rules.games import restore_game
 from table.rules.outcomes import ChoiceRequest
 
+# A game that is never done with its own steps must not hang the table.
+_MOST_DUE_STEPS = 200
 _SWITCHED = {
     ("tracking", True): "The camera is watching again.",
     ("tracking", False): "Tracking is paused: move whatever you like.",
@@ -36,14 +38,19 @@ class Clerk:
     def seen(self) -> Seen:
         return self._spotter.seen
 
-    def take(self, action: Json, seen: int | None) -> Entry:
+    def take(self, action: Json, side: str | None, seen: int | None) -> Entry:
         step = actions.read_action(action)
         if seen is not None and self._referee.has_moved_on(seen):
             text = "The game has moved on since that screen was drawn. Look again, then tap."
             return self._referee.refuse(str(action["do"]), "stale", text)
         if isinstance(step, tuple):
-            return self._referee.play(Play(step=step[0], faces=step[1]))
-        return self._table_step(step)
+            return self._play(Play(step=step[0], faces=step[1]), side)
+        return self._table_step(step, side)
+
+    def _play(self, play: Play, side: str | None) -> Entry:
+        if why := self.kept_from(side, play.step):
+            return self._referee.refuse(play.step["do"], "not-your-secret", why)
+        return self._referee.play(play)
 
     def see(self, look: Look) -> None:
         self._spotter.see(look)
@@ -51,10 +58,22 @@ class Clerk:
 
     def tidy_up(self) -> None:
         """After anything has happened: the camera's differences, and the game's own steps."""
-        self._referee.catch_up()
-        self._spotter.follow()
-        if self._referee.catch_up():
+        for _ in range(_MOST_DUE_STEPS):
             self._spotter.follow()
+            if self._waits_for_a_hand() or not self._referee.take_due_step():
+                return
+
+    def _waits_for_a_hand(self) -> bool:
+        """Whether the game has moved a model by itself, and nobody has put it there yet."""
+        if not (self._eyes and self._referee.desk.tracking):
+            return False
+        plays = self._referee.position.change.plays
+        return any(play.due and play.step.get("model") in self.seen.misplaced for play in plays)
+
+    def kept_from(self, side: str | None, step: Json) -> str | None:
+        """Why `side` may not try this step, if that would tell it another side's secret."""
+        keeper = self._referee.game.keeper(self._referee.state, step)
+        return None if keeper in (None, side) else f"Only {keeper}'s own page can do that."
 
     def forget_unsaved(self) -> None:
         self._spotter.roll_back()
@@ -71,7 +90,7 @@ class Clerk:
         doubt = self._doubts.get(question)
         return (doubt.close_up or None) if doubt else None
 
-    def _table_step(self, step: actions.TableStep) -> Entry:
+    def _table_step(self, step: actions.TableStep, side: str | None) -> Entry:
         referee = self._referee
         match step:
             case actions.Undo():
@@ -83,7 +102,7 @@ class Clerk:
             case actions.Correct():
                 return second_thoughts.correct(referee, step.ruling, step.dice)
             case actions.Overrule():
-                return self._overrule(step)
+                return self._overrule(step, side)
             case actions.EnterDie():
                 return rolling.tap(referee, step.value, step.slot)
             case actions.Answer():
@@ -97,7 +116,7 @@ class Clerk:
                 return self._locate(step)
         assert_never(step)
 
-    def _overrule(self, step: actions.Overrule) -> Entry:
+    def _overrule(self, step: actions.Overrule, side: str | None) -> Entry:
         referee = self._referee
         if step.model:
             return self._spotter.overrule(step.model)
@@ -107,7 +126,7 @@ class Clerk:
             return second_thoughts.strike_out(referee, entry.number)
         if entry.refused.carried and self._eyes:
             return self._spotter.overrule(entry.refused.carried)
-        return referee.play(entry.refused.model_copy(update={"lenient": True}))
+        return self._play(entry.refused.model_copy(update={"lenient": True}), side)
 
     def _locate(self, step: actions.Locate) -> Entry:
         name = model_in(self._referee.state, step.model).name

@@ -10,6 +10,8 @@ class Play(Frozen):
     step: Json
     faces: tuple[int, ...] = ()
     lenient: bool = False
+    due: bool = False
+    """True if the game started this step, not a player."""
     ruling: int = 0
     """The entry that told of it."""
     carried: str | None = None
@@ -25,8 +27,6 @@ class Waiting(Frozen):
     request: RollRequest | ChoiceRequest
     filled: tuple[int | None, ...] = ()
     """The face given so far for each die of the request."""
-    due: bool = False
-    """True if the game started this step, not a player."""
 
     @property
     def begun(self) -> bool:

@@ -94,7 +94,7 @@ class LiveTable:
             entry = self._referee.journal.answer(key) if key else None
             if entry is None:
                 with self._sitting():
-                    entry = self._clerk.take(action, seen)
+                    entry = self._clerk.take(action, side, seen)
                     if key:
                         self._referee.journal.add_answer(key, entry.number)
         if entry.secret in (None, side):
@@ -102,12 +102,14 @@ class LiveTable:
         told = {name: entry.ruling[name] for name in ("number", "do", "ok")}
         return told | {"text": f"Only {entry.secret} may read this ruling."}
 
-    def aim(self, step: Json | None, model: str | None = None) -> Preview:
+    def aim(self, step: Json | None, model: str | None = None, side: str | None = None) -> Preview:
         """Show what a step would do, or what a model reaches and sees, on the screens and lights.
 
         Nothing is saved. It is shown until the next ruling, or a call with neither.
         """
         with self._lock:
+            if step and (why := self._clerk.kept_from(side, step)):
+                raise BadInput(why)
             self._aim, shown = preview(self._referee.game, self._referee.state, step, model)
             self._show()
         return shown

@@ -1,8 +1,11 @@
 """Takes steps and dice, asks the rules, and writes down what happened."""
 
+import random
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
+from itertools import takewhile
 from typing import Any
 
 from table.board.fields import Json
@@ -14,8 +17,11 @@ from table.rules.game import Game
 from table.rules.outcomes import ChoiceRequest, RollRequest, Ruling
 from table.rules.state import State
 
-# A game that is never done with its own steps must not hang the table.
-_MOST_DUE_STEPS = 200
+_CHANCE = random.SystemRandom()
+
+
+def roll_die(sides: int) -> int:
+    return _CHANCE.randint(1, sides)
 
 
 def start_journal(journal: Journal, game: Game[Any]) -> None:
@@ -60,49 +66,47 @@ class Referee:
             self.last, self.position = before
             raise
 
-    def play(self, play: Play, *, due: bool = False) -> Entry:
+    def play(self, play: Play) -> Entry:
         """Rule on a step, or begin to wait for its dice."""
         play = play.model_copy(update={"lenient": play.lenient or self.desk.advisory})
         waiting = self.desk.waiting
         if waiting and waiting.begun and not self._changes_nothing(play):
             mend = "Finish that first, or cancel it."
             return self.refuse(play.step["do"], "waiting", f"{asking_for(waiting)} {mend}")
-        return self._pursue(play, due)
+        return self._pursue(play)
 
     def _changes_nothing(self, play: Play) -> bool:
         outcome = self.game.rule(self.state, play.step, play.faces, lenient=play.lenient)
         return isinstance(outcome, Ruling) and outcome.state is self.state
 
-    def _pursue(self, play: Play, due: bool, *, awaited: bool = False) -> Entry:
+    def _pursue(self, play: Play, *, awaited: bool = False) -> Entry:
         # A step that comes with its faces is a scenario's, whose choices have their defaults.
         asking = awaited or not play.faces
-        outcome = self.game.rule(
-            self.state, play.step, play.faces, lenient=play.lenient, asking=asking
-        )
+        rule = partial(self.game.rule, self.state, play.step, lenient=play.lenient, asking=asking)
+        outcome = rule(play.faces)
+        while isinstance(outcome, RollRequest) and outcome.dice[0].hidden:
+            unseen = takewhile(lambda die: die.hidden, outcome.dice)
+            faces = (*play.faces, *(roll_die(die.sides) for die in unseen))
+            play, outcome = play.model_copy(update={"faces": faces}), rule(faces)
         if not isinstance(outcome, Ruling):
             filled = (None,) * len(outcome.dice) if isinstance(outcome, RollRequest) else ()
-            return self.wait(Waiting(play=play, request=outcome, filled=filled, due=due))
+            return self.wait(Waiting(play=play, request=outcome, filled=filled))
         if outcome.state is self.state:
             return self.tell_ruling(outcome, play, waiting=None if awaited else self.desk.waiting)
         return self.settle(
             as_told(outcome, play),
             outcome.state,
             [play],
-            chained=due and not awaited,
+            chained=play.due and not awaited,
             secret=outcome.secret,
         )
 
-    def catch_up(self) -> bool:
-        """Take the steps that nobody has to choose, until one needs dice. Were there any?"""
-        first = self.desk.head
-        for _ in range(_MOST_DUE_STEPS):
-            head = self.desk.head
-            step = None if self.desk.waiting else self.game.due(self.state)
-            if step:
-                self._pursue(Play(step=step), due=True)
-            if self.desk.head == head:
-                break
-        return self.desk.head != first
+    def take_due_step(self) -> bool:
+        """Take the step that nobody has to choose, if there is one. Did that change the game?"""
+        head = self.desk.head
+        if step := None if self.desk.waiting else self.game.due(self.state):
+            self._pursue(Play(step=step, due=True))
+        return self.desk.head != head
 
     def has_moved_on(self, seen: int) -> bool:
         """Whether the state, or what is waited for, has changed since entry `seen`."""
@@ -124,7 +128,7 @@ class Referee:
         if None in filled:
             return self.wait(waiting.model_copy(update={"filled": filled}))
         play = waiting.play.model_copy(update={"faces": waiting.play.faces + filled})
-        return self._pursue(play, waiting.due, awaited=True)
+        return self._pursue(play, awaited=True)
 
     def choose(self, option: int) -> Entry:
         """Make the choice being waited for."""
@@ -132,7 +136,7 @@ class Referee:
         assert waiting and isinstance(waiting.request, ChoiceRequest)
         chosen = {waiting.request.key: waiting.request.options[option].value}
         play = waiting.play.model_copy(update={"step": waiting.play.step | chosen})
-        return self._pursue(play, waiting.due, awaited=True)
+        return self._pursue(play, awaited=True)
 
     def settle(
         self,

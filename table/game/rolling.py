@@ -1,13 +1,9 @@
 """Giving each die that is thrown, tapped in or rolled on screen to the request that wants it."""
 
-import random
-
 from table.board.errors import BadInput
 from table.game.entries import Entry
-from table.game.referee import Referee
+from table.game.referee import Referee, roll_die
 from table.rules.outcomes import Die, RollRequest
-
-_CHANCE = random.SystemRandom()
 
 
 def wanted_dice(referee: Referee) -> dict[int, Die]:
@@ -40,4 +36,4 @@ def tap(referee: Referee, value: int | None, slot: int | None) -> Entry:
         value = 10
     if value is not None and not 1 <= value <= sides:
         raise BadInput(f"value: a d{sides} has no face {value}; give 1 to {sides}")
-    return referee.roll(slot, value or _CHANCE.randint(1, sides))
+    return referee.roll(slot, value or roll_die(sides))

@@ -7,6 +7,8 @@ from table.game.history import play_again
 from table.game.referee import Referee
 from table.game.words import listing
 
+_SECRET = "something that only one side knows."
+
 
 def can_undo(referee: Referee) -> bool:
     return _own_wait(referee) is not None or _undo_target(referee) is not None
@@ -15,7 +17,7 @@ def can_undo(referee: Referee) -> bool:
 def _own_wait(referee: Referee) -> Waiting | None:
     """The wait, if a player has put anything into it."""
     waiting = referee.desk.waiting
-    return waiting if waiting and (waiting.begun or not waiting.due) else None
+    return waiting if waiting and (waiting.begun or not waiting.play.due) else None
 
 
 def _undo_target(referee: Referee) -> tuple[int, int] | None:
@@ -49,8 +51,7 @@ def cancel(referee: Referee, do: str = "cancel") -> Entry:
     waiting = referee.desk.waiting
     if waiting is None:
         return referee.refuse(do, "not-asked", "There is nothing to cancel.")
-    faces = [str(face) for face in (*waiting.play.faces, *waiting.filled) if face is not None]
-    rolled = f", and its dice ({', '.join(faces)}) do not count" if faces else ""
+    rolled = ", and the dice rolled for it do not count" if waiting.begun else ""
     return referee.tell(do, f"The {waiting.play.step['do']} is called off{rolled}.", waiting=None)
 
 
@@ -83,7 +84,8 @@ def _rewrite(referee: Referee, do: str, number: int, faces: tuple[int, ...] | No
         if ruling and ruling.ok:
             state = ruling.state
             kept.append(play)
-            text = f"Corrected: {ruling.text}" if play.ruling == number else text
+            if play.ruling == number:
+                text = f"Corrected: {_SECRET if ruling.secret else ruling.text}"
         elif play.ruling == number:
             mend = "give every die that it needs, or undo it and roll again"
             return referee.refuse(do, "wrong-dice", f"Those dice do not fit that ruling: {mend}.")
@@ -109,4 +111,4 @@ def _plays_since(referee: Referee, number: int) -> tuple[int, list[Play]] | None
 
 def _public_text(referee: Referee, number: int) -> str:
     entry = referee.journal.entry(number)
-    return f"something that only {entry.secret} knows." if entry.secret else entry.ruling["text"]
+    return _SECRET if entry.secret else entry.ruling["text"]

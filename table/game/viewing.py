@@ -58,7 +58,7 @@ def asked(waiting: Waiting | None) -> Asked | None:
         return None
     slots = zip(waiting.request.dice, waiting.filled, strict=True)
     dice = tuple(WantedDie(**die.model_dump(), face=face) for die, face in slots)
-    return Asked(text=asking_for(waiting), dice=dice, can_cancel=not waiting.due)
+    return Asked(text=asking_for(waiting), dice=dice, can_cancel=not waiting.play.due)
 
 
 def _model(game: Game[Any], state: State, model: Model, portrait: bool) -> ModelView:

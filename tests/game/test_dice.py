@@ -68,7 +68,7 @@ def test_a_player_may_change_their_mind_until_a_die_is_rolled(table):
     assert table.do("mana", model="mage")["refused"] == "waiting"
     assert table.do("distance", model="mage", target="guard")["cells"] == 6
     assert faces(table) == [4, None, None]
-    assert "(4) do not count" in table.do("cancel")["text"]
+    assert "do not count" in table.do("cancel")["text"]
     assert table.do("mana", model="mage", dice=[3])["gained"] == 3
 
 
