@@ -1,10 +1,11 @@
 """One game in one SQLite file. Entries are only ever added."""
 
 import json
+import shutil
 import sqlite3
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
@@ -27,6 +28,9 @@ _SCHEMA = (
     f"PRAGMA application_id = {APPLICATION_ID}",
     f"PRAGMA user_version = {VERSION}",
 )
+MIGRATIONS: dict[int, Callable[[sqlite3.Connection], None]] = {}
+"""For each older version, what turns it into the next. A new `VERSION` adds one."""
+
 _COLUMNS = {"number", "listed", "secret", "ruling"}
 _VISIBLE = "listed AND (secret IS NULL OR secret = ?)"
 
@@ -207,10 +211,12 @@ def _connect(path: Path, write: bool) -> sqlite3.Connection:
     except sqlite3.DatabaseError as error:
         raise _complaint(path, error) from None
     try:
-        _check_format(path, db)
+        version = _version(path, db)
         db.execute("PRAGMA page_size = 4096")
         # The default rollback journal, unlike WAL, keeps the whole game in the one file.
         db.execute("PRAGMA synchronous = EXTRA")
+        if version < VERSION:
+            db = _upgraded(path, db, version, write)
         db.execute(f"PRAGMA query_only = {int(not write)}")
         db.create_function("crc", 3, checksum, deterministic=True)
     except (sqlite3.DatabaseError, BadInput) as error:
@@ -219,7 +225,7 @@ def _connect(path: Path, write: bool) -> sqlite3.Connection:
     return db
 
 
-def _check_format(path: Path, db: sqlite3.Connection) -> None:
+def _version(path: Path, db: sqlite3.Connection) -> int:
     [(application,)] = db.execute("PRAGMA application_id")
     [(version,)] = db.execute("PRAGMA user_version")
     if path.stat().st_size and application != APPLICATION_ID:
@@ -229,6 +235,27 @@ def _check_format(path: Path, db: sqlite3.Connection) -> None:
             f"{path}: a newer version saved this game (format {version}; this one reads up to "
             f"{VERSION}), and it has been left untouched; update Smart Table"
         )
+    return int(version or VERSION)
+
+
+def _upgraded(path: Path, db: sqlite3.Connection, old: int, write: bool) -> sqlite3.Connection:
+    """A writer upgrades the file, once it has a backup. A reader upgrades a copy in memory."""
+    if write:
+        try:
+            shutil.copyfile(path, f"{path}-format-{old}")
+        except OSError as error:
+            raise _cannot_save(path, error.strerror) from None
+    else:
+        copy = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+        with closing(db):
+            db.backup(copy)
+        db = copy
+    db.execute("BEGIN")
+    for version in range(old, VERSION):
+        MIGRATIONS[version](db)
+    db.execute(f"PRAGMA user_version = {VERSION}")
+    db.execute("COMMIT")
+    return db
 
 
 def _complaint(path: Path, error: sqlite3.DatabaseError) -> BadInput:

@@ -17,6 +17,8 @@ from table.rules.game import Game
 from table.rules.outcomes import ChoiceRequest, RollRequest, Ruling
 from table.rules.state import State
 
+HIDDEN_DICE = "The table rolls those dice unseen, so nobody may choose them."
+
 _CHANCE = random.SystemRandom()
 
 
@@ -69,11 +71,25 @@ class Referee:
     def play(self, play: Play) -> Entry:
         """Rule on a step, or begin to wait for its dice."""
         play = play.model_copy(update={"lenient": play.lenient or self.desk.advisory})
+        if play.faces and self._fixes_a_hidden_die(play):
+            return self.refuse(play.step["do"], "hidden-dice", HIDDEN_DICE)
         waiting = self.desk.waiting
         if waiting and waiting.begun and not self._changes_nothing(play):
             mend = "Finish that first, or cancel it."
             return self.refuse(play.step["do"], "waiting", f"{asking_for(waiting)} {mend}")
         return self._pursue(play)
+
+    def _fixes_a_hidden_die(self, play: Play) -> bool:
+        """Whoever chose the face of a blind draw would know what was drawn."""
+        used = 0
+        while used < len(play.faces):
+            outcome = self.game.rule(self.state, play.step, play.faces[:used], lenient=play.lenient)
+            if not isinstance(outcome, RollRequest):
+                return False
+            if any(die.hidden for die in outcome.dice):
+                return True
+            used += len(outcome.dice)
+        return False
 
     def _changes_nothing(self, play: Play) -> bool:
         outcome = self.game.rule(self.state, play.step, play.faces, lenient=play.lenient)

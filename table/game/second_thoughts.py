@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from table.game.entries import Entry, Play, Waiting
 from table.game.history import play_again
-from table.game.referee import Referee
+from table.game.referee import HIDDEN_DICE, Referee
 from table.game.words import listing
 
 _SECRET = "something that only one side knows."
@@ -81,6 +81,8 @@ def _rewrite(referee: Referee, do: str, number: int, faces: tuple[int, ...] | No
         changes = {"lenient": True} | ({"faces": faces} if play.ruling == number else {})
         play = play.model_copy(update=changes)
         ruling = play_again(referee.game, state, play)
+        if play.ruling == number and ruling and any(roll.hidden for roll in ruling.rolls):
+            return referee.refuse(do, "hidden-dice", HIDDEN_DICE)
         if ruling and ruling.ok:
             state = ruling.state
             kept.append(play)

@@ -90,3 +90,7 @@ class Game(ABC, Generic[S]):
     def secrets(self, state: S, side: str) -> tuple[str, ...]:
         """What that side alone may read, such as its hand."""
         return ()
+
+    def keeper(self, state: S, step: Json) -> str | None:
+        """The one side that may try this step, if trying it would tell of that side's secrets."""
+        return None

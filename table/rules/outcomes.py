@@ -22,6 +22,10 @@ class Die(Frozen):
     side: str | None = None
     """Who rolls it. None: anybody."""
     model: str | None = None
+    hidden: bool = False
+    """The table rolls it unseen, as for a blind draw. Hidden dice are asked for by themselves."""
+    from_zero: bool = False
+    """Its face `sides` is printed 0, and counts 0."""
 
 
 class Roll(Die):
@@ -72,8 +76,8 @@ class Ruling(Generic[S_co]):
             told["refused"] = self.refused
         if self.waived:
             told["waived"] = list(self.waived)
-        if self.rolls:
-            told["rolls"] = [roll.model_dump(mode="json") for roll in self.rolls]
+        if shown := [roll for roll in self.rolls if not roll.hidden]:
+            told["rolls"] = [roll.model_dump(mode="json", exclude={"hidden"}) for roll in shown]
         if drawing := self.drawing.model_dump(mode="json", exclude_defaults=True):
             told["drawing"] = drawing
         return told

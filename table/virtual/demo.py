@@ -36,7 +36,9 @@ def virtual_table(
     journal: Journal, table: TableFile, hub: VirtualHub, *, real_time: bool
 ) -> Iterator[Players]:
     """A live table whose camera and serial port are the virtual table's."""
-    lights = tuple(light.model_copy(update={"port": hub.url}) for light in table.light)
+    lights = tuple(
+        light.model_copy(update={"port": hub.url, "driver": hub.driver}) for light in table.light
+    )
     wired = table.model_copy(update={"light": lights})
     tabletop = Tabletop(table)
     with (

@@ -49,7 +49,9 @@ class Players:
         self._withdraw()
 
     def tap(self, step: Json, faces: Iterable[int] = ()) -> None:
-        self.live.act(step)
+        """On the page of the side whose model it is."""
+        models = self.live.view().models
+        self.live.act(step, next((m.side for m in models if m.id == step.get("model")), None))
         self.throw(faces)
 
     def throw(self, faces: Iterable[int]) -> None:
@@ -68,8 +70,11 @@ class Players:
                 self._camera.film()
 
     def do_chores(self) -> None:
-        """One at a time, and first those that make room."""
-        for chore in sorted(self.live.view().chores, key=lambda chore: bool(chore.belongs)):
+        """One at a time, and first those that make room. Doing one may bring on the next."""
+        tried: list[Chore] = []
+        while left := [chore for chore in self.live.view().chores if chore not in tried]:
+            chore = min(left, key=lambda chore: bool(chore.belongs))
+            tried.append(chore)
             self.wait(_SETTLE)
             self._do(chore)
 

@@ -4,19 +4,26 @@ from contextlib import closing
 import pytest
 
 from table.board.errors import BadInput
-from table.game.journal import Damaged, Journal, SaveFailed
+from table.game.journal import MIGRATIONS, Damaged, Journal, SaveFailed
 from table.game.recovery import recover
 from table.game.replay import Replay
 from table.game.shelf import new_game_path, note_table, unfinished_games
 from tests.game.sitting import SKIRMISH, Sitting, cell
 
 
-@pytest.fixture
-def saved(tmp_path):
-    """A closed game of 60 moves."""
-    with Sitting(tmp_path, SKIRMISH, camera=False) as table:
+@pytest.fixture(scope="module")
+def sixty_moves(tmp_path_factory):
+    with Sitting(tmp_path_factory.mktemp("sixty"), SKIRMISH, camera=False) as table:
         for move in range(60):
             table.do("place", model="mage", cell=[move % 6, move // 6])
+    return table.path.read_bytes()
+
+
+@pytest.fixture
+def saved(tmp_path, sixty_moves):
+    """A closed game."""
+    table = Sitting(tmp_path, SKIRMISH, camera=False)
+    table.path.write_bytes(sixty_moves)
     return table
 
 
@@ -120,6 +127,20 @@ def test_a_file_that_is_not_ours_to_write_is_left_untouched(saved, change, said)
     with pytest.raises(BadInput, match=said):
         Journal(saved.path)
     assert saved.path.read_bytes() == before
+
+
+def test_an_older_game_is_backed_up_and_then_upgraded(saved, monkeypatch):
+    whole, before = open_checked(saved.path), saved.path.read_bytes()
+    monkeypatch.setattr("table.game.journal.VERSION", 2)
+    monkeypatch.setitem(
+        MIGRATIONS, 1, lambda db: db.execute("INSERT INTO notes VALUES ('n', x'32')")
+    )
+    with Journal(saved.path, write=False) as reader:
+        assert (reader.note("n"), saved.path.read_bytes()) == (b"2", before)
+    for _ in range(2):
+        with Journal(saved.path) as writer:
+            assert (writer.note("n"), writer.rulings()) == (b"2", whole)
+    assert saved.path.with_name("evening.game-format-1").read_bytes() == before
 
 
 def test_recovering_what_is_no_game_makes_no_file(saved, tmp_path):
