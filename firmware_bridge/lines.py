@@ -2,7 +2,7 @@
 
 import re
 
-LONGEST_LINE = 400
+from firmware_bridge.firmware.hub.wire import LONGEST_LINE
 
 
 class Lines:

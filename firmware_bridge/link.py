@@ -3,7 +3,7 @@
 import contextlib
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 
 import serial
 
@@ -81,18 +81,16 @@ class Link(Device):
                 talk.opened(time.monotonic())
                 talk.interrupted()
         self._fault = None
-        done = threading.Event()
-        with ThreadPoolExecutor(1, f"{self.name} reader") as pool:
-            reading = pool.submit(self._read, wire, done)
-            try:
-                while not self._stopping.is_set() and not reading.done():
-                    with self._lock:
-                        data = b"".join(talk.say(time.monotonic()) for talk in self._talks)
-                    self._write(wire, data)
-                    self._rest(self._pause())
-            finally:
-                done.set()
-            reading.result()
+        reader = _Reader(wire, self._hear)
+        reader.start()
+        try:
+            while not self._stopping.is_set() and reader.is_alive():
+                with self._lock:
+                    data = b"".join(talk.say(time.monotonic()) for talk in self._talks)
+                self._write(wire, data)
+                self._rest(self._pause())
+        finally:
+            reader.finish()
         time.sleep(self._pause())
         self._write(wire, b"".join(talk.farewell() for talk in self._talks))
 
@@ -100,13 +98,11 @@ class Link(Device):
         with self._lock:
             return min(talk.pause(time.monotonic()) for talk in self._talks)
 
-    def _read(self, wire: serial.Serial, done: threading.Event) -> None:
-        while not done.is_set() and threading.main_thread().is_alive():
-            if data := wire.read(wire.in_waiting or 1):
-                with self._lock:
-                    for talk in self._talks:
-                        talk.hear(data, time.monotonic())
-                self.wake()
+    def _hear(self, data: bytes) -> None:
+        with self._lock:
+            for talk in self._talks:
+                talk.hear(data, time.monotonic())
+        self.wake()
 
     def _write(self, wire: serial.Serial, data: bytes) -> None:
         try:
@@ -121,3 +117,27 @@ class Link(Device):
         else:
             if data:
                 self._fault = None
+
+
+class _Reader(threading.Thread):
+    def __init__(self, wire: serial.Serial, hear: Callable[[bytes], None]) -> None:
+        super().__init__(name=f"{wire.name} reader", daemon=True)
+        self._wire = wire
+        self._hear = hear
+        self._finishing = False
+        self._error: Exception | None = None
+
+    def run(self) -> None:
+        try:
+            while not self._finishing:
+                if data := self._wire.read(self._wire.in_waiting or 1):
+                    self._hear(data)
+        except Exception as error:
+            self._error = error
+
+    def finish(self) -> None:
+        """Stops it, and raises here whatever stopped it sooner."""
+        self._finishing = True
+        self.join()
+        if self._error:
+            raise self._error

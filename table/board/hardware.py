@@ -27,6 +27,12 @@ def _is_address(address: str) -> str:
     return address.strip()
 
 
+def _is_free_pin(pin: int) -> int:
+    if pin in (19, 20) or 22 <= pin <= 32:
+        raise ValueError("on an ESP32-S3 this pin is missing, or is USB's or the flash's; use 4")
+    return pin
+
+
 def _is_place_or_hidden(point: tuple[float, ...]) -> tuple[float, ...]:
     if len(point) not in (0, 2):
         raise ValueError("write [x, y], or [] for an LED that is hidden")
@@ -37,6 +43,7 @@ Order = Annotated[Literal["rgb", "rbg", "grb", "gbr", "brg", "bgr", "rgbw", "grb
 Corner = Annotated[Literal["near-left", "near-right", "far-left", "far-right"], Folded]
 Shell = Annotated[Literal["d4", "d6", "d8", "d10", "d10x", "d12", "d20"], Folded]
 PortName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
+Baud = Annotated[int, Field(ge=1200, le=12_000_000)]
 Leds = Annotated[int, Field(ge=1, le=MOST_LEDS)]
 
 
@@ -125,8 +132,8 @@ class LightEntry(Section):
     driver: Annotated[Literal["hub", "adalight", "ddp"], Folded]
     port: PortName | None = None
     address: Annotated[Name, AfterValidator(_is_address)] | None = None
-    baud: int = Field(115_200, ge=1200, le=12_000_000)
-    pin: int = Field(4, ge=0, le=48)
+    baud: Baud = 115_200
+    pin: Annotated[int, Field(ge=0, le=48), AfterValidator(_is_free_pin)] = 4
     """The hub's GPIO that the LEDs' data wire is on."""
     order: Order | None = None
     milliamps: int = Field(400, ge=10, le=200_000)
@@ -201,6 +208,7 @@ class DieEntry(Section):
 
 class DiceEntry(Section):
     ports: tuple[PortName, ...] = Field((), max_length=16)
+    baud: Baud = 115_200
     bluetooth: bool = False
     listed_only: bool = False
     """Leave alone every die that has no `[[die]]` entry, such as the next table's."""

@@ -1,5 +1,6 @@
 """Every die and light of one table, running in threads of their own."""
 
+import functools
 import logging
 import math
 import queue
@@ -8,37 +9,36 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Literal, Self
 
+from firmware_bridge.bluetooth import Bluetooth
 from firmware_bridge.device import CONNECTING, Device
+from firmware_bridge.dice.bag import Bag, DieReport
+from firmware_bridge.dice.capture import Message
+from firmware_bridge.dice.plain import Roll
+from firmware_bridge.hub import HubTalk
 from firmware_bridge.link import Link
-from firmware_bridge.plain import PlainDice
+from firmware_bridge.listener import PlainDice
 from firmware_bridge.ports import Port
-from firmware_bridge.rolls import Roll
 from table.board.fields import Frozen
 from table.board.glow import Glow
 from table.board.hardware import LightEntry
 from table.board.table_file import TableFile
+from table.devices.dice import Roster, Throw
 from table.devices.layout import Layout, Places, Wiring
 from table.devices.light_field import to_hex
 from table.devices.lights import LEAVE_WITHIN, drive
 from table.devices.scene import Scene
 
-Kind = Literal["lights", "dice", "hub", "die"]
+__all__ = ["DeviceStatus", "Hardware", "Throw"]
 
 _LOOK_EVERY = 0.1
+_LISTENING = "listening for dice"
 
 log = logging.getLogger(__name__)
 
 
-class Throw(Frozen):
-    die: str
-    sides: int
-    value: int
-    side: str | None = None
-
-
 class DeviceStatus(Frozen):
     name: str
-    kind: Kind
+    kind: Literal["lights", "dice", "hub", "die"]
     ok: bool
     text: str
     battery: int | None = None
@@ -60,48 +60,52 @@ class Hardware:
         *,
         on_throw: Callable[[Throw], None],
         on_change: Callable[[], None],
+        on_message: Callable[[Message], None] | None = None,
         dice_ports: Sequence[str] = (),
         bluetooth: bool = False,
     ) -> None:
-        self._table = table
         self._on_throw = on_throw
         self._on_change = on_change
-        self._scene = Scene([model.side for model in table.model])
-        self._rolls: queue.SimpleQueue[Roll | None] = queue.SimpleQueue()
-        self._layouts = [Layout(light, table.board.grid) for light in table.light]
-        self._devices: list[tuple[Kind, Device, str]] = []
-        for light, layout in zip(table.light, self._layouts, strict=True):
-            self._devices.append(("lights", self._drive(light, layout), f"{light.leds} LEDs"))
-        taken = [light.port for light in table.light]
-        for port in dict.fromkeys([*table.dice.ports, *dice_ports]):
-            if port not in taken:
-                link = Link(Port(port), PlainDice(port, self._rolls.put))
-                self._devices.append(("dice", link, "listening"))
+        self._on_message = on_message
+        self._news: queue.SimpleQueue[Roll | Message | None] = queue.SimpleQueue()
         self._teller = threading.Thread(target=self._tell, name="hardware", daemon=True)
+        self._scene = Scene([model.side for model in table.model])
+        self._roster = Roster(table)
+        self._bag = Bag(self._roster, self._news.put, self._news.put)
+        self._layouts: list[Layout] = []
+        self._devices: dict[Device, Callable[[], tuple[str, str]]] = {}
+        for light in table.light:
+            self._add_light(light, Layout(light, table.board.grid))
+        for port in dict.fromkeys([*table.dice.ports, *dice_ports]):
+            if all(light.port != port for light in table.light):
+                self._add_dice_port(Port(port, table.dice.baud))
+        if bluetooth or table.dice.bluetooth:
+            self._devices[Bluetooth(self._bag)] = lambda: ("dice", _LISTENING)
 
     def __enter__(self) -> Self:
-        for _, device, _ in self._devices:
+        for device in self._devices:
             device.start()
         self._teller.start()
         return self
 
     def __exit__(self, *_: object) -> None:
         deadline = time.monotonic() + LEAVE_WITHIN
-        for _kind, device, _text in self._devices:
+        for device in self._devices:
             device.stop()
-        for _kind, device, _text in self._devices:
+        for device in self._devices:
             device.join(deadline - time.monotonic())
-        self._rolls.put(None)
+        self._news.put(None)
         self._teller.join(LEAVE_WITHIN)
 
     def show(self, glows: Sequence[Glow], places: Places) -> None:
         """Light these glows. A hit or a fall flashes once, when it first appears among them."""
         self._scene = self._scene.then(glows, places, time.monotonic())
-        for _, device, _ in self._devices:
+        for device in self._devices:
             device.wake()
 
     def want(self, dice: Sequence[tuple[int, str | None]]) -> None:
-        """The dice that a ruling waits for, as their sides and their player's side."""
+        """Blink the dice that a ruling waits for, given as their sides and their player's side."""
+        self._roster.wanted = tuple(dice)
 
     def leds(self) -> list[tuple[float, float, str]]:
         """The place and colour of every LED that is on the board."""
@@ -118,37 +122,69 @@ class Hardware:
         ]
 
     def status(self) -> list[DeviceStatus]:
-        return [
+        devices = [
             DeviceStatus(name=device.name, kind=kind, ok=not trouble, text=trouble or text)
-            for kind, device, text in self._devices
-            for trouble in [device.trouble]
+            for device, describe in self._devices.items()
+            for trouble, (kind, text) in [(device.trouble, describe())]
         ]
+        return devices + [self._die_status(die) for die in self._bag.reports()]
 
-    def _drive(self, light: LightEntry, layout: Layout) -> Device:
+    def _add_light(self, light: LightEntry, layout: Layout) -> None:
         wiring = Wiring(light)
 
-        def paint() -> bytes:
-            return wiring.encode(self._scene.colours(layout, time.monotonic()))
+        @functools.lru_cache(maxsize=1)
+        def frame(scene: Scene, now: float) -> bytes:
+            return wiring.encode(scene.colours(layout, now))
 
-        return drive(light, paint, PlainDice(light.where, self._rolls.put))
+        def paint() -> bytes:
+            scene = self._scene
+            return frame(scene, scene.last_change(time.monotonic()))
+
+        kind = "hub" if light.driver == "hub" else "lights"
+        text = f"driving {light.leds} LEDs" if light.leds else _LISTENING
+        self._layouts.append(layout)
+        self._devices[drive(light, paint, self._bag)] = lambda: (kind, text)
+
+    def _add_dice_port(self, port: Port) -> None:
+        hub = HubTalk(self._bag)
+        link = Link(port, PlainDice(port.name, self._bag), hub)
+        self._devices[link] = lambda: ("hub" if hub.is_a_hub else "dice", _LISTENING)
+
+    def _die_status(self, die: DieReport) -> DeviceStatus:
+        return DeviceStatus(
+            name=self._roster.name(die.names),
+            kind="die",
+            ok=not die.trouble,
+            text=die.trouble or f"a d{die.sides}, ready",
+            battery=die.battery,
+            signal=die.signal,
+        )
 
     def _tell(self) -> None:
         told: list[DeviceStatus] = []
+        look_at = -math.inf
         while True:
             try:
-                if (status := self.status()) != told:
-                    told = status
-                    self._on_change()
-                if (roll := self._rolls.get(timeout=_LOOK_EVERY)) is None:
-                    return
-                self._on_throw(self._throw(roll))
+                if time.monotonic() >= look_at:
+                    look_at = time.monotonic() + _LOOK_EVERY
+                    before, told = told, self.status()
+                    self._tell_status(before, told)
+                match self._news.get(timeout=_LOOK_EVERY):
+                    case None:
+                        return
+                    case Roll() as roll:
+                        self._on_throw(self._roster.throw(roll))
+                    case Message() as message if self._on_message:
+                        self._on_message(message)
             except queue.Empty:
                 continue
             except Exception:
                 log.exception("a roll or a device's status was not taken")
 
-    def _throw(self, roll: Roll) -> Throw:
-        names = [name.casefold() for name in roll.names]
-        entry = next((die for die in self._table.die if die.address.casefold() in names), None)
-        name = (entry and entry.name) or roll.names[0]
-        return Throw(die=name, sides=roll.sides, value=roll.value, side=entry and entry.side)
+    def _tell_status(self, before: list[DeviceStatus], now: list[DeviceStatus]) -> None:
+        known = {(status.name, status.text) for status in before}
+        for status in now:
+            if (status.name, status.text) not in known:
+                log.info("%s: %s", status.name, status.text)
+        if now != before:
+            self._on_change()

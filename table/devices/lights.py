@@ -9,7 +9,10 @@ import numpy as np
 from firmware_bridge.adalight import Adalight
 from firmware_bridge.ddp import Ddp
 from firmware_bridge.device import CONNECTING, Device
-from firmware_bridge.link import Link, Talk
+from firmware_bridge.dice.bag import Bag
+from firmware_bridge.hub import HubLeds, HubTalk
+from firmware_bridge.link import Link
+from firmware_bridge.listener import PlainDice
 from firmware_bridge.ports import Port
 from table.board.errors import BadInput
 from table.board.hardware import LightEntry, split_address
@@ -21,10 +24,15 @@ LEAVE_WITHIN = 5.0
 _LOOK_EVERY = 0.01
 
 
-def drive(light: LightEntry, paint: Callable[[], bytes], *also: Talk) -> Device:
+def drive(light: LightEntry, paint: Callable[[], bytes], bag: Bag | None = None) -> Device:
+    """With a `bag`, it listens for dice on the light's port too."""
     if light.driver == "ddp":
         return Ddp(light.where, split_address(light.where), paint)
-    return Link(Port(light.where, light.baud), Adalight(paint, light.baud), *also)
+    port = Port(light.where, light.baud)
+    if light.driver == "hub":
+        return Link(port, HubTalk(bag, HubLeds(paint, light.pin)))
+    dice = [PlainDice(port.name, bag)] if bag else []
+    return Link(port, Adalight(paint, light.baud), *dice)
 
 
 class RawLights:

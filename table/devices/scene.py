@@ -31,10 +31,12 @@ class Scene:
                 flashes[glow] = now
         return Scene(self.sides, tuple(glows), dict(places), flashes)
 
-    def is_still(self, now: float) -> bool:
-        return not any(self._left(glow, now) for glow in self.flashes) and not any(
-            glow.meaning in _PULSES_A_SECOND for glow in self._lasting
-        )
+    def last_change(self, now: float) -> float:
+        """A moment when the scene looked as it does now: the same one while it is still."""
+        if any(glow.meaning in _PULSES_A_SECOND for glow in self._lasting):
+            return now
+        ends = (began + _FLASH_SECONDS[glow.meaning] for glow, began in self.flashes.items())
+        return min(now, max(ends, default=0.0))
 
     def colours(self, layout: Layout, now: float) -> Colours:
         return self._field.colours(

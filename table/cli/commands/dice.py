@@ -1,13 +1,18 @@
 """`smart-table dice`: try the dice without a game."""
 
 import contextlib
-import threading
-from typing import Annotated
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from table.board.errors import BadInput
 from table.cli.console import CHECKING, JsonOption, emit, say
+
+if TYPE_CHECKING:
+    from table.board.table_file import TableFile
+    from table.devices.dice import Throw
 
 
 def register(app: typer.Typer) -> None:
@@ -15,30 +20,56 @@ def register(app: typer.Typer) -> None:
 
 
 def dice(
-    port: Annotated[list[str], typer.Option(help="A serial port that prints lines: `d20 17`.")],
+    table: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="[TABLE]", help="A table file, for its dice's ports, names, shells and sides."
+        ),
+    ] = None,
+    port: Annotated[
+        list[str] | None,
+        typer.Option(help="The serial port of a hub, or of a die that prints lines like `d20 17`."),
+    ] = None,
+    bluetooth: Annotated[
+        bool, typer.Option("--bluetooth", help="Listen to Pixels and GoDice directly.")
+    ] = False,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Add the dice's raw traffic to this file.")
+    ] = None,
+    replay: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Read a file that `--record` made.")
+    ] = None,
     json: JsonOption = False,
 ) -> None:
     """Print each roll of the dice, until stopped."""
-    from firmware_bridge.device import CONNECTING
-    from table.board.table_file import TableFile
-    from table.devices.hardware import Hardware, Throw
+    from table.cli.loading import load_table
+    from table.devices import captures
+    from table.devices.trial import NO_TABLE, only_dice
 
-    def show(throw: Throw) -> None:
+    def show(throw: "Throw") -> None:
         if json:
             emit(throw.model_dump(exclude_none=True))
         else:
             print(f"{throw.die}: {throw.value} on a d{throw.sides}", flush=True)
 
-    table = TableFile.model_validate({"board": {"size": [100, 100]}})
-    changed = threading.Event()
-    hardware = Hardware(table, on_throw=show, on_change=changed.set, dice_ports=port)
-    started = False
-    with hardware, contextlib.suppress(KeyboardInterrupt):
-        while True:
-            if changed.wait(0.2):
-                changed.clear()
-                for status in hardware.status():
-                    if not started and not status.ok and status.text != CONNECTING:
-                        raise BadInput(f"{status.name}: {status.text}")
-                    say(f"{status.name}: {status.text}")
-                started |= all(status.ok for status in hardware.status())
+    if replay and (port or bluetooth or record):
+        raise BadInput("--replay reads only its file; leave out --port, --bluetooth and --record")
+    loaded = load_table(table) if table else NO_TABLE
+    if replay:
+        captures.replay(captures.read_capture(replay, warn=say), loaded, show)
+    else:
+        _listen(only_dice(loaded, port or [], bluetooth), record, show)
+
+
+def _listen(table: "TableFile", record: Path | None, show: Callable[["Throw"], None]) -> None:
+    from table.devices.captures import recording
+    from table.devices.hardware import Hardware
+    from table.devices.trial import watch
+
+    if not table.dice.ports and not table.dice.bluetooth:
+        raise BadInput("say where the dice are: --port PORT, --bluetooth or --replay FILE")
+    with (
+        recording(record) if record else contextlib.nullcontext() as keep,
+        Hardware(table, on_throw=show, on_change=lambda: None, on_message=keep) as hardware,
+    ):
+        watch(hardware, say)

@@ -1,0 +1,1 @@
+"""Bluetooth dice: what they say, and which of it counts as a roll."""
