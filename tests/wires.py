@@ -5,9 +5,11 @@ import select
 import time
 from pathlib import Path
 
+import pytest
+
 from tests import needs
 
-PATIENCE = 60
+PATIENCE = 15
 
 
 def until(condition):
@@ -22,9 +24,9 @@ def until(condition):
 class Pty:
     """A serial device. Its name is a link, which outlasts unplugging as a real port's does."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, name="port"):
         needs.posix()
-        self.name = str(folder / "port")
+        self.name = str(folder / name)
         self.heard = b""
         self.plug()
 
@@ -70,3 +72,9 @@ def adalight_frames(stream):
         frames.append(stream[at + 6 : end].hex(" ", 3).split())
         at = end
     return frames
+
+
+@pytest.fixture
+def pty(tmp_path):
+    with Pty(tmp_path) as pty:
+        yield pty

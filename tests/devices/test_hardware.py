@@ -1,19 +1,11 @@
 import socket
 import threading
 
-import pytest
-
 from table.devices.hardware import Hardware, Throw
 from tests.devices.tables import RING, all_well, glow, running, table, texts
-from tests.wires import PATIENCE, Pty, until
+from tests.wires import PATIENCE, until
 
 DARK = ["000000"] * 4
-
-
-@pytest.fixture
-def pty(tmp_path):
-    with Pty(tmp_path) as pty:
-        yield pty
 
 
 def adalight(pty, **keys):

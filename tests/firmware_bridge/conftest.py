@@ -1,0 +1,3 @@
+from tests.wires import pty
+
+__all__ = ["pty"]
