@@ -19,7 +19,7 @@ CONTESTED = "#b4b4b4"
 
 MEANING_COLOURS: dict[Meaning, str] = {
     "zone": "#707070",
-    "reach": "#009e73",
+    "reach": "#00c878",
     "area": "#f0e442",
     "active": "#ffffff",
     "warning": "#ff1f5b",

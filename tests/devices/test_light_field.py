@@ -53,7 +53,9 @@ def test_a_warning_lies_over_an_area_over_a_zone_in_whatever_order_they_come():
 
 
 def test_a_hole_is_dark():
-    holed = Glow(meaning="area", outlines=(rectangle((0, 0), 100, 100), rectangle((0, 0), 9, 9), ()))
+    holed = Glow(
+        meaning="area", outlines=(rectangle((0, 0), 100, 100), rectangle((0, 0), 9, 9), ())
+    )
     assert colours([holed], (0, 0), (20, 0)) == [DARK, MEANING_COLOURS["area"]]
 
 
