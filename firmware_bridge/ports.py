@@ -14,6 +14,11 @@ else:
     PORT_ERRORS = (OSError, termios.error)
 
 _READ_TIMEOUT = 0.1
+# A USB id names a chip, not what it is part of, so these are only hints.
+_CHIPS: dict[tuple[int | None, int | None], str] = {
+    (0x303A, 0x4001): "an ESP32 with MicroPython, such as the hub",
+    (0x303A, 0x1001): "an ESP32 with no MicroPython running, such as WLED or a new board",
+}
 
 
 class PortError(Exception):
@@ -44,6 +49,16 @@ class Port:
             raise PortError(_explain(error)) from error
         self._device = plugged.get(name)
         return opened
+
+
+def list_serial_ports() -> list[tuple[str, str]]:
+    """Each port's name and a description. None is opened."""
+    described = []
+    for port in sorted(list_ports.comports()):
+        what = _CHIPS.get((port.vid, port.pid), port.description)
+        usb = f" (USB {port.vid:04X}:{port.pid:04X})" if port.vid and port.pid else ""
+        described.append((port.device, ("built in" if what == "n/a" else what) + usb))
+    return described
 
 
 def _usb_devices() -> dict[str, tuple[object, ...]]:

@@ -18,6 +18,9 @@ class Throw(Frozen):
     side: str | None = None
     """None for a die that any player may use."""
 
+    def __str__(self) -> str:
+        return f"{self.die}: {self.value} on a d{self.sides}"
+
 
 class Roster:
     def __init__(self, table: TableFile) -> None:

@@ -50,7 +50,7 @@ def dice(
         if json:
             emit(throw.model_dump(exclude_none=True))
         else:
-            print(f"{throw.die}: {throw.value} on a d{throw.sides}", flush=True)
+            print(throw, flush=True)
 
     if replay and (port or bluetooth or record):
         raise BadInput("--replay reads only its file; leave out --port, --bluetooth and --record")
