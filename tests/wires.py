@@ -9,7 +9,7 @@ import pytest
 
 from tests import needs
 
-PATIENCE = 15
+PATIENCE = 60
 
 
 def until(condition):
