@@ -60,6 +60,17 @@ class Pty:
         return adalight_frames(self.read())
 
 
+def mangle(data, random, damage):
+    """Splits bytes into pieces, and corrupts or drops a few bytes of that share of them."""
+    while data:
+        cut = random.randint(1, 80)
+        piece, data = bytearray(data[:cut]), data[cut:]
+        if random.random() < damage:
+            at = random.randrange(len(piece))
+            piece[at : at + random.randint(1, 4)] = random.choice([b"", b"\n", random.randbytes(1)])
+        yield bytes(piece)
+
+
 def adalight_frames(stream):
     """The frames that a controller would show, each a list of "rrggbb"."""
     frames, at = [], 0

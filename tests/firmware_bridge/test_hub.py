@@ -12,6 +12,7 @@ from firmware_bridge.lines import Lines
 from table.devices.dice import Roster
 from table.devices.trial import NO_TABLE
 from table.virtual.hub import VirtualDice
+from tests.wires import mangle
 
 STEP_MS = 20
 
@@ -63,16 +64,7 @@ class Bench:
         self.shown.append(bytes(data))
 
     def _carry(self, data):
-        """Splits the bytes, and corrupts or drops some."""
-        while data and self.plugged:
-            cut = self.random.randint(1, 80)
-            piece, data = bytearray(data[:cut]), data[cut:]
-            if self.random.random() < self.damage:
-                at = self.random.randrange(len(piece))
-                piece[at : at + self.random.randint(1, 4)] = self.random.choice(
-                    [b"", b"\n", self.random.randbytes(1)]
-                )
-            yield bytes(piece)
+        return mangle(data, self.random, self.damage) if self.plugged else ()
 
 
 def test_ten_thousand_rolls_over_a_bad_wire_with_twenty_unplugs():

@@ -55,10 +55,12 @@ def dice(
     if replay and (port or bluetooth or record):
         raise BadInput("--replay reads only its file; leave out --port, --bluetooth and --record")
     loaded = load_table(table) if table else NO_TABLE
-    if replay:
-        captures.replay(captures.read_capture(replay, warn=say), loaded, show)
-    else:
+    if not replay:
         _listen(only_dice(loaded, port or [], bluetooth), record, show)
+    elif messages := captures.read_capture(replay, warn=say):
+        captures.replay(messages, loaded, show)
+    else:
+        raise BadInput(f"{replay}: it holds no messages; record again, and roll the dice")
 
 
 def _listen(table: "TableFile", record: Path | None, show: Callable[["Throw"], None]) -> None:
