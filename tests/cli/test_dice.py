@@ -19,7 +19,14 @@ pixels AA:01 030105
 godice BB:02 {message("godice-14").hex()}
 pixels AA:01 03010
 """
-TABLE = 'rules = "open"\n[board]\nsize = [900, 900]\n[[die]]\naddress = "BB-02"\nshell = "D10"\nside = "blue"\n'
+TABLE = """rules = "open"
+[board]
+size = [900, 900]
+[[die]]
+address = "BB-02"
+shell = "D10"
+side = "blue"
+"""
 
 
 def rolls(*arguments):

@@ -23,12 +23,16 @@ def dice(
     table: Annotated[
         Path | None,
         typer.Argument(
-            metavar="[TABLE]", help="A table file, for its dice's ports, names, shells and sides."
+            metavar="TABLE", help="A table file, for its dice's ports, names, shells and sides."
         ),
     ] = None,
     port: Annotated[
         list[str] | None,
-        typer.Option(help="The serial port of a hub, or of a die that prints lines like `d20 17`."),
+        typer.Option(
+            "--port",
+            metavar="PORT",
+            help="The port of a hub, or of a die that prints lines: `d20 17`.",
+        ),
     ] = None,
     bluetooth: Annotated[
         bool, typer.Option("--bluetooth", help="Listen to Pixels and GoDice directly.")

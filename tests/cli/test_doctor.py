@@ -1,0 +1,64 @@
+import cv2
+import numpy as np
+import pytest
+
+from table.cli import checkup
+from table.game.folders import log_file
+from table.virtual.hub import VirtualHub
+from tests.cli.in_process import invoke
+
+
+@pytest.fixture(autouse=True)
+def leave_real_cameras_alone(monkeypatch):
+    monkeypatch.setattr(checkup, "list_cameras", lambda: [("0", "Desk camera")])
+
+
+def test_it_lists_what_is_there_and_tests_nothing_unasked():
+    result = invoke("doctor")
+    assert result.exit_code == 0
+    assert "0: Desk camera" in result.stdout
+    assert "Serial ports" in result.stdout
+    assert "Testing" not in result.stdout
+
+
+def test_it_tests_a_tables_lights_and_dice(tmp_path):
+    with VirtualHub() as hub:
+        light = f'[[light]]\ndriver = "hub"\nport = "{hub.url}"\ncount = 3'
+        (table := tmp_path / "table.toml").write_text(
+            f'rules = "open"\n[board]\nsize = [900, 900]\n{light}'
+        )
+        result = invoke("doctor", table, "--seconds", 0)
+    assert result.exit_code == 0
+    assert f"ok    {hub.url}: the frames were sent" in result.stdout
+    assert f"ok    {hub.url}: listening for dice" in result.stdout
+
+
+def test_each_failure_comes_with_its_mend(tmp_path):
+    for name, level in (("black.png", 0), ("grey.png", 120)):
+        cv2.imwrite(str(tmp_path / name), np.full((480, 640, 3), level, np.uint8))
+    cameras = ["--camera", tmp_path / "black.png", "--camera", tmp_path / "grey.png"]
+    result = invoke("doctor", *cameras, "--port", tmp_path / "gone")
+    black, grey, port = (
+        line for line in result.stdout.splitlines() if line[2:6] in ("ok  ", "FAIL")
+    )
+    assert result.exit_code == 1
+    assert "FAIL" in black and "uncover it" in black
+    assert "FAIL" not in grey
+    assert "FAIL" in port and "plug the device in" in port
+
+
+def test_a_report_has_versions_and_the_log_but_no_secrets(tmp_path):
+    log_file().write_text(
+        "COM5: it was unplugged\n"
+        "GET /player?token=hunter2&side=red\n"
+        "opening rtsp://admin:hun@ter2@camera/live\n"
+        "{'password': 'hunter2 and more'}\n"
+        "Authorization: Bearer hunter2\n"
+        f"seat {'5e' * 16} taken\n"
+    )
+    invoke("doctor", "--report", tmp_path / "report.txt")
+    report = (tmp_path / "report.txt").read_text("utf-8")
+    for kept in ("Desk camera", "pyserial 3.", "COM5: it was unplugged", "camera/live"):
+        assert kept in report
+    for secret in ("ter2", "admin", "and more", "5e5e"):
+        assert secret not in report
