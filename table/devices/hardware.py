@@ -30,6 +30,9 @@ from table.devices.scene import Scene
 
 __all__ = ["DeviceStatus", "Hardware", "Throw"]
 
+MOST_WAITING = 50_000
+"""Rolls that the game has not taken yet. Only a device gone wild gets here."""
+
 _LOOK_EVERY = 0.1
 _LISTENING = "listening for dice"
 
@@ -71,7 +74,7 @@ class Hardware:
         self._teller = threading.Thread(target=self._tell, name="hardware", daemon=True)
         self._scene = Scene([model.side for model in table.model])
         self._roster = Roster(table)
-        self._bag = Bag(self._roster, self._news.put, self._news.put)
+        self._bag = Bag(self._roster, self._post, self._post if on_message else lambda _: None)
         self._layouts: list[Layout] = []
         self._devices: dict[Device, Callable[[], tuple[str, str]]] = {}
         for light in table.light:
@@ -159,6 +162,10 @@ class Hardware:
             battery=die.battery,
             signal=die.signal,
         )
+
+    def _post(self, news: Roll | Message) -> None:
+        if self._news.qsize() < MOST_WAITING:
+            self._news.put(news)
 
     def _tell(self) -> None:
         told: list[DeviceStatus] = []

@@ -41,7 +41,12 @@ def settle(hardware: Hardware) -> list[DeviceStatus]:
     return [status for status in hardware.status() if status.kind != "die"]
 
 
-def watch(hardware: Hardware, say: Callable[[str], None], seconds: float = math.inf) -> None:
+def watch(
+    hardware: Hardware,
+    say: Callable[[str], None],
+    seconds: float = math.inf,
+    wait: Callable[[float], None] = time.sleep,
+) -> None:
     """Says each change until the time is up or Ctrl-C. With nothing working, it does not begin."""
     with contextlib.suppress(KeyboardInterrupt):
         devices = settle(hardware)
@@ -54,4 +59,4 @@ def watch(hardware: Hardware, say: Callable[[str], None], seconds: float = math.
             for status in (status for key, status in now.items() if key not in said):
                 say(describe(status))
             said = set(now)
-            time.sleep(_LOOK_EVERY)
+            wait(_LOOK_EVERY)

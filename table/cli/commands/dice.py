@@ -1,6 +1,7 @@
 """`smart-table dice`: try the dice without a game."""
 
 import contextlib
+import queue
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -74,8 +75,15 @@ def _listen(table: "TableFile", record: Path | None, show: Callable[["Throw"], N
 
     if not table.dice.ports and not table.dice.bluetooth:
         raise BadInput("say where the dice are: --port PORT, --bluetooth or --replay FILE")
+    # Printed from this thread, so that a closed pipe ends the command.
+    throws: queue.SimpleQueue[Throw] = queue.SimpleQueue()
+
+    def show_next(seconds: float) -> None:
+        with contextlib.suppress(queue.Empty):
+            show(throws.get(timeout=seconds))
+
     with (
         recording(record) if record else contextlib.nullcontext() as keep,
-        Hardware(table, on_throw=show, on_change=lambda: None, on_message=keep) as hardware,
+        Hardware(table, on_throw=throws.put, on_change=lambda: None, on_message=keep) as hardware,
     ):
-        watch(hardware, say)
+        watch(hardware, say, wait=show_next)
