@@ -10,7 +10,7 @@ from fastapi.staticfiles import StaticFiles
 from table.board.errors import BadInput
 from table.board.fields import Frozen
 from table.game.journal import SaveFailed
-from web_ui import api, pages, pictures
+from web_ui import api, looking_back, pages, pictures, projecting
 from web_ui.audience import Audience
 from web_ui.guard import Guard
 from web_ui.stage import NoTable, Stage
@@ -36,7 +36,7 @@ def build_app(stage: Stage, lan: bool) -> FastAPI:
         responses={"4XX": {"model": Problem}, 507: {"model": Problem}},
     )
     app.state.stage, app.state.audience = stage, audience
-    for routes in (api, pictures, pages):
+    for routes in (api, pictures, looking_back, projecting, pages):
         app.include_router(routes.router)
     app.mount("/static", StaticFiles(directory=pages.STATIC))
     for fault in (*_STATUSES, RequestValidationError, Exception):

@@ -8,9 +8,12 @@ from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse
 
 from table.devices.light_field import CONTESTED, MEANING_COLOURS
+from web_ui.asking import OnStage
 
 STATIC = Path(__file__).parent / "static"
-PAGES = {"/": "play"}
+PAGES = {"/player": "play"} | {
+    f"/{name}": name for name in ("spectator", "overlay", "projector", "replay")
+}
 LIGHT_COLOURS = ":root{{{}}}".format(
     "".join(f"--{name}:{c};" for name, c in [*MEANING_COLOURS.items(), ("contested", CONTESTED)])
 )
@@ -27,6 +30,11 @@ router = APIRouter(include_in_schema=False)
 @router.get("/light.css")
 async def light_colours() -> Response:
     return Response(LIGHT_COLOURS, media_type="text/css")
+
+
+@router.api_route("/", methods=["GET", "HEAD"])
+async def front_page(stage: OnStage) -> Response:
+    return _page("replay" if stage.saved and not stage.playing else "play")()
 
 
 def _page(name: str) -> Callable[[], Response]:

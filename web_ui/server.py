@@ -3,6 +3,7 @@
 import os
 import socket
 from collections.abc import Callable
+from pathlib import Path
 from threading import Thread
 from types import FrameType
 from typing import Self
@@ -62,6 +63,10 @@ class Server:
         """Safe to call from any thread, before `run` or during it."""
         self.stage.show(live)
         self._invite()
+
+    def show_saved(self, game: Path) -> None:
+        """Open on the replay of a game that nobody is playing here."""
+        self.stage.saved = game
 
     def announce(self, say: Callable[[str], None]) -> None:
         """Say where the pages are, and the players' links for this table and any shown later."""

@@ -92,6 +92,7 @@ interface Offer {
   blanks: Blank[];
   side: string | null;
   hint: string;
+  kind: "play" | "tool" | "correction";
 }
 
 interface Asked {

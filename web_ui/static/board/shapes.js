@@ -24,6 +24,17 @@ export function distance(from, to) {
   return Math.hypot(to[0] - from[0], to[1] - from[1]);
 }
 
+/** By the even-odd rule. @param {Outline[]} outlines @param {Point} point */
+export function contains(outlines, [x, y]) {
+  const crossings = outlines.flatMap((outline) =>
+    outline.filter(([ax, ay], index) => {
+      const [bx, by] = outline[(index + 1) % outline.length];
+      return ay > y !== by > y && x < ax + ((y - ay) * (bx - ax)) / (by - ay);
+    }),
+  );
+  return crossings.length % 2 === 1;
+}
+
 /** @param {Point[]} points */
 export function bounds(points) {
   const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));

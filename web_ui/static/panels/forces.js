@@ -18,7 +18,7 @@ export function force(view, side, onPick) {
       : turn.side === side && !turn.over && text.forces.acting;
   return h(
     "section.force",
-    { key: side, style: { ...livery(view, side).style, "--rows": models.length } },
+    { key: side, style: livery(view, side).style },
     h(
       "h2",
       null,

@@ -99,3 +99,14 @@ export function entry(label, props, onEnter) {
     h("button.button.primary", null, text.prompts.enter),
   );
 }
+
+/** @param {string} label @param {boolean} on @param {(on: boolean) => unknown} onChange */
+export function toggle(label, on, onChange) {
+  const props = {
+    type: "button",
+    role: "switch",
+    "aria-checked": on,
+    onclick: () => onChange(!on),
+  };
+  return h("button.toggle", props, label);
+}

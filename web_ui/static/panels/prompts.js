@@ -12,13 +12,17 @@ import { button, die, entry } from "./parts.js";
 const MOST_FACE_BUTTONS = 20;
 const words = text.prompts;
 
-/** With no `send` they can only be read. @param {View} view @param {Send} [send] */
-export function prompts(view, send) {
+/**
+ * @param {View} view
+ * @param {Send} [send] Without it they can only be read.
+ * @param {(model: string) => void} [onMisread]
+ */
+export function prompts(view, send, onMisread) {
   return [
     view.troubles.map((trouble) => prompt("trouble", "alert", words.trouble, trouble)),
     view.asked && roll(view.asked, send),
     view.questions.map((each) => question(each, send)),
-    view.chores.map((each) => chore(each, send)),
+    view.chores.map((each) => chore(each, send, onMisread)),
   ];
 }
 
@@ -99,8 +103,8 @@ function question({ key, text: asks, options, close_up }, send) {
   );
 }
 
-/** @param {Chore} chore @param {Send} [send] */
-function chore({ key, text: asks, model, can_overrule }, send) {
+/** @param {Chore} chore @param {Send} [send] @param {(model: string) => void} [onMisread] */
+function chore({ key, text: asks, model, can_overrule }, send, onMisread) {
   return prompt(
     "chore",
     "hand",
@@ -112,6 +116,7 @@ function chore({ key, text: asks, model, can_overrule }, send) {
         null,
         button(words.done, () => send({ do: "chore-done", chore: key }), { icon: "check" }),
         can_overrule && button(words.letStand, () => send({ do: "overrule", model })),
+        model && onMisread && button(words.misread, () => onMisread(model), { icon: "camera" }),
       ),
   );
 }

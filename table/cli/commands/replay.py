@@ -1,0 +1,28 @@
+"""`smart-table replay`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from table.cli.console import PLAYING, NoBrowserOption, PortOption
+
+
+def register(app: typer.Typer) -> None:
+    app.command(rich_help_panel=PLAYING)(replay)
+
+
+def replay(
+    game: Annotated[Path, typer.Argument(metavar="GAME", help="The saved game.")],
+    http_port: PortOption = None,
+    no_browser: NoBrowserOption = False,
+) -> None:
+    """Step through a saved game in the browser. The game is not changed."""
+    from table.cli.hosting import keep_a_log, serve
+    from web_ui.looking_back import open_replay
+    from web_ui.server import Server
+
+    with open_replay(game, verify=True), Server(http_port, lan=False) as server:
+        keep_a_log()
+        server.show_saved(game)
+        serve(server, not no_browser)

@@ -1,0 +1,1 @@
+"""The battle report: one HTML file, which needs no script and no network."""

@@ -1,0 +1,39 @@
+"""How each side's dice fell, against what fair dice would be expected to do."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+
+from table.board.fields import Json
+from table.rules.outcomes import Roll
+
+
+@dataclass(frozen=True)
+class Luck:
+    side: str | None
+    """None for dice that anybody could roll."""
+    faces: dict[int, list[int]]
+    """Those rolled, for each size of die."""
+
+    @property
+    def higher_than(self) -> float:
+        """The share of games in which the same fair dice roll lower, by the normal curve."""
+        scores = [
+            (face - (sides + 1) / 2) / math.sqrt((sides**2 - 1) / 12)
+            for sides, faces in self.faces.items()
+            for face in faces
+        ]
+        return NormalDist().cdf(sum(scores) / math.sqrt(len(scores)))
+
+
+def dice_luck(rulings: Sequence[Json]) -> list[Luck]:
+    """Of every die rolled, even in a step later undone, but not of those that were put right."""
+    amended = {ruling.get("amends") for ruling in rulings}
+    faces: dict[str | None, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for ruling in rulings:
+        for roll in map(Roll.model_validate, ruling.get("rolls", ())):
+            if ruling["number"] not in amended and roll.sides > 1:
+                faces[roll.side][roll.sides].append(roll.face)
+    return [Luck(side, dict(sorted(dice.items()))) for side, dice in faces.items()]

@@ -1,0 +1,108 @@
+"""The report's page: the forces, the dice, and a map and an account of each turn."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from itertools import groupby
+from statistics import mean
+from xml.etree.ElementTree import Element, tostring
+
+from table.board.fields import Json
+from table.game.replay import Replay
+from table.game.view import ModelView, View
+from table.game.viewing import drawing_of
+from table.game.words import sentence
+from web_ui.pages import LIGHT_COLOURS, STATIC
+from web_ui.report.luck import Luck, dice_luck
+from web_ui.report.maps import token, turn_map
+from web_ui.report.markup import tag
+
+_STYLES = ("base.css", "board.css", "report.css")
+_MOST_BARS = 20
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+
+
+def battle_report(replay: Replay) -> str:
+    view, rulings = replay.view(), replay.rulings()
+    styles = "".join((STATIC / "styles" / name).read_text("utf-8") for name in _STYLES)
+    head = [
+        tag("meta", charset="utf-8"),
+        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
+        tag("meta", http_equiv="Content-Security-Policy", content=_POLICY),
+        tag("title", f"{view.name}: battle report"),
+        tag("style", LIGHT_COLOURS + styles),
+    ]
+    luck = [_luck(each) for each in dice_luck(rulings)]
+    body = [
+        _heading(view, rulings),
+        tag("h2", "The forces"),
+        tag("div.pair", (_force(view, side.id) for side in view.sides)),
+        tag("h2", "Dice luck"),
+        tag("div.pair", luck or [tag("p", "No dice were rolled.")]),
+        *_turns(replay),
+    ]
+    page = [tag("head", head), tag("body", [tag("main", body)])]
+    html = tag("html", page, lang="en", data_theme="light")
+    return "<!doctype html>\n" + tostring(html, encoding="unicode", method="html")
+
+
+def _heading(view: View, rulings: Sequence[Json]) -> Element:
+    day = f", {datetime.fromtimestamp(rulings[0]['time']):%d %B %Y}" if rulings else ""
+    result = sentence(view.turn.text) if view.turn.over else f"Last played in: {view.turn.text}"
+    lines = [tag("p.quiet", f"Battle report{day}"), tag("h1", view.name), tag("p.result", result)]
+    return tag("header", lines)
+
+
+def _force(view: View, side: str) -> Element:
+    models = [model for model in view.models if model.side == side]
+    title = f"{sentence(side)}: {sum(model.alive for model in models)} of {len(models)} standing"
+    return tag("section", [tag("h3", title), tag("ul", (_model(view, one) for one in models))])
+
+
+def _model(view: View, model: ModelView) -> Element:
+    left = "".join(f"{meter.name} {meter.value:g}" for meter in model.meters[:1])
+    badge = tag("svg", [token(view, model)], viewBox="-1.2 -1.2 2.4 2.4", aria_hidden="true")
+    fate = tag("span.quiet", left if model.alive else "fallen")
+    return tag("li", [badge, tag("span", sentence(model.name)), fate])
+
+
+def _luck(luck: Luck) -> Element:
+    share = min(max(round(luck.higher_than * 100), 1), 99)
+    parts = [
+        tag("h3", sentence(luck.side or "anybody's dice")),
+        tag("p", f"Rolled higher than about {share} % of games would with the same dice."),
+    ]
+    for sides, faces in luck.faces.items():
+        told = f"{len(faces)} × d{sides}: average {mean(faces):.2f}, expected {(sides + 1) / 2:g}."
+        parts.append(tag("p.quiet", told))
+        if sides <= _MOST_BARS:
+            parts.append(_bars([faces.count(face + 1) for face in range(sides)]))
+    return tag("section", parts)
+
+
+def _bars(counts: Sequence[int]) -> Element:
+    bars = (
+        tag(
+            "div",
+            [tag("span.quiet", f"{count}×" if count else ""), tag("i"), tag("b", str(face))],
+            style=f"--share:{count / max(counts):.2f}",
+        )
+        for face, count in enumerate(counts, 1)
+    )
+    return tag("div.bars", bars)
+
+
+def _turns(replay: Replay) -> Iterator[Element]:
+    """What was undone is left out. A ruling belongs to the turn in which it was made."""
+    standing = list(replay.standing())[::-1]
+    before = [replay.turn(number) for number in (1, *(ruling["number"] for ruling in standing))]
+    made_in = zip(before, standing, strict=False)
+    yield _turn(replay.view(1), "At the start", [])
+    for _, pairs in groupby(made_in, lambda pair: (pair[0].deploying, pair[0].round, pair[0].side)):
+        turns, rulings = zip(*pairs, strict=True)
+        yield _turn(replay.view(rulings[-1]["number"]), sentence(turns[0].text), rulings)
+
+
+def _turn(view: View, title: str, rulings: Sequence[Json]) -> Element:
+    picture = turn_map(view, [drawing_of([ruling]) for ruling in rulings], f"Map: {title}")
+    account = tag("ol", (tag("li", ruling["text"]) for ruling in rulings))
+    return tag("article", [tag("h2", title), tag("div.pair", [picture, account])])

@@ -1,0 +1,66 @@
+// The light field as a projector throws it: light on black, bent to lie on the board.
+
+import { h } from "../dom.js";
+import { livery } from "../format.js";
+import { grid, unitOfBoard } from "./board.js";
+import { sightLine } from "./marks.js";
+import { area, trace } from "./shapes.js";
+
+/** Pixels to the millimetre before it is bent. */
+const SHARPNESS = 2;
+const LAYERS = ["zone", "reach", "area", "active", "warning", "chore", "hit", "fall"];
+
+/**
+ * @param {View} view
+ * @param {Point[]} corners Where the board's corners fall, in pixels: near left first, then anticlockwise.
+ * @param {{ outline: boolean, withGrid: boolean }} options
+ */
+export function lightField(view, corners, { outline, withGrid }) {
+  const [width, depth] = view.board.size;
+  const [across, down] = [width * SHARPNESS, depth * SHARPNESS];
+  const style = {
+    width: `${across}px`,
+    height: `${down}px`,
+    transform: bend(across, down, corners),
+    "--u": `${unitOfBoard(view)}px`,
+  };
+  const glows = [...view.glows].sort(
+    (one, other) => LAYERS.indexOf(one.meaning) - LAYERS.indexOf(other.meaning),
+  );
+  return h(
+    "svg.light-field",
+    { viewBox: `0 ${-depth} ${width} ${depth}`, "aria-hidden": true, style },
+    withGrid && grid(view),
+    glows.map(({ meaning, outlines, side }) => {
+      const tint = meaning === "zone" ? livery(view, side).style["--side"] : `var(--${meaning})`;
+      return h("path.light", {
+        key: meaning,
+        class: meaning,
+        style: { "--tint": tint },
+        d: area(outlines),
+      });
+    }),
+    h("path.route", { d: trace(view.drawing.route) }),
+    sightLine(view),
+    outline && [
+      h("rect.edge", { y: -depth, width, height: depth }),
+      h("path.edge", { d: area(view.terrain.map((piece) => piece.outline)) }),
+    ],
+  );
+}
+
+/** The CSS perspective that takes a rectangle to four corners. @param {number} width @param {number} height @param {Point[]} corners */
+function bend(width, height, [nearLeft, nearRight, farRight, farLeft]) {
+  const [[x0, y0], [x1, y1], [x2, y2], [x3, y3]] = [farLeft, farRight, nearRight, nearLeft];
+  const [skewX, skewY] = [x0 - x1 + x2 - x3, y0 - y1 + y2 - y3];
+  const spread = (x1 - x2) * (y3 - y2) - (x3 - x2) * (y1 - y2);
+  const along = (skewX * (y3 - y2) - (x3 - x2) * skewY) / spread;
+  const down = ((x1 - x2) * skewY - skewX * (y1 - y2)) / spread;
+  const columns = [
+    [x1 - x0 + along * x1, y1 - y0 + along * y1, 0, along].map((term) => term / width),
+    [x3 - x0 + down * x3, y3 - y0 + down * y3, 0, down].map((term) => term / height),
+    [0, 0, 1, 0],
+    [x0, y0, 0, 1],
+  ];
+  return `matrix3d(${columns.flat()})`;
+}

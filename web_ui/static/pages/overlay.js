@@ -1,0 +1,57 @@
+// A see-through page to lay over a stream. `?show=score,ruling,board` picks its parts.
+
+import { board } from "../board/board.js";
+import { h, render } from "../dom.js";
+import { follow } from "../feed.js";
+import { capital, livery } from "../format.js";
+import { turnBanner } from "../panels/banner.js";
+import { ruling } from "../panels/log.js";
+import { badge } from "../panels/parts.js";
+import { prompts } from "../panels/prompts.js";
+import { setting } from "../settings.js";
+import { text } from "../text.js";
+
+const parts = setting("show", "score,ruling").toLowerCase().split(/[ ,]+/);
+
+/** @param {View} view */
+function score(view) {
+  const [first, ...others] = view.sides.map(({ id }) => {
+    const models = view.models.filter(({ side }) => side === id);
+    const standing = models.filter(({ alive }) => alive).length;
+    return h(
+      "p.tally",
+      { style: livery(view, id).style },
+      badge(view, id),
+      h("b", null, capital(id)),
+      text.forces.standing(standing, models.length),
+    );
+  });
+  return h("header.score", null, first, turnBanner(view), others);
+}
+
+/** @param {View} view */
+function lowerThird(view) {
+  const latest = view.rulings.at(-1);
+  return h(
+    "div.lower-third",
+    null,
+    prompts({ ...view, troubles: [], questions: [], chores: [] }),
+    latest && h("div.panel", { key: latest.number }, ruling(view, latest)),
+  );
+}
+
+// An audience is better shown nothing than an old game or an error.
+follow((view, link) =>
+  render(
+    document.body,
+    view &&
+      link === "live" &&
+      h(
+        "main.overlay",
+        null,
+        parts.includes("score") && score(view),
+        parts.includes("board") && h("div.stage", null, board(view)),
+        parts.includes("ruling") && lowerThird(view),
+      ),
+  ),
+);

@@ -1,0 +1,163 @@
+// The page for a projector over the table, or a screen under it.
+
+import { lightField } from "../board/throwing.js";
+import { address, request, Trouble } from "../client.js";
+import { h, render } from "../dom.js";
+import { follow } from "../feed.js";
+import { button } from "../panels/parts.js";
+import { choose, setting } from "../settings.js";
+import { text } from "../text.js";
+
+/** @typedef {"showing" | "adjusting" | "aligning"} Doing */
+
+const LOOKS = 8;
+const LOOK_MS = 600;
+const words = text.projector;
+const CORNER_NAMES = [words.corner0, words.corner1, words.corner2, words.corner3];
+/** @type {Record<string, Point>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** @type {LiveView | null} */
+let view = null;
+/** @type {Doing} */
+let doing = savedCorners() ? "showing" : "adjusting";
+let advice = words.hint;
+
+/** As fractions of the screen. @returns {Point[] | null} */
+function savedCorners() {
+  const numbers = setting("corners", "").split(",").map(Number);
+  if (numbers.length !== 8 || !numbers.every(Number.isFinite)) return null;
+  return [0, 2, 4, 6].map((at) => [numbers[at], numbers[at + 1]]);
+}
+
+/** Until it is aligned, the board stands in the middle of the screen. @param {View} view @returns {Point[]} */
+function corners({ board: { size } }) {
+  const scale = 0.43 * Math.min(innerWidth / size[0], innerHeight / size[1]);
+  const [x, y] = [(size[0] * scale) / innerWidth, (size[1] * scale) / innerHeight];
+  return (
+    savedCorners() ?? [
+      [0.5 - x, 0.5 + y],
+      [0.5 + x, 0.5 + y],
+      [0.5 + x, 0.5 - y],
+      [0.5 - x, 0.5 - y],
+    ]
+  );
+}
+
+/** @param {Doing} next */
+function turnTo(next) {
+  doing = next;
+  draw();
+}
+
+/** The markers' light is no move, so tracking rests while they are thrown. @param {LiveView} view */
+async function align(view) {
+  const track = (/** @type {boolean} */ on) =>
+    view.camera.state === "paused" || request("POST", "/api/actions", { do: "tracking", on });
+  const pause = () => new Promise((resume) => setTimeout(resume, LOOK_MS));
+  try {
+    await track(false);
+    turnTo("aligning");
+    for (let look = 0; look < LOOKS; look++) {
+      await pause();
+      const found = await request("GET", "/api/projector/corners");
+      advice = found.advice ?? words.aligned;
+      if (!found.corners) continue;
+      choose("corners", String(found.corners));
+      break;
+    }
+    turnTo("adjusting");
+    await pause();
+    await track(true);
+  } catch (error) {
+    if (!(error instanceof Trouble)) throw error;
+    advice = error.message;
+    turnTo("adjusting");
+  }
+}
+
+/** @param {Point[]} all @param {number} index */
+function handle(all, index) {
+  const [x, y] = all[index];
+  /** @param {Point} to */
+  function move(to) {
+    choose("corners", String(all.map((corner, at) => (at === index ? to : corner))));
+    draw();
+  }
+  /** @param {PointerEvent & { currentTarget: Element }} event */
+  function onpointermove({ buttons, currentTarget, pointerId, clientX, clientY }) {
+    if (!buttons) return;
+    currentTarget.setPointerCapture(pointerId);
+    move([clientX / innerWidth, clientY / innerHeight]);
+  }
+  /** @param {KeyboardEvent} event */
+  function onkeydown({ key, shiftKey }) {
+    const [right, down] = (ARROWS[key] ?? []).map((way) => way * (shiftKey ? 10 : 1));
+    if (key in ARROWS) move([x + right / innerWidth, y + down / innerHeight]);
+  }
+  const style = { left: `${x * 100}%`, top: `${y * 100}%` };
+  return h(
+    "button.handle",
+    { style, onpointermove, onkeydown },
+    h("span", null, CORNER_NAMES[index]),
+  );
+}
+
+/** @param {LiveView} view @param {boolean} withGrid */
+function controls(view, withGrid) {
+  function switchGrid() {
+    choose("grid", withGrid ? "off" : "on");
+    draw();
+  }
+  return h(
+    "section.panel.controls",
+    null,
+    h("h1", null, words.title),
+    h("p", { role: "status" }, advice),
+    h(
+      "div.buttons.fill",
+      null,
+      document.fullscreenEnabled &&
+        button(words.fullScreen, () => document.documentElement.requestFullscreen()),
+      view.seat.may_act &&
+        view.camera.state !== "none" &&
+        button(words.align, () => align(view), { icon: "camera" }),
+      view.board.cell && button(words.grid, switchGrid, { "aria-pressed": withGrid }),
+      button(words.done, () => turnTo("showing"), { class: "primary" }),
+    ),
+  );
+}
+
+function draw() {
+  if (!view) return render(document.body);
+  if (doing === "aligning") {
+    return render(
+      document.body,
+      h("img.pattern", { src: address("/api/projector/pattern.png"), alt: words.aligning }),
+    );
+  }
+  const all = corners(view);
+  const withGrid = setting("grid", "off") === "on";
+  const outline = doing === "adjusting";
+  render(
+    document.body,
+    h(
+      "main.projector",
+      null,
+      lightField(
+        view,
+        all.map(([x, y]) => [x * innerWidth, y * innerHeight]),
+        { outline, withGrid },
+      ),
+      outline
+        ? [controls(view, withGrid), all.map((_, index) => handle(all, index))]
+        : button(words.adjust, () => turnTo("adjusting"), { class: "adjust" }),
+    ),
+  );
+}
+
+addEventListener("resize", draw);
+follow((latest, link) => {
+  view = link === "live" ? latest : null;
+  draw();
+});

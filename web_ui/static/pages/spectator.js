@@ -1,0 +1,49 @@
+// The page for a TV. It needs no input.
+
+import { h, render } from "../dom.js";
+import { follow } from "../feed.js";
+import { icon } from "../icons.js";
+import { arena } from "../panels/arena.js";
+import { linkStatus, waiting } from "../panels/banner.js";
+import { refreshing } from "../panels/camera.js";
+import { preferences } from "../panels/preferences.js";
+import { Sound } from "../sound.js";
+import { text } from "../text.js";
+
+const PICTURE_MS = 1000;
+
+const sound = new Sound("spectator", []);
+
+/** @param {LiveView | null} view @param {Link} link */
+function draw(view, link) {
+  if (!view) return render(document.body, waiting(text.link[link]));
+  const [width, height] = view.board.size;
+  const pictured = view.picture_shared && link === "live" && view.camera.state !== "none";
+  const after = refreshing("/api/board.jpg", "href", PICTURE_MS);
+  const mat =
+    pictured &&
+    h("image.picture-mat", { y: -height, width, height, preserveAspectRatio: "none", after });
+  render(
+    document.body,
+    h(
+      "main.arena",
+      { "data-link": link },
+      arena(view, { mat, status: link !== "live" && linkStatus(link) }),
+      h(
+        "details.options",
+        null,
+        h("summary.button.square", { "aria-label": text.table.screen }, icon("settings")),
+        h(
+          "div",
+          null,
+          preferences(view, sound, () => draw(view, link)),
+        ),
+      ),
+    ),
+  );
+}
+
+follow((view, link) => {
+  sound.hear(view, link);
+  draw(view, link);
+});

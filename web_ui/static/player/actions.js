@@ -1,0 +1,185 @@
+// "What can I do?": the game's offers, a model's card, the ruler, or the step being filled in.
+
+import { distance } from "../board/shapes.js";
+import { address } from "../client.js";
+import { h } from "../dom.js";
+import { capital, length } from "../format.js";
+import { badge, button, iconButton, meter, panel } from "../panels/parts.js";
+import { text } from "../text.js";
+import { filling } from "./blanks.js";
+import { locating } from "./draft.js";
+
+/** @import { Desk } from "./desk.js" */
+
+const words = text.play;
+
+/** @param {Desk} desk */
+export function actions(desk) {
+  const { draft, ruler, model } = desk;
+  if (draft)
+    return inHand(
+      desk,
+      `draft ${draft.offer.label} ${draft.values.length}`,
+      capital(draft.offer.label),
+      filling(desk, draft),
+    );
+  if (ruler) {
+    const reading =
+      ruler.length > 1
+        ? words.rulerReads(length(desk.view, distance(ruler[0], ruler[1])))
+        : words.rulerHint;
+    return inHand(desk, "ruler", words.ruler, h("p.asks", { role: "status" }, reading));
+  }
+  return model ? card(desk, model) : overview(desk);
+}
+
+/** A panel that replaces the button which opened it, and so takes over the keyboard's focus. @param {Desk} desk @param {string} key @param {Content} title @param {Content[]} content */
+function inHand(desk, key, title, ...content) {
+  /** @param {HTMLElement} element @param {boolean} isNew */
+  function after(element, isNew) {
+    if (!isNew) return;
+    if (document.activeElement === document.body) element.focus({ preventScroll: true });
+    element.scrollIntoView({ block: "nearest" });
+  }
+  const close = () =>
+    desk.draft || desk.ruler ? desk.set({ draft: null, ruler: null }) : desk.select(null);
+  return h(
+    "section.panel.in-hand",
+    { key, tabindex: -1, after },
+    h("header", null, h("h2", null, title), iconButton("close", words.close, close)),
+    content,
+  );
+}
+
+/** @param {Desk} desk */
+function overview(desk) {
+  const { view } = desk;
+  const general = desk.offers.filter(({ step }) => !step.model);
+  const ready = view.models.filter(({ id }) =>
+    desk.offers.some(({ kind, step }) => kind === "play" && step.model === id),
+  );
+  const { side } = view.turn;
+  const theirs = !ready.length && side && view.seat.side && side !== view.seat.side;
+  return panel(
+    words.title,
+    "overview",
+    h(
+      "p.quiet",
+      null,
+      !view.seat.may_act
+        ? words.watching
+        : theirs
+          ? words.waitingFor(capital(side))
+          : words.pickModel,
+    ),
+    h(
+      "div.buttons.chips",
+      null,
+      ready
+        .filter(({ id, on_table }) => !on_table || view.turn.models.includes(id))
+        .map((model) =>
+          button([badge(view, model.side), capital(model.name)], () => desk.select(model.id)),
+        ),
+    ),
+    h("div.buttons.fill", null, offered(desk, general, "play", { class: "primary" })),
+    drawer(words.tools, [
+      button(words.ruler, () => desk.set({ ruler: [] }), { icon: "ruler" }),
+      offered(desk, general, "tool"),
+      offered(desk, general, "correction"),
+      misread(desk),
+    ]),
+  );
+}
+
+/** @param {Desk} desk @param {Model} model */
+function card(desk, model) {
+  const { view } = desk;
+  const own = desk.offers.filter(({ step }) => step.model === model.id);
+  const face = model.portrait
+    ? h("img.portrait", { src: address("/api/portrait", { model: model.id }), alt: "" })
+    : badge(view, model.side, model.name);
+  const height = model.z > 0 && text.board.height(length(view, model.z));
+  const notes = [
+    capital(model.side),
+    !model.alive && text.forces.fallen,
+    height,
+    ...model.notes,
+  ].filter(Boolean);
+  const corrections = offered(desk, own, "correction");
+  const canSee = model.on_table && view.seat.may_act;
+  return inHand(
+    desk,
+    `card ${model.id}`,
+    [face, h("span", null, capital(model.name), h("small", null, notes.join(" · ")))],
+    h(
+      "div.meters",
+      null,
+      model.meters.map((each, index) => meter(view, each, index)),
+    ),
+    stats(view, model),
+    h("div.buttons.fill", null, offered(desk, own, "play"), offered(desk, own, "tool")),
+    h(
+      "div.buttons",
+      null,
+      canSee &&
+        button(words.showSight, () => desk.set({ showSight: !desk.showSight }), {
+          icon: "eye",
+          "aria-pressed": desk.showSight,
+        }),
+      misread(desk, model.id),
+    ),
+    canSee && desk.showSight && h("p.quiet", null, words.sightKey),
+    corrections.length > 0 && drawer(words.corrections, corrections),
+  );
+}
+
+/** Those that no meter shows already. @param {View} view @param {Model} model */
+function stats(view, { stats = {}, meters }) {
+  const shown = Object.entries(stats).filter(
+    ([name, value]) =>
+      value && typeof value !== "object" && !meters.some((each) => name.startsWith(each.name)),
+  );
+  // Off a grid, how far a model moves is the one stat that every game gives in millimetres.
+  const read = (/** @type {string} */ name, /** @type {unknown} */ value) =>
+    name === "move" && !view.board.cell ? length(view, Number(value)) : String(value);
+  return (
+    shown.length > 0 &&
+    h(
+      "dl.stats",
+      null,
+      shown.map(([name, value]) =>
+        h("div", null, h("dt", null, name.replaceAll("_", " ")), h("dd", null, read(name, value))),
+      ),
+    )
+  );
+}
+
+/** @param {Desk} desk @param {Offer[]} offers @param {Offer["kind"]} kind @param {Record<string, any>} [props] */
+function offered(desk, offers, kind, props) {
+  return offers
+    .filter((offer) => offer.kind === kind)
+    .map((offer) =>
+      button(capital(offer.label), () => desk.take(offer), {
+        key: offer.label,
+        title: offer.hint || null,
+        ...props,
+      }),
+    );
+}
+
+/** @param {Desk} desk @param {string} [model] */
+function misread(desk, model) {
+  const { view } = desk;
+  const possible = view.seat.may_act && view.camera.state !== "none";
+  return (
+    possible &&
+    button(model ? text.prompts.misread : words.locate, () => desk.take(locating(view, model)), {
+      icon: "camera",
+    })
+  );
+}
+
+/** @param {string} title @param {Content} buttons */
+function drawer(title, buttons) {
+  return h("details.drawer", null, h("summary", null, title), h("div.buttons.fill", null, buttons));
+}

@@ -1,0 +1,67 @@
+// The rulings on a player's screen, each of which can be overruled or given other dice.
+
+import { h } from "../dom.js";
+import { rulingList } from "../panels/log.js";
+import { button, entry, iconButton, panel } from "../panels/parts.js";
+import { text } from "../text.js";
+
+/** @import { Desk } from "./desk.js" */
+
+const words = text.amend;
+const RULINGS_IN_A_VIEW = 40;
+
+/** @param {Desk} desk */
+export function logPanel(desk) {
+  const { view, rulings } = desk;
+  const more = rulings.length >= RULINGS_IN_A_VIEW;
+  return panel(
+    text.log.title,
+    "log",
+    rulingList(view, rulings, (ruling) => amends(desk, ruling)),
+    more && button(words.earlier, () => desk.fetchEarlier()),
+  );
+}
+
+/** The newest alone, where there is no room for more. @param {Desk} desk */
+export function latestPanel(desk) {
+  const latest = desk.view.rulings.slice(-1);
+  return (
+    latest.length > 0 &&
+    h(
+      "div.panel.latest",
+      { key: "latest", "aria-live": "polite" },
+      rulingList(desk.view, latest, (ruling) => amends(desk, ruling)),
+    )
+  );
+}
+
+/** @param {Desk} desk @param {Ruling} ruling */
+function amends(desk, { number, ok, step, rolls }) {
+  // The table's own rulings, such as an undo, come with no step.
+  if (!desk.view.seat.may_act || !step) return null;
+  const open = desk.amending === number;
+  const overrule = button(ok ? words.strikeOut : words.overrule, () =>
+    desk.send({ do: "overrule", ruling: number }),
+  );
+  if (!ok && number === desk.view.rulings.at(-1)?.number) return h("div.amends", null, overrule);
+  const correct = (/** @type {string} */ typed) =>
+    desk.send({ do: "correct", ruling: number, dice: (typed.match(/\d+/g) ?? []).map(Number) });
+  return [
+    iconButton("edit", words.open(number), () => desk.set({ amending: open ? null : number }), {
+      class: "square amend",
+      "aria-expanded": open,
+    }),
+    open &&
+      h(
+        "div.amends",
+        null,
+        rolls &&
+          entry(
+            words.dice,
+            { value: rolls.map(({ face }) => face).join(" "), pattern: "[0-9 ,.]+" },
+            correct,
+          ),
+        overrule,
+      ),
+  ];
+}

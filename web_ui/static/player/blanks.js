@@ -1,0 +1,127 @@
+// Asking for each kind of blank, and showing the odds once the last is filled in.
+
+import { h } from "../dom.js";
+import { capital, INCH, modelOf, nameOf, unitOf } from "../format.js";
+import { badge, button, entry } from "../panels/parts.js";
+import { text } from "../text.js";
+
+/** @import { Desk } from "./desk.js" */
+/** @import { Draft } from "./draft.js" */
+
+const words = text.play;
+
+/** @param {Desk} desk @param {Draft} draft */
+export function filling(desk, draft) {
+  const { blank, offer, values } = draft;
+  const refused = Boolean(desk.preview?.odds?.refused);
+  const gone = draft.isLocating && blank?.kind === "point";
+  return [
+    offer.hint && h("p.quiet", null, offer.hint),
+    blank ? asking(desk, draft, blank) : odds(desk, draft),
+    h(
+      "div.buttons.fill.commit",
+      null,
+      values.length > 0 && button(words.back, () => desk.back(), { icon: "back" }),
+      gone && button(words.locateGone, () => desk.send(draft.step)),
+      blank?.kind === "models" &&
+        button(words.next, () => desk.edit(() => draft.fill(draft.ticked)), {
+          class: "primary",
+          disabled: draft.ticked.length < (blank.least ?? 1),
+        }),
+      !blank &&
+        button(refused ? words.tryAnyway : words.confirm, () => desk.send(draft.step), {
+          icon: "check",
+          class: !refused && "primary",
+        }),
+    ),
+  ];
+}
+
+/** @param {Desk} desk @param {Draft} draft @param {Blank} blank */
+function asking(desk, draft, blank) {
+  const { kind, prompt, least, most } = blank;
+  const fill = (/** @type {unknown} */ value) => desk.edit(() => draft.fill(value));
+  if (kind === "text") return entry(prompt, { maxlength: 120 }, fill);
+  if (kind === "number")
+    return entry(prompt, { type: "number", step: "any", min: least, max: most }, (typed) =>
+      fill(Number(typed)),
+    );
+  if (kind === "length") {
+    const unit = unitOf(desk.view);
+    const scale = unit === "in" ? INCH : 1;
+    const limits = {
+      min: least && Math.ceil((least / scale) * 100) / 100,
+      max: most && most / scale,
+    };
+    return entry(
+      words.withUnit(prompt, text.table[unit].toLowerCase()),
+      { type: "number", step: "any", ...limits },
+      (typed) => fill(Number(typed) * scale),
+    );
+  }
+  const spatial = kind === "cell" || kind === "point";
+  return [
+    h("p.asks", { role: "status" }, prompt, spatial && ` ${words.tapBoard}`),
+    !spatial &&
+      h(
+        "div.buttons.chips",
+        null,
+        blank.options.map((option) => choice(desk, draft, blank, option)),
+      ),
+  ];
+}
+
+/** @param {Desk} desk @param {Draft} draft @param {Blank} blank @param {Choice} option */
+function choice(desk, draft, { kind }, { label, value }) {
+  const model = kind.startsWith("model") && modelOf(desk.view, value);
+  const content = model ? [badge(desk.view, model.side), capital(label)] : label;
+  if (kind !== "models") return button(content, () => desk.edit(() => draft.fill(value)));
+  const id = String(value);
+  return button(content, () => desk.edit(() => draft.tick(id)), {
+    "aria-pressed": draft.ticked.includes(id),
+  });
+}
+
+/** @param {Desk} desk @param {Draft} draft */
+function odds({ view, preview }, draft) {
+  if (!preview?.odds) return null;
+  const { text: told, refused, struck, chances } = preview.odds;
+  const touched = [...new Set([...struck, ...chances.map(({ model }) => model)])];
+  const actor = modelOf(view, draft.step.model);
+  return [
+    // With chances, the sentence only says the table again.
+    !chances.length && h("p", { role: "status", class: refused ? "refusal" : "asks" }, told),
+    chances.length > 0 &&
+      h(
+        "ul.odds",
+        null,
+        touched.map((id) => {
+          const side = modelOf(view, id)?.side ?? null;
+          const friend = side === actor?.side && id !== actor.id;
+          return h(
+            "li",
+            null,
+            h(
+              "b",
+              null,
+              badge(view, side),
+              nameOf(view, id),
+              friend && h("span.pill", null, words.friend),
+            ),
+            chances
+              .filter(({ model }) => model === id)
+              .map(({ outcome, chance, fraction }) =>
+                h(
+                  "span.chance",
+                  { title: fraction },
+                  outcome,
+                  " ",
+                  h("b", null, words.chance(Math.round(chance * 100))),
+                ),
+              ),
+          );
+        }),
+      ),
+    draft.tapped && h("p.quiet", null, words.tapAgain),
+  ];
+}

@@ -1,0 +1,181 @@
+// What one player has in hand on their screen, and what each tap does to it.
+
+import { contains } from "../board/shapes.js";
+import { act, request, Trouble } from "../client.js";
+import { modelOf } from "../format.js";
+import { Draft, modelAt } from "./draft.js";
+
+/** A second tap as soon as this is a bounce, even if the first has been answered. */
+const DOUBLE_TAP_MS = 350;
+const PAGE = 100;
+
+/** @typedef {"play" | "forces" | "log" | "table"} Tab */
+
+export class Desk {
+  /** @type {Link} */
+  link = "live";
+  /** @type {Tab} */
+  tab = "play";
+  /** The model whose card is open. @type {string | null} */
+  selected = null;
+  /** @type {Draft | null} */
+  draft = null;
+  /** The ends tapped so far, while the ruler is out. @type {Point[] | null} */
+  ruler = null;
+  /** Of the draft, or else of the selected model. @type {Preview | null} */
+  preview = null;
+  showSight = false;
+  /** The ruling that is open to be changed. @type {number | null} */
+  amending = null;
+  /** Rulings from before the view's own, once they have been asked for. @type {Ruling[]} */
+  earlier = [];
+  notice = "";
+  busy = false;
+  #aimed = "{}";
+
+  /** @param {LiveView} view @param {() => void} draw */
+  constructor(view, draw) {
+    this.view = view;
+    this.draw = draw;
+  }
+
+  get model() {
+    return modelOf(this.view, this.selected);
+  }
+
+  /** What this seat may do now. */
+  get offers() {
+    const { offers, seat } = this.view;
+    return offers.filter(({ side }) => seat.may_act && (!side || !seat.side || side === seat.side));
+  }
+
+  get rulings() {
+    const [first] = this.view.rulings;
+    return [...this.earlier.filter(({ number }) => number < first?.number), ...this.view.rulings];
+  }
+
+  /** @param {LiveView} view @param {Link} link */
+  follow(view, link) {
+    if (this.earlier.length) this.earlier = this.rulings;
+    if (link !== this.link) this.notice = "";
+    this.view = view;
+    this.link = link;
+    if (this.draft && !this.draft.renew(view)) this.draft = null;
+    this.#changed();
+  }
+
+  /** @param {Partial<Pick<Desk, "tab" | "selected" | "draft" | "ruler" | "showSight" | "amending">>} changes */
+  set(changes) {
+    Object.assign(this, { notice: "" }, changes);
+    this.#changed();
+  }
+
+  /** @param {string | null} selected */
+  select(selected) {
+    this.set({ tab: "play", selected, draft: null, ruler: null });
+  }
+
+  /** @param {Offer} offer */
+  take(offer) {
+    if (offer.blanks.length) this.set({ tab: "play", draft: new Draft(offer), ruler: null });
+    else this.send(offer.step);
+  }
+
+  /** @param {(draft: Draft) => void} change */
+  edit(change) {
+    const { draft } = this;
+    if (!draft) return;
+    change(draft);
+    if (draft.isLocating && !draft.blank) this.send(draft.step);
+    this.set({ tab: "play" });
+  }
+
+  /** One step back: the last answer, then the draft or the ruler, then the card. */
+  back() {
+    if (this.draft?.values.length) this.edit((draft) => draft.values.pop());
+    else if (this.draft || this.ruler) this.set({ draft: null, ruler: null });
+    else this.select(null);
+  }
+
+  /** @param {Point} point @param {number} slack How far off a finger may be. */
+  tap(point, slack) {
+    const { view, ruler } = this;
+    if (ruler) return this.set({ ruler: ruler.length === 1 ? [...ruler, point] : [point] });
+    if (this.draft) return this.edit((draft) => draft.tap(view, point, slack));
+    const move = this.#moveTo(point);
+    const model = modelAt(view, view.models, point, move ? 0 : slack);
+    if (model || !move) return this.select(model && model.id !== this.selected ? model.id : null);
+    this.draft = new Draft(move);
+    this.edit((draft) => draft.tap(view, point, slack));
+  }
+
+  /** With no camera, a tap within the selected model's reach begins its move. @param {Point} point */
+  #moveTo(point) {
+    const { view, model, preview } = this;
+    if (!model || view.camera.state !== "none") return undefined;
+    if (!view.turn.deploying && !contains(preview?.reach ?? [], point)) return undefined;
+    return this.offers.find(
+      ({ kind, step, blanks }) =>
+        kind === "play" &&
+        step.model === model.id &&
+        blanks.length === 1 &&
+        ["cell", "point"].includes(blanks[0].kind),
+    );
+  }
+
+  /** @param {Step[]} steps */
+  send = async (...steps) => {
+    if (this.busy || this.link !== "live") return;
+    const seen = this.view.number;
+    const bounce = new Promise((resume) => setTimeout(resume, DOUBLE_TAP_MS));
+    this.busy = true;
+    this.set({});
+    await this.attempt(async () => {
+      for (const step of steps) await act(step, seen);
+      this.set({ draft: null, amending: null });
+    });
+    await bounce;
+    this.busy = false;
+    this.#changed();
+  };
+
+  /** Shows what goes wrong with a request. @param {() => Promise<unknown>} work */
+  async attempt(work) {
+    try {
+      await work();
+    } catch (error) {
+      if (!(error instanceof Trouble)) throw error;
+      this.notice = error.message;
+    }
+    this.draw();
+  }
+
+  fetchEarlier() {
+    return this.attempt(async () => {
+      const shown = this.rulings;
+      /** @type {Ruling[]} */
+      const all = await request("GET", "/api/log");
+      this.earlier = all.slice(-shown.length - PAGE);
+    });
+  }
+
+  #changed() {
+    if (this.view.seat.may_act && this.link === "live" && !this.busy) this.#aim();
+    this.draw();
+  }
+
+  /** Asks for the odds, or the reach and sight, whenever the question or the game has changed. */
+  #aim() {
+    const { draft, selected, view } = this;
+    const step = draft && !draft.blank && !draft.isLocating && draft.step;
+    const aim = step ? { step } : selected && !draft?.isLocating ? { model: selected } : null;
+    const aimed = aim ? JSON.stringify([aim, view.number]) : "{}";
+    if (aimed === this.#aimed) return;
+    this.#aimed = aimed;
+    this.preview = null;
+    this.attempt(async () => {
+      const preview = await request("POST", "/api/aim", aim ?? {});
+      if (aimed === this.#aimed) this.preview = preview;
+    });
+  }
+}

@@ -1,0 +1,134 @@
+// A step that a player is filling in, one blank after another.
+
+import { contains, distance } from "../board/shapes.js";
+import { tokenRadius } from "../board/tokens.js";
+import { text } from "../text.js";
+
+const TAPPED = ["model", "models", "terrain", "cell", "point"];
+
+export class Draft {
+  /** The answers so far, in the order of the blanks. @type {unknown[]} */
+  values = [];
+  /** The models ticked so far, for a blank that takes several. @type {string[]} */
+  ticked = [];
+
+  /** @param {Offer} offer */
+  constructor(offer) {
+    this.offer = offer;
+  }
+
+  /** The next to fill in, if any is left. @returns {Blank | undefined} */
+  get blank() {
+    return this.offer.blanks[this.values.length];
+  }
+
+  /** The blank that a tap on the board answers: the next, or at the end the last such, to aim again. */
+  get tapped() {
+    const blanks = this.blank
+      ? [this.blank]
+      : this.offer.blanks.filter(({ kind }) => kind !== "models");
+    return blanks.filter(({ kind }) => TAPPED.includes(kind)).at(-1);
+  }
+
+  /** @returns {Step} */
+  get step() {
+    const filled = this.values.map((value, index) => [this.offer.blanks[index].key, value]);
+    return { ...this.offer.step, ...Object.fromEntries(filled) };
+  }
+
+  /** The ids of the models and terrain that it names so far. */
+  get named() {
+    const ids = [this.offer.step.model, ...this.values.flat(), ...this.ticked];
+    return ids.filter((id) => typeof id === "string");
+  }
+
+  /** Putting the camera right needs no odds and no second thought. */
+  get isLocating() {
+    return this.offer.step.do === "locate";
+  }
+
+  /** @param {unknown} value @param {Blank} [blank] */
+  fill(value, blank = this.blank) {
+    if (!blank) return;
+    this.values[this.offer.blanks.indexOf(blank)] = value;
+    this.ticked = [];
+  }
+
+  /** @param {string} id */
+  tick(id) {
+    const others = this.ticked.filter((each) => each !== id);
+    if (others.length < this.ticked.length) this.ticked = others;
+    else if (others.length < (this.blank?.most ?? Infinity)) this.ticked = [...others, id];
+  }
+
+  /** @param {View} view @param {Point} point @param {number} slack How far off a finger may be. */
+  tap(view, point, slack) {
+    const blank = this.tapped;
+    if (!blank) return;
+    const value = answerAt(view, blank, point, slack);
+    if (value === undefined) return;
+    if (blank.kind === "models") this.tick(String(value));
+    else this.fill(value, blank);
+  }
+
+  /** Takes the offer as it now stands. False if it is no longer made. @param {View} view */
+  renew(view) {
+    const name = (/** @type {Offer} */ { label, step, blanks }) =>
+      JSON.stringify([label, step, blanks.length]);
+    const offer = this.isLocating
+      ? this.offer
+      : view.offers.find((each) => name(each) === name(this.offer));
+    if (offer) this.offer = offer;
+    return Boolean(offer);
+  }
+}
+
+/** @param {View} view @param {Blank} blank @param {Point} point @param {number} slack */
+function answerAt(view, { kind, options, cells }, point, slack) {
+  const allowed = (/** @type {{ id: string }} */ { id }) =>
+    options.some(({ value }) => value === id);
+  if (kind === "point") return point.map((millimetres) => Math.round(millimetres * 10) / 10);
+  if (kind === "cell") return cellAt(view, point, cells);
+  if (kind !== "terrain") return modelAt(view, view.models.filter(allowed), point, slack)?.id;
+  return view.terrain.filter(allowed).find(({ outline }) => contains([outline], point))?.id;
+}
+
+/** The lowest-left cell of the footprint that is centred nearest to a point. @param {View} view @param {Point} point @param {Point} cells */
+function cellAt({ board }, point, cells) {
+  return point.map((along, axis) => Math.floor(along / (board.cell ?? 1) - (cells[axis] - 1) / 2));
+}
+
+/** @param {View} view @param {Model[]} models @param {Point} point @param {number} slack */
+export function modelAt(view, models, point, slack) {
+  const gaps = models.map((model) =>
+    model.on_table && model.at ? distance(model.at, point) - tokenRadius(view, model) : Infinity,
+  );
+  const least = Math.min(...gaps);
+  return least <= slack ? models[gaps.indexOf(least)] : undefined;
+}
+
+/** The table's own offer to put the camera right. @param {View} view @param {string} [model] @returns {Offer} */
+export function locating(view, model) {
+  const options = view.models.map(({ id, name }) => ({ label: name, value: id }));
+  /** @type {Blank} */
+  const where = {
+    key: "to",
+    kind: "point",
+    prompt: text.play.locateWhere,
+    options: [],
+    cells: [1, 1],
+    least: null,
+    most: null,
+  };
+  /** @type {Blank} */
+  const who = { ...where, key: "model", kind: "model", prompt: text.play.locateWho, options };
+  const blanks = model ? [where] : [who, where];
+  return {
+    label: text.play.locate,
+    step: { do: "locate", model },
+    blanks,
+    side: null,
+    hint: "",
+    kind: "correction",
+  };
+}

@@ -1,0 +1,183 @@
+// Pointing at the board: taps, the keyboard's pointer, and zooming by pinch, wheel or button.
+
+import { unitOfBoard, wholeBoard } from "../board/board.js";
+import { disc, distance } from "../board/shapes.js";
+import { h } from "../dom.js";
+import { iconButton } from "../panels/parts.js";
+import { text } from "../text.js";
+
+/** @import { Desk } from "./desk.js" */
+
+const MOST_ZOOM = 5;
+const FINGER_PX = 14;
+const DRAG_PX = 8;
+/** @type {Record<string, Point>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+
+/** @param {number} value @param {number} least @param {number} most */
+const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
+
+export class Pointing {
+  #desk;
+  #zoom = 1;
+  /** The place on the board at the middle of the picture. @type {Point} */
+  #middle;
+  /** @type {Point | null} */
+  #pointer = null;
+  /** Where each finger is, in pixels. @type {Map<number, Point>} */
+  #fingers = new Map();
+  #travelled = 0;
+
+  /** @param {Desk} desk */
+  constructor(desk) {
+    const [width, depth] = desk.view.board.size;
+    this.#desk = desk;
+    this.#middle = [width / 2, depth / 2];
+  }
+
+  /** For the board's `svg`. */
+  get props() {
+    const [width, height] = wholeBoard(this.#desk.view)
+      .slice(2)
+      .map((side) => side / this.#zoom);
+    const [x, y] = this.#middle;
+    return {
+      viewBox: `${x - width / 2} ${-y - height / 2} ${width} ${height}`,
+      role: "application",
+      "aria-label": text.pointing.name,
+      tabindex: 0,
+      style: { "--zoom": this.#zoom },
+      onpointerdown: this.#press,
+      onpointermove: this.#drag,
+      onpointerup: this.#lift,
+      onpointercancel: this.#lift,
+      onwheel: this.#wheel,
+      onkeydown: this.#key,
+    };
+  }
+
+  get mark() {
+    return (
+      this.#pointer && disc("circle.pointer", this.#pointer, unitOfBoard(this.#desk.view) * 1.2)
+    );
+  }
+
+  get buttons() {
+    const towards = () => this.#pointer ?? this.#desk.model?.at ?? this.#middle;
+    return h(
+      "div.zoom",
+      null,
+      this.#zoom > 1 &&
+        iconButton("minus", text.pointing.zoomOut, () => this.#look(this.#middle, this.#zoom / 2), {
+          key: "out",
+        }),
+      iconButton("plus", text.pointing.zoomIn, () => this.#look(towards(), this.#zoom * 2)),
+    );
+  }
+
+  /** @param {Point} middle @param {number} zoom */
+  #look(middle, zoom) {
+    this.#zoom = clamp(zoom, 1, MOST_ZOOM);
+    const [x, y] = this.#desk.view.board.size.map((side, axis) => {
+      const half = side / this.#zoom / 2;
+      return clamp(middle[axis], half, side - half);
+    });
+    this.#middle = [x, y];
+    this.#desk.draw();
+  }
+
+  /** Zooms, keeping one place of the board where it is on the screen. @param {Point} place @param {number} factor */
+  #zoomAbout(place, factor) {
+    const zoom = clamp(this.#zoom * factor, 1, MOST_ZOOM);
+    const [x, y] = place.map(
+      (along, axis) => along + ((this.#middle[axis] - along) * this.#zoom) / zoom,
+    );
+    this.#look([x, y], zoom);
+  }
+
+  /** @param {PointerEvent} event */
+  #press = (event) => {
+    if (event.button) return;
+    this.#travelled = this.#fingers.size ? Infinity : 0;
+    this.#fingers.set(event.pointerId, [event.clientX, event.clientY]);
+    svgOf(event).setPointerCapture(event.pointerId);
+  };
+
+  /** @param {PointerEvent} event */
+  #drag = (event) => {
+    const from = this.#fingers.get(event.pointerId);
+    if (!from) return;
+    /** @type {Point} */
+    const to = [event.clientX, event.clientY];
+    const other = [...this.#fingers.values()].find((finger) => finger !== from);
+    this.#fingers.set(event.pointerId, to);
+    this.#travelled += distance(from, to);
+    if (other) {
+      this.#zoomAbout(onBoard(event, other), distance(other, to) / (distance(other, from) || 1));
+    } else if (this.#travelled > DRAG_PX) {
+      const [before, now] = [onBoard(event, from), onBoard(event, to)];
+      const [x, y] = this.#middle;
+      this.#look([x + before[0] - now[0], y + before[1] - now[1]], this.#zoom);
+    }
+  };
+
+  /** @param {PointerEvent} event */
+  #lift = (event) => {
+    if (
+      !this.#fingers.delete(event.pointerId) ||
+      event.type !== "pointerup" ||
+      this.#travelled > DRAG_PX
+    )
+      return;
+    const place = onBoard(event, [event.clientX, event.clientY]);
+    this.#pointer = null;
+    this.#desk.tap(
+      this.#within(place),
+      distance(place, onBoard(event, [event.clientX + FINGER_PX, event.clientY])),
+    );
+  };
+
+  /** @param {WheelEvent} event */
+  #wheel = (event) => {
+    event.preventDefault();
+    this.#zoomAbout(
+      onBoard(event, [event.clientX, event.clientY]),
+      2 ** clamp(-event.deltaY / 300, -0.5, 0.5),
+    );
+  };
+
+  /** @param {KeyboardEvent} event */
+  #key = (event) => {
+    const { view, model } = this.#desk;
+    const arrow = ARROWS[event.key];
+    if (!arrow && event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    const { cell } = view.board;
+    const stride = cell ?? unitOfBoard(view) * (event.shiftKey ? 0.2 : 2);
+    const from = this.#pointer ?? model?.at ?? this.#middle;
+    if (!arrow) return this.#desk.tap(from, stride / 2);
+    const [x, y] = from.map(
+      (along, axis) =>
+        (cell ? (Math.floor(along / cell) + 0.5) * cell : along) + arrow[axis] * stride,
+    );
+    this.#pointer = this.#within([x, y]);
+    this.#look(this.#pointer, this.#zoom);
+  };
+
+  /** @param {Point} place @returns {Point} */
+  #within([x, y]) {
+    const [width, depth] = this.#desk.view.board.size;
+    return [clamp(x, 0, width - 1), clamp(y, 0, depth - 1)];
+  }
+}
+
+/** @param {Event} event */
+function svgOf(event) {
+  return /** @type {SVGSVGElement} */ (event.currentTarget);
+}
+
+/** @param {Event} event @param {Point} pixel @returns {Point} */
+function onBoard(event, pixel) {
+  const { x, y } = new DOMPoint(...pixel).matrixTransform(svgOf(event).getScreenCTM()?.inverse());
+  return [x, -y];
+}

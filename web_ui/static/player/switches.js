@@ -1,0 +1,63 @@
+// The "Table" section: the referee's switches, and the ways to the other screens.
+
+import { address, request } from "../client.js";
+import { h } from "../dom.js";
+import { button, panel, toggle } from "../panels/parts.js";
+import { text } from "../text.js";
+
+/** @import { Desk } from "./desk.js" */
+
+const words = text.table;
+
+/** @param {Desk} desk */
+export function undoButton({ view, send }) {
+  return button(words.undo, () => send({ do: "undo" }), {
+    icon: "undo",
+    disabled: !view.can_undo || !view.seat.may_act,
+  });
+}
+
+/** @param {Desk} desk */
+export function redoButton({ view, send }) {
+  return button(words.redo, () => send({ do: "redo" }), {
+    icon: "redo",
+    disabled: !view.can_redo || !view.seat.may_act,
+  });
+}
+
+/** @param {Desk} desk */
+export function refereePanel(desk) {
+  const { view, send } = desk;
+  const watched = view.camera.state !== "none";
+  const share = (/** @type {boolean} */ picture) =>
+    desk.attempt(() => request("PUT", "/api/sharing", { picture }));
+  return (
+    view.seat.may_act &&
+    panel(
+      words.referee,
+      "referee",
+      toggle(words.advisory, view.advisory, (on) => send({ do: "advisory", on })),
+      watched &&
+        toggle(words.paused, view.camera.state === "paused", (paused) =>
+          send({ do: "tracking", on: !paused }),
+        ),
+      watched && view.seat.host && toggle(words.sharing, view.picture_shared, share),
+    )
+  );
+}
+
+export function screensPanel() {
+  const pages = /** @type {const} */ (["spectator", "overlay", "projector", "replay"]);
+  return panel(
+    words.screens,
+    "screens",
+    h(
+      "div.buttons.fill",
+      null,
+      pages.map((page) =>
+        h("a.button", { href: address(`/${page}`), target: "_blank" }, words[page]),
+      ),
+      h("a.button", { href: address("/api/report"), download: "" }, words.report),
+    ),
+  );
+}

@@ -1,0 +1,92 @@
+// The board on a player's screen, with what they alone are pointing at.
+
+import { board, unitOfBoard } from "../board/board.js";
+import { area, bounds, disc, distance, label, trace } from "../board/shapes.js";
+import { h } from "../dom.js";
+import { length, modelOf } from "../format.js";
+
+/** @import { Desk } from "./desk.js" */
+/** @import { Draft } from "./draft.js" */
+/** @import { Pointing } from "./pointing.js" */
+
+/** @param {Desk} desk @param {Pointing} pointing */
+export function tabletop(desk, pointing) {
+  const { view, draft, selected, ruler, preview } = desk;
+  const blank = draft?.tapped;
+  const wantsModel = blank?.kind === "model" || blank?.kind === "models";
+  return h(
+    "div.stage",
+    { class: (blank || ruler) && "aiming" },
+    board(view, {
+      picked: draft ? draft.named : selected ? [selected] : [],
+      pickable: wantsModel ? blank.options.map(({ value }) => String(value)) : null,
+      under: [
+        desk.showSight && preview?.sight.clear && sight(view, preview.sight),
+        draft && range(view, draft),
+      ],
+      over: [draft && spots(view, draft), ruler && tape(view, ruler), pointing.mark],
+      props: pointing.props,
+    }),
+    pointing.buttons,
+  );
+}
+
+/** @param {View} view @param {Preview["sight"]} seen */
+function sight(view, { clear, obscured = [] }) {
+  const whole = box([0, 0], view.board.size);
+  return [
+    h("path.unseen", { d: area([whole, ...clear, ...obscured]) }),
+    h("path.half-seen", { d: area(obscured) }),
+    h("path", { d: area(obscured), fill: "url(#texture-zone)", "fill-rule": "evenodd" }),
+  ];
+}
+
+/** How far off the wanted cell may be. @param {View} view @param {Draft} draft */
+function range(view, { tapped, offer }) {
+  const model = modelOf(view, offer.step.model);
+  const { cell, size } = view.board;
+  if (tapped?.kind !== "cell" || !tapped.most || !cell || !model?.at) return null;
+  const { at, cells } = model;
+  const reach = cells.map((span) => (span / 2 + (tapped.most ?? 0)) * cell);
+  const [left, near] = reach.map((by, axis) => Math.max(at[axis] - by, 0));
+  const [right, far] = reach.map((by, axis) => Math.min(at[axis] + by, size[axis]));
+  return h("path.range", { d: area([box([left, near], [right, far])]) });
+}
+
+/** The places tapped so far. @param {View} view @param {Draft} draft */
+function spots(view, { values, offer }) {
+  const cell = view.board.cell ?? 0;
+  return values.map((value, index) => {
+    const { kind, cells } = offer.blanks[index];
+    const at = /** @type {Point} */ (value);
+    if (kind === "point") return disc("circle.spot", at, unitOfBoard(view) * 1.2);
+    if (kind !== "cell") return null;
+    const [x, y] = at;
+    return h("path.spot", {
+      d: area([box([x * cell, y * cell], [(x + cells[0]) * cell, (y + cells[1]) * cell])]),
+    });
+  });
+}
+
+/** @param {View} view @param {Point[]} ends */
+function tape(view, ends) {
+  const unit = unitOfBoard(view);
+  const [x, y] = bounds(ends).middle;
+  return [
+    ends.map((end) => disc("circle.spot", end, unit * 0.7)),
+    ends.length > 1 && [
+      h("path.spot", { d: trace(ends) }),
+      label(view, [x, y + unit * 3], length(view, distance(ends[0], ends[1]))),
+    ],
+  ];
+}
+
+/** @param {Point} from @param {Point} to @returns {Outline} */
+function box([left, near], [right, far]) {
+  return [
+    [left, near],
+    [right, near],
+    [right, far],
+    [left, far],
+  ];
+}
