@@ -3,7 +3,7 @@
 import asyncio
 from typing import Annotated
 
-from fastapi import APIRouter, Header, Query, Response, WebSocket
+from fastapi import APIRouter, Header, Query, Request, Response, WebSocket
 
 from table.board.fields import Json, Name, Section
 from table.board.reading import Document
@@ -33,9 +33,9 @@ class Aiming(Section):
 
 
 @router.get("/state", response_model=Screen)
-def state(stage: OnStage, seat: Visitor) -> Response:
-    """The game now."""
-    return Response(stage.screen(seat), media_type="application/json")
+def state(stage: OnStage, seat: Visitor, offers: bool = False) -> Response:
+    """The game now; with `offers`, what is legal too."""
+    return Response(stage.screen(seat, offers), media_type="application/json")
 
 
 @router.get("/log")
@@ -50,7 +50,8 @@ def log(
 
 
 @router.post("/actions", openapi_extra=body_schema(_STEP))
-def act(
+async def act(
+    request: Request,
     stage: OnStage,
     seat: Player,
     step: Body,
@@ -60,18 +61,20 @@ def act(
     """Play one step. Answers with its ruling, a refusal too, once that is saved."""
     # One side's key must not fetch the answer that another was given.
     key = idempotency_key and f"{seat.side or ''}\n{idempotency_key}"
-    return stage.live.act(step, seat.side, key, seen_number)
+    audience: Audience = request.app.state.audience
+    with audience.giving_way():
+        return await asyncio.to_thread(stage.live.act, step, seat.side, key, seen_number)
 
 
 @router.post("/aim", openapi_extra=body_schema(Aiming.model_json_schema()))
-def aim(stage: OnStage, _: Player, body: Body) -> Preview:
+def aim(stage: OnStage, seat: Player, body: Body) -> Preview:
     """Show what a `step` would do, or what a `model` reaches and sees. Nothing is saved."""
     aiming = Document("the request", body).check(Aiming)
-    return stage.live.aim(aiming.step, aiming.model)
+    return stage.live.aim(aiming.step, aiming.model, seat.side)
 
 
 @router.websocket("/live")
-async def live(socket: WebSocket, stage: OnStage) -> None:
+async def live(socket: WebSocket, stage: OnStage, offers: bool = False) -> None:
     audience: Audience = socket.app.state.audience
     seat = await asyncio.to_thread(find_seat, socket, stage)
     # A page can read why an open socket was closed, but not why one was never opened.
@@ -81,4 +84,4 @@ async def live(socket: WebSocket, stage: OnStage) -> None:
     elif len(audience) >= MOST_VIEWERS:
         await socket.close(_TRY_AGAIN_LATER, f"The table has its {MOST_VIEWERS} viewers already.")
     else:
-        await audience.serve(socket, seat)
+        await audience.serve(socket, seat, offers)

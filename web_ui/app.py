@@ -1,8 +1,9 @@
 """The web application: its routes, and how a fault becomes an answer."""
 
+from collections.abc import Sequence
 from importlib.metadata import version
 
-from fastapi import FastAPI, Request
+from fastapi import APIRouter, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
@@ -23,7 +24,8 @@ class Problem(Frozen):
     """What is wrong, and how to mend it."""
 
 
-def build_app(stage: Stage, lan: bool) -> FastAPI:
+def build_app(stage: Stage, lan: bool, routers: Sequence[APIRouter] = ()) -> FastAPI:
+    """`routers` come before the application's own."""
     audience = Audience(stage)
     app = FastAPI(
         title="Smart Table",
@@ -36,6 +38,8 @@ def build_app(stage: Stage, lan: bool) -> FastAPI:
         responses={"4XX": {"model": Problem}, 507: {"model": Problem}},
     )
     app.state.stage, app.state.audience = stage, audience
+    for router in routers:
+        app.include_router(router)
     for routes in (api, pictures, looking_back, projecting, pages):
         app.include_router(routes.router)
     app.mount("/static", StaticFiles(directory=pages.STATIC))

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 
 from starlette.websockets import WebSocket
 
@@ -13,13 +13,15 @@ from web_ui.stage import Stage
 log = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_ROUNDS = 0.05
+_LONGEST_GIVING_WAY = 0.1
+_VIEWERS_AT_A_TIME = 16
 
 
 class _Viewer:
     """Holds the newest screen alone: one that reads slowly skips the screens in between."""
 
-    def __init__(self, socket: WebSocket, seat: Seat, game: object) -> None:
-        self.seat, self.game = seat, game
+    def __init__(self, socket: WebSocket, seat: Seat, offers: bool, game: object) -> None:
+        self.seat, self.offers, self.game = seat, offers, game
         self._socket = socket
         self._screen: str | None = None
         self._news = asyncio.Event()
@@ -51,7 +53,9 @@ class Audience:
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
         self._viewers: set[_Viewer] = set()
-        self._screens: dict[Seat, str] = {}
+        self._screens: dict[tuple[Seat, bool], str] = {}
+        self._actions = 0
+        self._answered = asyncio.Event()
         self._changed = asyncio.Event()
 
     def __len__(self) -> int:
@@ -73,9 +77,19 @@ class Audience:
         finally:
             crier.cancel()
 
-    async def serve(self, socket: WebSocket, seat: Seat) -> None:
+    @contextlib.contextmanager
+    def giving_way(self) -> Iterator[None]:
+        """While a player waits for an answer, the viewers wait for the player."""
+        self._actions += 1
+        try:
+            yield
+        finally:
+            self._actions -= 1
+            self._answered.set()
+
+    async def serve(self, socket: WebSocket, seat: Seat, offers: bool) -> None:
         """Until the viewer leaves, or fails."""
-        viewer = _Viewer(socket, seat, self._stage.saved)
+        viewer = _Viewer(socket, seat, offers, self._stage.saved)
         self._viewers.add(viewer)
         self._changed.set()
         tasks = [asyncio.create_task(work) for work in (viewer.speak(), viewer.listen())]
@@ -98,14 +112,23 @@ class Audience:
             await asyncio.sleep(_SECONDS_BETWEEN_ROUNDS)
 
     async def _tell_everybody(self) -> None:
-        viewers = sorted(self._viewers, key=lambda viewer: not viewer.seat.may_act)
-        for seat in dict.fromkeys(viewer.seat for viewer in viewers):
-            screen = await asyncio.to_thread(self._stage.screen, seat)
-            if screen != self._screens.get(seat):
-                self._screens[seat] = screen
-        for viewer in viewers:
+        await self._give_way()
+        viewers = sorted(self._viewers, key=lambda viewer: not viewer.offers)
+        for kind in dict.fromkeys((viewer.seat, viewer.offers) for viewer in viewers):
+            screen = await asyncio.to_thread(self._stage.screen, *kind)
+            if screen != self._screens.get(kind):
+                self._screens[kind] = screen
+        for count, viewer in enumerate(viewers, 1):
             if viewer.seat.side and viewer.game != self._stage.saved:
                 viewer.dismiss()
             else:
-                viewer.tell(self._screens[viewer.seat])
-            await asyncio.sleep(0)
+                viewer.tell(self._screens[viewer.seat, viewer.offers])
+            if count % _VIEWERS_AT_A_TIME == 0:
+                await self._give_way()
+
+    async def _give_way(self) -> None:
+        await asyncio.sleep(0)
+        if self._actions:
+            self._answered.clear()
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._answered.wait(), _LONGEST_GIVING_WAY)

@@ -2,13 +2,14 @@
 
 import os
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from threading import Thread
 from types import FrameType
 from typing import Self
 
 import uvicorn
+from fastapi import APIRouter
 
 from table.board.errors import BadInput
 from table.game.live import LiveTable
@@ -26,7 +27,7 @@ _SECONDS_TO_FINISH = 2
 class Server:
     """A context manager that holds its port from the start, and can be given its table later."""
 
-    def __init__(self, port: int | None, lan: bool) -> None:
+    def __init__(self, port: int | None, lan: bool, routers: Sequence[APIRouter] = ()) -> None:
         """With no `port` it tries the default, then any free one; 0 is any free one."""
         self.stage = Stage()
         self._lan = lan
@@ -36,7 +37,7 @@ class Server:
         self.url = f"http://127.0.0.1:{self._port}"
         self._uvicorn = _Uvicorn(
             uvicorn.Config(
-                build_app(self.stage, lan),
+                build_app(self.stage, lan, routers),
                 ws="websockets-sansio",
                 ws_max_size=LARGEST_MESSAGE,
                 # Compression is done anew for each viewer.

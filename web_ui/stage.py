@@ -68,11 +68,12 @@ class Stage:
                 seats[token] = seat
         return seats.get(token)
 
-    def screen(self, seat: Seat) -> str:
+    def screen(self, seat: Seat, offers: bool) -> str:
         """The game now, as JSON. It can wait on the disk: keep it off the event loop."""
         view = dict(self.live.view(seat.side))
         screen = Screen.model_construct(**view, seat=seat, picture_shared=self.picture_shared)
-        return screen.model_dump_json()
+        # The offers are most of its size, and only a page that plays has a use for them.
+        return screen.model_dump_json(exclude=None if offers else {"offers"})
 
     def _changed(self) -> None:
         self.on_change()

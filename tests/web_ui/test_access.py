@@ -105,3 +105,11 @@ def test_a_page_from_another_site_gets_nothing(host):
     with pytest.raises(InvalidStatus, match="403"):
         table.socket(origin="http://elsewhere.example")
     assert table.http.post("/api/actions", json=UNDO, headers={"Origin": table.url}).is_success
+
+
+def test_aiming_a_step_that_another_side_keeps_secret_is_refused(stage, monkeypatch):
+    monkeypatch.setattr(Game, "keeper", lambda game, state, step: "red")
+    aim = {"step": {"do": "cast", "model": "mage", "spell": "blast", "cell": [8, 2]}}
+    for side, status in (("red", 200), ("blue", 400)):
+        with device(stage, side=side) as phone:
+            assert phone.post("/api/aim", json=aim).status_code == status

@@ -84,6 +84,13 @@ def test_the_socket_sends_the_state_and_then_each_change(host):
         assert view_when(socket, lambda view: view["rulings"])["rulings"] == [ruling]
 
 
+def test_the_offers_come_only_when_asked_for(host):
+    table = host()
+    assert "offers" not in table.http.get("/api/state").json()
+    offers = table.http.get("/api/state?offers=true").json()["offers"]
+    assert {"do": "move", "model": "mage"} in [offer["step"] for offer in offers]
+
+
 def test_aiming_gives_the_odds_and_saves_nothing(host):
     table = host()
     step = {"do": "cast", "model": "mage", "spell": "blast", "cell": [8, 2]}

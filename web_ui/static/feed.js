@@ -7,8 +7,9 @@ const SILENCE_MS = 8000;
 const RETRY_MS = [250, 500, 1000, 2000];
 const UNINVITED = 4401;
 
-/** @param {(view: LiveView | null, link: Link) => void} onChange */
-export function follow(onChange) {
+/** @param {(view: LiveView | null, link: Link) => void} onChange
+@param {Record<string, string>} [query] */
+export function follow(onChange, query) {
   /** @type {LiveView | null} */
   let view = null;
   /** @type {WebSocket | null} */
@@ -21,7 +22,7 @@ export function follow(onChange) {
   function connect() {
     clearTimeout(retry);
     asked = Date.now();
-    socket = new WebSocket(`ws://${location.host}${address("/api/live")}`);
+    socket = new WebSocket(`ws://${location.host}${address("/api/live", query)}`);
     socket.onmessage = ({ data }) => {
       asked = failures = 0;
       if (data !== "pong") onChange((view = JSON.parse(data)), "live");

@@ -45,17 +45,17 @@ function draw() {
     "data-link": desk.link,
     "aria-busy": desk.busy,
   };
-  const board = tabletop(desk, pointing);
+
   render(
     document.body,
     wide.matches
-      ? h("main.dashboard", props, dashboard(desk, board))
-      : h("main.phone", props, phone(desk, board)),
+      ? h("main.dashboard", props, dashboard(desk, pointing))
+      : h("main.phone", props, phone(desk, pointing)),
   );
 }
 
-/** @param {Desk} desk @param {Tag} board */
-function dashboard(desk, board) {
+/** @param {Desk} desk @param {Pointing} pointing */
+function dashboard(desk, pointing) {
   const { view, link } = desk;
   const open = desk.tab === "table";
   return [
@@ -68,6 +68,7 @@ function dashboard(desk, board) {
         "div.buttons",
         null,
         linkStatus(link),
+        pointing.button,
         undoButton(desk),
         redoButton(desk),
         button(text.tabs.table, () => desk.set({ tab: open ? "play" : "table" }), {
@@ -77,7 +78,7 @@ function dashboard(desk, board) {
       ),
     ),
     h("div.column.forces", null, forces(desk)),
-    board,
+    tabletop(desk, pointing),
     h("div.senses", null, cameraPanel(view, link), lightsPanel(view)),
     h(
       "div.column.desk",
@@ -88,8 +89,8 @@ function dashboard(desk, board) {
   ];
 }
 
-/** @param {Desk} desk @param {Tag} board */
-function phone(desk, board) {
+/** @param {Desk} desk @param {Pointing} pointing */
+function phone(desk, pointing) {
   const { view, link, tab } = desk;
   const inHand = desk.draft || desk.ruler;
   const sections = {
@@ -103,12 +104,17 @@ function phone(desk, board) {
     table: () => [switches(desk), cameraPanel(view, link), lightsPanel(view)],
   };
   const asks = Number(Boolean(view.asked)) + view.questions.length + view.chores.length;
-  // A new section, or a new request, is read from its top.
-  const key = `${tab} ${tab === "play" && asks > 0}`;
+
   return [
-    h("header.top", null, link === "live" ? [turnBanner(view), seatMark(view)] : linkStatus(link)),
-    tab === "play" && board,
-    h("div.column", { key, tabindex: 0 }, notice(desk), sections[tab]()),
+    h(
+      "header.top",
+      null,
+      link === "live"
+        ? [turnBanner(view), seatMark(view), tab === "play" && pointing.button]
+        : linkStatus(link),
+    ),
+    tab === "play" && tabletop(desk, pointing),
+    h("div.column", { key: tab, tabindex: 0 }, notice(desk), sections[tab]()),
     h(
       "nav.tabs",
       { "aria-label": text.tabs.name },
@@ -172,7 +178,8 @@ function secrets({ secrets }) {
 wide.addEventListener("change", draw);
 addEventListener("keydown", ({ key }) => key === "Escape" && table?.desk.back());
 
-follow((view, link) => {
+/** @param {LiveView | null} view @param {Link} link */
+function show(view, link) {
   sound.hear(view, link);
   if (!view) {
     table = null;
@@ -183,4 +190,6 @@ follow((view, link) => {
     table = { desk, pointing: new Pointing(desk) };
   }
   table.desk.follow(view, link);
-});
+}
+
+follow(show, { offers: "true" });
