@@ -47,7 +47,7 @@ def battle_report(replay: Replay) -> str:
 
 def _heading(view: View, rulings: Sequence[Json]) -> Element:
     day = f", {datetime.fromtimestamp(rulings[0]['time']):%d %B %Y}" if rulings else ""
-    result = sentence(view.turn.text) if view.turn.over else f"Last played in: {view.turn.text}"
+    result = sentence(view.turn.text) if view.turn.over else f"Unfinished. {view.turn.text}"
     lines = [tag("p.quiet", f"Battle report{day}"), tag("h1", view.name), tag("p.result", result)]
     return tag("header", lines)
 

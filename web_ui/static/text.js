@@ -1,4 +1,5 @@
-// Every word that the pages say for themselves. To translate them, translate this file.
+// Every word that the pages say for themselves. To translate them, translate this file
+// and guide/text.js.
 // Rulings, offers and questions come from the game, already in words.
 
 /** @typedef {(...values: (string | number)[]) => string} Phrase */
@@ -68,7 +69,7 @@ export const text = {
   pointing: {
     name: "The board. The arrow keys move a pointer, and Enter taps.",
     zoomIn: "Zoom in",
-    zoomOut: "Zoom out",
+    zoomOut: "Show the whole board",
   },
   play: {
     title: "What you can do",
@@ -92,7 +93,7 @@ export const text = {
     withUnit: (prompt, unit) => `${prompt} (${unit})`,
     friend: "friend",
     chance: (percent) => `${percent} %`,
-    showSight: "Sight",
+    showSight: "Show what it sees",
     sightKey: "Bright: it sees clearly. Hatched: obscured. Dark: hidden.",
     locate: "Misread model",
     locateWho: "Which model has the camera got wrong?",

@@ -87,6 +87,7 @@ function verdictLabel(view, unit) {
   const { line, verdict, culprits } = view.drawing;
   if (!line || !(verdict === "clear" || verdict === "obscured" || verdict === "blocked"))
     return null;
+  if (verdict === "clear" && view.drawing.area.length) return null;
   const pieces = [...view.terrain, ...view.models];
   const names = culprits
     .slice(0, 2)

@@ -13,7 +13,7 @@ const places = new WeakMap();
 /** @param {View} view @param {Model} model */
 export function tokenRadius(view, { base, cells }) {
   const { size, cell } = view.board;
-  if (cell) return cell * Math.min(...cells) * 0.45;
+  if (cell) return cell * Math.min(...cells) * 0.48;
   const across = Array.isArray(base) ? Math.min(...base) : base;
   return Math.max(across / 2, (Math.max(...size) / 100) * SMALLEST);
 }

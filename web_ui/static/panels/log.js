@@ -23,12 +23,20 @@ export function rulingList(view, rulings, extra) {
 /** @param {View} view @param {Ruling} told */
 export function ruling(view, { ok, text: words, rolls, step, waived }) {
   const side = modelOf(view, step?.model)?.side;
+  // The first sentence says what was done, and the rest is its arithmetic.
+  const [lead] = words.split(/\. /, 1);
   const mark = ok ? waived && text.log.waived : text.log.refused;
   return h(
     "div.ruling",
     { class: !ok && "refused" },
     !ok ? icon("refused") : side ? badge(view, side) : icon("flag"),
-    h("p", null, mark && [h("b", null, mark), " "], words),
+    h(
+      "p",
+      null,
+      mark && [h("b", null, mark), " "],
+      h("span.lead", null, lead),
+      words.slice(lead.length),
+    ),
     rolls && h("div.dice", null, rolls.slice(0, MOST_DICE).map(die)),
   );
 }

@@ -56,7 +56,7 @@ export function meter(view, { name, value, most, length: isLength }, index) {
   const share = most ? Math.min(Math.max(value / most, 0), 1) : 0;
   return h(
     "span.meter",
-    { "data-index": index, style: { "--share": share } },
+    { class: value === most && "full", "data-index": index, style: { "--share": share } },
     h("span.meter-name", null, name),
     " ",
     h("b", null, most == null ? show(value) : text.forces.meter(show(value), show(most))),

@@ -30,11 +30,16 @@ export function prompts(view, send, onMisread) {
 function prompt(kind, picture, title, asks, ...rest) {
   return h(
     "div.prompt",
-    { key: kind, "data-kind": kind },
+    { key: kind, "data-kind": kind, after: kind === "chore" ? null : comeIntoView },
     h("p.kicker", null, icon(picture), title),
     h("p.asks", { role: "status" }, asks),
     rest,
   );
+}
+
+/** A page that only watches does not scroll by itself. @param {Element} element @param {boolean} isNew */
+function comeIntoView(element, isNew) {
+  if (isNew && element.querySelector("button")) element.scrollIntoView({ block: "nearest" });
 }
 
 /** @param {Asked} asked @param {Send} [send] */

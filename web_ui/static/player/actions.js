@@ -12,6 +12,8 @@ import { locating } from "./draft.js";
 /** @import { Desk } from "./desk.js" */
 
 const words = text.play;
+/** A drawer is as it was left when its panel comes back. @type {Set<string>} */
+const openDrawers = new Set();
 
 /** @param {Desk} desk */
 export function actions(desk) {
@@ -20,7 +22,7 @@ export function actions(desk) {
     return inHand(
       desk,
       `draft ${draft.offer.label} ${draft.values.length}`,
-      capital(draft.offer.label),
+      h("h2", null, capital(draft.offer.label)),
       filling(desk, draft),
     );
   if (ruler) {
@@ -28,7 +30,12 @@ export function actions(desk) {
       ruler.length > 1
         ? words.rulerReads(length(desk.view, distance(ruler[0], ruler[1])))
         : words.rulerHint;
-    return inHand(desk, "ruler", words.ruler, h("p.asks", { role: "status" }, reading));
+    return inHand(
+      desk,
+      "ruler",
+      h("h2", null, words.ruler),
+      h("p.asks", { role: "status" }, reading),
+    );
   }
   return model ? card(desk, model) : overview(desk);
 }
@@ -46,7 +53,7 @@ function inHand(desk, key, title, ...content) {
   return h(
     "section.panel.in-hand",
     { key, tabindex: -1, after },
-    h("header", null, h("h2", null, title), iconButton("close", words.close, close)),
+    h("header", null, title, iconButton("close", words.close, close)),
     content,
   );
 }
@@ -110,7 +117,19 @@ function card(desk, model) {
   return inHand(
     desk,
     `card ${model.id}`,
-    [face, h("span", null, capital(model.name), h("small", null, notes.join(" · ")))],
+    [
+      h(
+        "h2",
+        null,
+        face,
+        h("span", null, capital(model.name), h("small", null, notes.join(" · "))),
+      ),
+      canSee &&
+        iconButton("eye", words.showSight, () => desk.set({ showSight: !desk.showSight }), {
+          "aria-pressed": desk.showSight,
+        }),
+    ],
+    canSee && desk.showSight && h("p.quiet", null, words.sightKey),
     h(
       "div.meters",
       null,
@@ -118,17 +137,7 @@ function card(desk, model) {
     ),
     stats(view, model),
     h("div.buttons.fill", null, offered(desk, own, "play"), offered(desk, own, "tool")),
-    h(
-      "div.buttons",
-      null,
-      canSee &&
-        button(words.showSight, () => desk.set({ showSight: !desk.showSight }), {
-          icon: "eye",
-          "aria-pressed": desk.showSight,
-        }),
-      misread(desk, model.id),
-    ),
-    canSee && desk.showSight && h("p.quiet", null, words.sightKey),
+    misread(desk, model.id),
     corrections.length > 0 && drawer(words.corrections, corrections),
   );
 }
@@ -181,5 +190,13 @@ function misread(desk, model) {
 
 /** @param {string} title @param {Content} buttons */
 function drawer(title, buttons) {
-  return h("details.drawer", null, h("summary", null, title), h("div.buttons.fill", null, buttons));
+  /** @param {{ target: HTMLDetailsElement }} event */
+  const ontoggle = ({ target }) =>
+    target.open ? openDrawers.add(title) : openDrawers.delete(title);
+  return h(
+    "details.drawer",
+    { key: title, open: openDrawers.has(title), ontoggle },
+    h("summary", null, title),
+    h("div.buttons.fill", null, buttons),
+  );
 }

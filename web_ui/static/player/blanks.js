@@ -114,9 +114,9 @@ function odds({ view, preview }, draft) {
                 h(
                   "span.chance",
                   { title: fraction },
-                  outcome,
-                  " ",
                   h("b", null, words.chance(Math.round(chance * 100))),
+                  " ",
+                  outcome,
                 ),
               ),
           );

@@ -131,7 +131,11 @@ export class Desk {
     this.busy = true;
     this.set({});
     await this.attempt(async () => {
-      for (const step of steps) await act(step, seen);
+      for (const step of steps) {
+        const { ok, waiting, rolls } = await act(step, seen);
+        // A card stays open for the model's next step, unless there is something else to read.
+        if (!ok || waiting || rolls) this.selected = null;
+      }
       this.set({ draft: null, amending: null });
     });
     await bounce;

@@ -2,13 +2,14 @@
 
 import { unitOfBoard, wholeBoard } from "../board/board.js";
 import { disc, distance } from "../board/shapes.js";
-import { h } from "../dom.js";
+
 import { iconButton } from "../panels/parts.js";
 import { text } from "../text.js";
 
 /** @import { Desk } from "./desk.js" */
 
 const MOST_ZOOM = 5;
+const BUTTON_ZOOM = 2;
 const FINGER_PX = 14;
 const DRAG_PX = 8;
 /** @type {Record<string, Point>} */
@@ -62,17 +63,12 @@ export class Pointing {
     );
   }
 
-  get buttons() {
+  /** For one hand, which cannot pinch. */
+  get button() {
+    if (this.#zoom > 1)
+      return iconButton("whole", text.pointing.zoomOut, () => this.#look(this.#middle, 1));
     const towards = () => this.#pointer ?? this.#desk.model?.at ?? this.#middle;
-    return h(
-      "div.zoom",
-      null,
-      this.#zoom > 1 &&
-        iconButton("minus", text.pointing.zoomOut, () => this.#look(this.#middle, this.#zoom / 2), {
-          key: "out",
-        }),
-      iconButton("plus", text.pointing.zoomIn, () => this.#look(towards(), this.#zoom * 2)),
-    );
+    return iconButton("closer", text.pointing.zoomIn, () => this.#look(towards(), BUTTON_ZOOM));
   }
 
   /** @param {Point} middle @param {number} zoom */

@@ -2,7 +2,7 @@
 
 import { board, unitOfBoard } from "../board/board.js";
 import { area, bounds, disc, distance, label, trace } from "../board/shapes.js";
-import { h } from "../dom.js";
+import { classes, h } from "../dom.js";
 import { length, modelOf } from "../format.js";
 
 /** @import { Desk } from "./desk.js" */
@@ -13,21 +13,18 @@ import { length, modelOf } from "../format.js";
 export function tabletop(desk, pointing) {
   const { view, draft, selected, ruler, preview } = desk;
   const blank = draft?.tapped;
+  const sighting = desk.showSight && !draft && preview?.sight.clear;
   const wantsModel = blank?.kind === "model" || blank?.kind === "models";
   return h(
     "div.stage",
-    { class: (blank || ruler) && "aiming" },
+    { class: classes({ aiming: blank || ruler, sighting }) },
     board(view, {
       picked: draft ? draft.named : selected ? [selected] : [],
       pickable: wantsModel ? blank.options.map(({ value }) => String(value)) : null,
-      under: [
-        desk.showSight && preview?.sight.clear && sight(view, preview.sight),
-        draft && range(view, draft),
-      ],
+      under: [sighting && sight(view, preview.sight), draft && range(view, draft)],
       over: [draft && spots(view, draft), ruler && tape(view, ruler), pointing.mark],
       props: pointing.props,
     }),
-    pointing.buttons,
   );
 }
 
