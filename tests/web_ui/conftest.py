@@ -1,3 +1,4 @@
+import re
 from contextlib import ExitStack
 
 import pytest
@@ -6,6 +7,8 @@ from playwright.sync_api import expect, sync_playwright
 from tests import needs
 from tests.game.sitting import SKIRMISH
 from tests.web_ui.hosting import PATIENCE, Hosted
+
+UNREACHABLE = re.compile("net::ERR_(CONNECTION|INTERNET_DISCONNECTED)|before receiving a handshake")
 
 
 @pytest.fixture
@@ -33,7 +36,7 @@ def visit(browser):
 
     def note(message):
         # The browser itself logs each try at a server that is down, and no page can stop it.
-        if message.type == "error" and "net::ERR_CONNECTION" not in message.text:
+        if message.type == "error" and not UNREACHABLE.search(message.text):
             errors.append(message.text)
 
     def open_page(url, size=(1920, 1080), **options):

@@ -10,7 +10,7 @@ from websockets.sync.client import connect
 from tests.game.sitting import Sitting
 from web_ui.server import Server
 
-PATIENCE = 60
+PATIENCE = 30
 
 
 class Hosted:
