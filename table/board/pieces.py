@@ -100,6 +100,18 @@ class TerrainEntry(Section):
     elevation: Annotated[int, Field(ge=0, le=100)] | None = None
     pathways: tuple[Pathway, ...] = Field((), max_length=50)
     openings: tuple[Opening, ...] = Field((), max_length=50)
+    door: Annotated[Literal["closed", "open"], Folded] | None = None
+    """Makes a wall a door, and says how it starts."""
+    drawn: bool = False
+    """It is only drawn on the mat: the rules count it, but the camera has nothing to see."""
+
+    @model_validator(mode="after")
+    def _is_what_it_says(self) -> Self:
+        if self.door and self.kind != "wall":
+            raise Misplaced('only a wall can be a door; make its kind "wall"', "door")
+        if self.drawn and self.marker:
+            raise Misplaced("a piece that is drawn on the mat has no marker; take one out", "drawn")
+        return self
 
     @model_validator(mode="after")
     def _is_somewhere(self) -> Self:

@@ -27,6 +27,8 @@ class BoardEntry(Section):
     cell: Size | None = None
     unit: Annotated[Literal["in", "mm"], Folded] = "in"
     """How rulings say lengths in words. Their keys are always millimetres."""
+    picture: str | None = Field(None, pattern=r"^[^\x00]{1,500}$")
+    """The screens' background, by its path from the table file's folder."""
 
     @property
     def grid(self) -> Grid | None:

@@ -16,7 +16,12 @@ def take_edit(referee: Referee, record: Json) -> Entry:
     """Whatever the edit changes in the game's start changes now too, but for where pieces stand."""
     game = restore_game(record)
     states = referee.game.start(), game.start(), referee.state
-    merged = _merge(*(_by_id(state.model_dump()) for state in states))
+    old, new, played = (_by_id(state.model_dump()) for state in states)
+    for entry in game.table.terrain:
+        # What is drawn on the mat stands nowhere but where the file says.
+        if entry.drawn and entry.id in played["terrain"]:
+            played["terrain"][entry.id] |= {"at": entry.at, "angle": entry.angle}
+    merged = _merge(old, new, played)
     state = game.state_type.model_validate(merged | {k: list(merged[k].values()) for k in _PIECES})
     change = Change(setup=referee.journal.add_setup(record), parent=referee.desk.head)
     told = {"do": "edit", "ok": True, "text": "The game now follows the edited table file."}

@@ -168,9 +168,17 @@ class LiveTable:
         with self._lock:
             return self._clerk.close_up(question)
 
+    @property
+    def table(self) -> TableFile:
+        """The table file as the game has it now."""
+        return self._referee.game.table
+
     def portrait(self, model: str) -> Path | None:
-        entries = self._referee.game.table.model
-        name = next((entry.portrait for entry in entries if entry.id == model), None)
+        name = next((entry.portrait for entry in self.table.model if entry.id == model), None)
+        return self.folder / name if name else None
+
+    def background(self) -> Path | None:
+        name = self.table.board.picture
         return self.folder / name if name else None
 
     def note(self, name: str) -> bytes | None:

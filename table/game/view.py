@@ -49,6 +49,9 @@ class TerrainView(Frozen):
     pathways: dict[str, Outline]
     """The ends of each."""
     openings: tuple[Point, ...]
+    door: Literal["closed", "open"] | None = None
+    drawn: bool = False
+    """True if it is only drawn on the mat."""
 
 
 class WantedDie(Die):

@@ -87,4 +87,6 @@ def _terrain(entry: TerrainEntry, piece: Piece) -> TerrainView:
         height=entry.height,
         pathways={pathway.id: placed(pathway.ends, *pose) for pathway in entry.pathways},
         openings=placed((opening.at for opening in entry.openings), *pose),
+        door=entry.door and ("open" if piece.open else "closed"),
+        drawn=entry.drawn,
     )

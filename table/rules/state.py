@@ -34,6 +34,8 @@ class Piece(Frozen):
     """None until the camera has found it."""
     angle: float = 0.0
     destroyed: bool = False
+    open: bool = False
+    """True of a door that stands open, and so is in nobody's way."""
 
 
 class State(Frozen):

@@ -43,7 +43,10 @@ class TerrainGame(StepGame[S, SceneT]):
         return tuple(miniature(self.table, entry) for entry in self.table.model)
 
     def first_terrain(self) -> tuple[Piece, ...]:
-        return tuple(Piece(id=one.id, at=one.at, angle=one.angle) for one in self.table.terrain)
+        return tuple(
+            Piece(id=one.id, at=one.at, angle=one.angle, open=one.door == "open")
+            for one in self.table.terrain
+        )
 
     def card(self, state: S, model: str) -> Card:
         scene = self.scene(state)
@@ -54,7 +57,7 @@ class TerrainGame(StepGame[S, SceneT]):
         return Card(
             z=0.0 if found.away else scene.ground.footing(found).surface,
             meters=(health,),
-            notes=tuple(filter(None, (*words, sheet.notes))),
+            notes=tuple(filter(None, (*words, *sheet.notes.splitlines()))),
         )
 
     def offers(self, state: S, side: str | None) -> tuple[Offer, ...]:

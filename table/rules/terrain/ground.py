@@ -100,7 +100,7 @@ class Footing:
 
 
 class Ground:
-    """One layout of the terrain. Pieces that are destroyed or not found yet are no part of it."""
+    """One layout of the terrain. A piece that is destroyed, open or not found is no part of it."""
 
     def __init__(self, table: TableFile, rules: GroundRules, pieces: Iterable[Piece]) -> None:
         self.rules = rules
@@ -112,7 +112,7 @@ class Ground:
             [
                 _placed(entries[piece.id], piece.at, piece.angle, rules)
                 for piece in pieces
-                if piece.at is not None and not piece.destroyed
+                if piece.at is not None and not (piece.destroyed or piece.open)
             ]
         )
         self.by_id: Mapping[str, Feature] = {feature.id: feature for feature in self.features}

@@ -1,7 +1,8 @@
 """The offers of the terrain rules."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
+from table.board.pieces import TerrainEntry
 from table.rules.engine.hearing import passes
 from table.rules.engine.offering import model_blank, offer, spot_blank, tool
 from table.rules.engine.words import spoken
@@ -48,10 +49,10 @@ def terrain_tools(scene: AnyScene) -> Iterator[Offer]:
             kind="correction",
         )
     yield from _TEMPLATES
-    if scene.table.terrain:
-        pieces = tuple(
-            Option(label=one.name or one.id, value=one.id) for one in scene.table.terrain
-        )
+    if doors := _options(one for one in scene.table.terrain if one.door):
+        which = Blank(key="terrain", kind="terrain", prompt="Which door?", options=doors)
+        yield tool("Open or close a door", "door", which)
+    if pieces := _options(one for one in scene.table.terrain if not one.drawn):
         blanks = (
             Blank(key="terrain", kind="terrain", prompt="Which piece?", options=pieces),
             Blank(key="to", kind="point", prompt="Where is its centre?"),
@@ -59,6 +60,10 @@ def terrain_tools(scene: AnyScene) -> Iterator[Offer]:
         )
         step = {"do": "place-terrain"}
         yield Offer(label="Place terrain", step=step, blanks=blanks, kind="correction")
+
+
+def _options(pieces: Iterable[TerrainEntry]) -> tuple[Option, ...]:
+    return tuple(Option(label=one.name or one.id, value=one.id) for one in pieces)
 
 
 def terrain_offers(scene: AnyScene, model: Model, passages: Sequence[Passage]) -> Iterator[Offer]:

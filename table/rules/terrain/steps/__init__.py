@@ -10,6 +10,7 @@ TERRAIN_RULES: dict[str, Rule] = {
     "sight": measuring.sight_line,
     "template": measuring.template,
     "place-terrain": scenery.place_terrain,
+    "door": scenery.door,
     "dismantle": scenery.dismantle,
     "push": pushing.push,
     "climb": climbing.climb,

@@ -59,7 +59,8 @@ def name_of(scene: AnyScene, thing: str) -> str:
 
 
 def sight_told(scene: AnyScene, viewer: Model, target: str, seen: Sight) -> str:
-    by = f" by {listed([name_of(scene, one) for one in seen.culprits])}" if seen.culprits else ""
+    culprits = dict.fromkeys(name_of(scene, one) for one in seen.culprits)
+    by = f" by {listed(culprits)}" if culprits else ""
     if seen.verdict == "clear":
         told = f"{viewer.name} sees {target} clearly."
     elif seen.verdict == "obscured":

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from table.board.fields import Angle, Json, Name, Place
-from table.rules.engine.steps import Action, Step
+from table.board.pieces import TerrainEntry
+from table.rules.engine.steps import Action, BadStep, Step
 from table.rules.engine.words import listed
 from table.rules.state import Model
 from table.rules.terrain.ground import Feature
@@ -15,6 +16,12 @@ class PlaceTerrain(Step):
     terrain: Name
     to: Place
     angle: Angle | None = None
+
+
+class Door(Step):
+    terrain: Name
+    open: bool | None = None
+    """Left out, the door swings the other way."""
 
 
 class AtTerrain(Action):
@@ -60,9 +67,35 @@ def place_terrain(hearing: TerrainHearing, step: PlaceTerrain) -> Json:
     turned = {} if step.angle is None else {"angle": step.angle}
     change_piece(hearing, piece_id, at=step.to, destroyed=False, **turned)
     across, up = map(hearing.scene.length, step.to)
-    name = hearing.scene.ground.by_id[piece_id].name
+    name = _entry(hearing, piece_id).name or piece_id
     hearing.say(f"The {name} stands {across} across and {up} up.")
     return {}
+
+
+def door(hearing: TerrainHearing, step: Door) -> Json:
+    """What it takes to open a door is for the players' own game to say."""
+    entry = _entry(hearing, hearing.scene.piece_id(step.terrain))
+    name = entry.name or entry.id
+    if not entry.door:
+        raise BadStep(f'the {name} is no door; a door is a wall with door = "closed"', "terrain")
+    piece = next(one for one in hearing.scene.state.terrain if one.id == entry.id)
+    if piece.destroyed or piece.at is None:
+        hearing.forbid("away", f"The {name} is not on the board.")
+    opened = not piece.open if step.open is None else step.open
+    if opened == piece.open:
+        hearing.say(f"The {name} is {'open' if opened else 'closed'} already.")
+        return {"open": opened}
+    change_piece(hearing, entry.id, open=opened)
+    scene = hearing.scene
+    for model in () if opened else scene.on_table:
+        if scene.ground.is_in(model, scene.ground.by_id[entry.id]):
+            hearing.refuse("no-room", f"{model.name} stands in the {name}.")
+    hearing.say(f"The {name} {'opens' if opened else 'closes'}.")
+    return {"open": opened}
+
+
+def _entry(hearing: TerrainHearing, piece_id: str) -> TerrainEntry:
+    return next(one for one in hearing.scene.table.terrain if one.id == piece_id)
 
 
 def require_can_dismantle(hearing: TerrainHearing, model: Model, name: str) -> Feature:
