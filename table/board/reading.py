@@ -114,7 +114,7 @@ def parse_toml(text: str, name: str) -> Document:
     if _DOTTED_KEY.search(text):
         raise too_deep
     try:
-        data = tomllib.loads(text)
+        data = _loads(text)
     except RecursionError:
         raise too_deep from None
     except ValueError as error:
@@ -124,6 +124,14 @@ def parse_toml(text: str, name: str) -> Document:
     if nests_too_deep(data):
         raise too_deep
     return Document(name, data, text)
+
+
+def _loads(text: str) -> Json:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        # Text pasted from a page or a chat has no-break spaces, which look like any other.
+        return tomllib.loads(re.sub("[\u00a0\u202f\u3000]", " ", text))
 
 
 def read_toml(path: Path) -> Document:

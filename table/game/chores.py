@@ -5,7 +5,7 @@ import math
 from table.board.fields import Point
 from table.board.lengths import show_length
 from table.board.table_file import TableFile
-from table.game.agreement import pose_of
+from table.game.agreement import BY_EYE, pose_of, stands_at
 from table.game.spotter import Seen
 from table.game.view import Chore
 from table.game.words import sentence
@@ -61,3 +61,20 @@ def _terrain_chores(table: TableFile, state: State, seen: Seen) -> list[Chore]:
         where = {"stands": stands and stands.at, "belongs": belongs and belongs.at}
         found.append(Chore.model_validate({"key": f"terrain:{piece.id}", "text": text, **where}))
     return found
+
+
+def stand_ins(table: TableFile, state: State, seen: Seen) -> dict[str, Point]:
+    """Models that are wanted just where a dead one of their side and base stands.
+
+    Players with few miniatures raise the next skeleton with the one that fell.
+    """
+    misplaced = [model for model in state.models if model.id in seen.misplaced]
+    wanted = [model for model in misplaced if model.on_table and not seen.models.get(model.id)]
+    return {
+        model.id: at
+        for spare in misplaced
+        if not spare.alive and (at := seen.models.get(spare.id))
+        for model in wanted
+        if (model.side, model.base) == (spare.side, spare.base)
+        and stands_at(table, model, at, BY_EYE)
+    }

@@ -7,6 +7,7 @@ from table.board.errors import BadInput
 from table.board.fields import Json
 from table.board.sightings import Doubt, Look
 from table.game import actions, rolling, second_thoughts
+from table.game.chores import stand_ins
 from table.game.edits import take_edit
 from table.game.entries import Entry, Play
 from table.game.eyes import Eyes
@@ -61,7 +62,11 @@ class Clerk:
         for _ in range(_MOST_DUE_STEPS):
             self._spotter.follow()
             if self._waits_for_a_hand() or not self._referee.take_due_step():
-                return
+                break
+        referee = self._referee
+        for model, at in stand_ins(referee.game.table, referee.state, self.seen).items():
+            if self._eyes:
+                self._eyes.correct(model, at)
 
     def _waits_for_a_hand(self) -> bool:
         """Whether the game has moved a model by itself, and nobody has put it there yet."""

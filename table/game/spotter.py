@@ -80,7 +80,7 @@ class Spotter:
         if sighting is None:
             return referee.play(Play(step={"do": "remove", "model": model}, lenient=True))
         found = moves.accounts(referee, sighting, referee.last.number, lenient=True)
-        if found and found[0].state:
+        if found and found[0].state and found[0].own:
             return moves.accept(referee, model, found[0])
         return self._place([sighting], f"Overruled: {name} stays where it stands.")
 
@@ -119,9 +119,8 @@ class Spotter:
             for model in self._referee.state.models
             if self._has_moved(model, sightings.get(model.id))
         ]
-        waiting = self._referee.desk.waiting
         # A move made while dice are wanted is ruled on after them.
-        if waiting:
+        if self._referee.desk.waiting:
             return
         self._follow_terrain(look)
         gone = [model for model in moved if model.id not in sightings]
@@ -129,8 +128,8 @@ class Spotter:
         if placed := [sighting for sighting in there if self._is_set_down(sighting.id)]:
             self._set_down(placed)
         there = [sighting for sighting in there if sighting not in placed]
-        if self._looked_away and there:
-            self._ask_about_absence(there)
+        if self._looked_away and (there or gone):
+            self._ask_about_absence(there, gone)
             return
         self._looked_away = False
         for model in gone:
@@ -230,22 +229,28 @@ class Spotter:
         self._referee.tell_ruling(account.refusal, account.own[len(account.rulings) - 1])
         self._deal_with(sighting.id, sighting.at, account.refusal.text)
 
-    def _ask_about_absence(self, sightings: Sequence[ModelSighting]) -> None:
-        names = listing([self._name(sighting.id) for sighting in sightings])
+    def _ask_about_absence(self, there: Sequence[ModelSighting], gone: Sequence[Model]) -> None:
+        places = {s.id: s.at for s in there} | dict.fromkeys(model.id for model in gone)
+        names = sentence(listing([self._name(model) for model in places]))
 
         def rule() -> None:
             self._looked_away = False
 
         def put_back() -> None:
-            for sighting in sightings:
-                self._deal_with(sighting.id, sighting.at, "")
+            for model, at in places.items():
+                self._deal_with(model, at, "")
+
+        def leave() -> None:
+            for model in gone:
+                self._deal_with(model.id, None)
+                self._referee.play(Play(step={"do": "remove", "model": model.id}, lenient=True))
+            self._place(there, f"{names}: left as found.")
 
         question = Question(
             key="looked-away",
-            text=f"{sentence(names)} moved while the table was not watching. What now?",
+            text=f"{names} moved while the table was not watching. What now?",
             options=("Rule on it as play", "We will put things back", "Leave it so, with no rules"),
         )
-        leave = partial(self._place, sightings, f"{sentence(names)}: left as found.")
         self.asking.append(Asking(question, (rule, put_back, leave)))
 
     def _follow_terrain(self, look: Look) -> None:

@@ -1,3 +1,4 @@
+import itertools
 import unicodedata
 
 import pytest
@@ -68,12 +69,13 @@ def test_a_clean_file(read):
         CLEAN.replace("\n", "\r\n").encode("utf-16"),
         CLEAN.encode("utf-16-le"),
         CLEAN.encode("utf-16-be"),
+        CLEAN.replace(" = ", "\u00a0=\u00a0"),
         unicodedata.normalize("NFD", CLEAN),
         CLEAN.replace('"open"', '" Open "').replace('"building"', '"BUILDING "'),
         CLEAN.replace('"36in"', '"91,44 CM"'),
         CLEAN.replace('"36in"', '"36″"') + '[markers]\ndictionary = "dict_4x4_50"\n',
     ],
-    ids=range(10),
+    ids=itertools.count(),
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(read, saved):
     assert read(saved) == read(CLEAN)
@@ -124,7 +126,7 @@ def test_a_mistake_is_named_with_its_place_and_mend(read, old, new, said):
         (b"a = " + b"9" * 100_000, "line 1"),
         (CLEAN + '[[model]]\nid = "x"\nside = "red"\n' * MOST_MODELS, "at most 1000"),
     ],
-    ids=range(10),
+    ids=itertools.count(),
 )
 def test_what_is_no_table_file_is_refused(read, content, said):
     with pytest.raises(BadInput, match=said):

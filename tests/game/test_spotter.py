@@ -206,3 +206,11 @@ def test_the_cameras_doubt_is_a_question_with_a_close_up(table):
     assert table.live.close_up(question.key) == b"jpeg"
     assert table.answer("archer")["ok"]
     assert table.view.questions == ()
+
+
+def test_a_model_taken_off_while_the_table_was_down_is_asked_about(sit):
+    table = sit(OPEN)
+    table.reopen()
+    assert table.put(troll=None) == []
+    table.answer("leave")
+    assert (table.model("troll").alive, table.chores, table.view.questions) == (False, {}, ())

@@ -143,3 +143,13 @@ def finish_the_knight(evening):
     evening.carry(giant=cell(10, 2))
     assert set(evening.hub.colours()) != {"#000000"}
     assert evening.tap("attack", model="giant", target="knight", dice=[1])[0]["killed"]
+
+
+def test_a_fallen_skeleton_can_be_used_for_the_next_one(evening):
+    evening.tap("begin", dice=[5, 2, 3])
+    evening.tap("cast", model="necromancer", spell="raise-dead", cell=[4, 6])
+    evening.do_chores("skeleton-1")
+    evening.tap("remove", model="skeleton-1")
+    evening.tap("cast", model="necromancer", spell="raise-dead", cell=[3, 8])
+    assert evening.carry(**{"skeleton-1": cell(3, 8)}) == []
+    assert evening.view.chores == ()
