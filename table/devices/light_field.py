@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import threading
 from collections.abc import Callable, Sequence
 from typing import TypeAlias, get_args
 
@@ -43,6 +44,8 @@ _LAYERS: tuple[Meaning, ...] = get_args(Meaning)
 _ON_A_MODEL = ("active", "warning", "chore", "hit", "fall")
 # A point on the edge between two outlines has to fall in one of them.
 _OFF_THE_EDGE = (1.0e-4, 1.7e-4)
+# Shapely indexes a polygon on first use, and crashes if two lights' threads do that at once.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 def side_colours(sides: Sequence[str]) -> dict[str, str]:
@@ -108,6 +111,7 @@ class LightField:
 def _inside(rings: Sequence[shapely.Polygon], points: NDArray[np.float64]) -> NDArray[np.bool_]:
     x, y = (points + _OFF_THE_EDGE).T
     inside = np.zeros(len(points), bool)
-    for ring in rings:
-        inside ^= shapely.contains_xy(ring, x, y)
+    with _ONE_AT_A_TIME:
+        for ring in rings:
+            inside ^= shapely.contains_xy(ring, x, y)
     return inside

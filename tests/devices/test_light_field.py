@@ -1,4 +1,5 @@
 import itertools
+from concurrent.futures import ThreadPoolExecutor
 
 import cv2
 import numpy as np
@@ -87,3 +88,14 @@ def test_steady_colours_are_told_apart_by_every_eye(eye):
     (lab,) = cv2.cvtColor(seen[None], cv2.COLOR_LRGB2Lab)
     for (a, first), (b, second) in itertools.combinations(zip(steady, lab, strict=True), 2):
         assert np.linalg.norm(first - second) > 20, (a, b)
+
+
+def test_several_lights_can_sample_one_field_at_once():
+    turn = np.linspace(0, 6.2, 3000)
+    glow = Glow(meaning="area", outlines=(tuple(zip(np.cos(turn), np.sin(turn), strict=True)),))
+    points = np.random.default_rng(0).uniform(-1, 1, (500, 2))
+    alone = LightField([glow], []).colours(points)
+    with ThreadPoolExecutor(4) as lights:
+        for _ in range(200):
+            field = LightField([glow], [])
+            assert all((seen == alone).all() for seen in lights.map(field.colours, [points] * 4))
