@@ -13,6 +13,7 @@ from table.rules.state import Model, State
 
 # Wide enough to take in a ring of LEDs around the base.
 _HALO = 12.0
+_OBJECTIVE = 40.0
 
 
 def state_glows(
@@ -29,6 +30,10 @@ def state_glows(
     friends = [name for name in drawing.struck if drawing.area and models[name].side == aiming]
     glows = [
         *(Glow(meaning="zone", outlines=zone, side=side) for side, zone in zones),
+        *(
+            Glow(meaning="zone", outlines=outlines(base_shape(_OBJECTIVE, one.at)), side=one.side)
+            for one in game.objectives(state)
+        ),
         Glow(meaning="area", outlines=drawing.area),
         *around("active", game.turn(state).models),
         *around("warning", friends),

@@ -9,7 +9,7 @@ from table.board.glow import Glow
 from table.board.shapes import Base, Outline
 from table.board.table_file import BoardEntry
 from table.devices.hardware import DeviceStatus
-from table.rules.offers import Card, Offer, Turn
+from table.rules.offers import Card, Objective, Offer, Turn
 from table.rules.outcomes import Die, Drawing
 
 
@@ -117,6 +117,7 @@ class View(Frozen):
     drawing: Drawing
     """Of the step being aimed or rolled for, or else of the latest ruling."""
     glows: tuple[Glow, ...]
+    objectives: tuple[Objective, ...] = ()
     offers: tuple[Offer, ...] = ()
     secrets: tuple[str, ...] = ()
     asked: Asked | None = None

@@ -46,6 +46,7 @@ def view_of(journal: Journal, position: Position, number: int) -> View:
         rulings=tuple(rulings),
         drawing=drawing,
         glows=state_glows(game, state, drawing),
+        objectives=game.objectives(state),
     )
 
 

@@ -2,16 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Generic, TypeVar
+from fractions import Fraction
+from typing import Generic, TypeAlias, TypeVar
 
 from table.board.fields import Json, Point
 from table.board.shapes import Outline
 from table.board.table_file import TableFile
-from table.rules.offers import Card, Offer, Reading, Turn
+from table.rules.offers import Card, Objective, Offer, Reading, Turn
 from table.rules.outcomes import Outcome
 from table.rules.state import State
 
 S = TypeVar("S", bound=State)
+
+Tally: TypeAlias = Mapping[str, Mapping[str, Fraction]]
+"""For each model, the chance of each thing that may befall it. What is left over is nothing."""
 
 CAMERA_ERROR = 2.0
 """Millimetres. The camera is no better than this, so this much never makes a move illegal."""
@@ -82,6 +86,13 @@ class Game(ABC, Generic[S]):
     def zones(self, state: S) -> Mapping[str, tuple[Outline, ...]]:
         """Each side's zones of control."""
         return {}
+
+    def objectives(self, state: S) -> tuple[Objective, ...]:
+        return ()
+
+    def chances(self, state: S, step: Json) -> Tally | None:
+        """The odds of a legal step, where it has too many rolls for each to be ruled on."""
+        return None
 
     def due(self, state: S) -> Json | None:
         """A step that nobody has to choose, such as the roll for initiative."""

@@ -1,12 +1,12 @@
 """The exact chances of a step, found by ruling on it with every roll that could come."""
 
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
 from table.board.fields import Frozen, Json
-from table.rules.game import Game
+from table.rules.game import Game, Tally
 from table.rules.outcomes import ChoiceRequest, Drawing, RollRequest, Ruling
 from table.rules.state import State
 
@@ -51,16 +51,26 @@ def odds(game: Game[Any], state: State, step: Json) -> Odds:
 
 
 def _chances(game: Game[Any], state: State, step: Json) -> tuple[Chance, ...]:
-    tally: dict[str, Counter[str]] = defaultdict(Counter)
-    for ruling, weight in _rulings(game, state, step):
-        for model, upshot in ruling.upshots.items():
-            tally[model][upshot] += weight  # type: ignore[assignment]
+    tally = game.chances(state, step)
+    if tally is None:
+        tally = _counted(game, state, step)
     return tuple(
         Chance(model=model, outcome=upshot, chance=float(weight), fraction=str(weight))
         for model, upshots in sorted(tally.items())
-        for upshot, weight in [*upshots.most_common(), (UNTOUCHED, 1 - upshots.total())]
+        for upshot, weight in [
+            *sorted(upshots.items(), key=lambda item: -item[1]),
+            (UNTOUCHED, 1 - sum(upshots.values())),
+        ]
         if weight
     )
+
+
+def _counted(game: Game[Any], state: State, step: Json) -> Tally:
+    tally: dict[str, dict[str, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
+    for ruling, weight in _rulings(game, state, step):
+        for model, upshot in ruling.upshots.items():
+            tally[model][upshot] += weight
+    return tally
 
 
 def _rulings(game: Game[Any], state: State, step: Json) -> Iterator[tuple[Ruling[Any], Fraction]]:

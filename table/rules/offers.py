@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from table.board.fields import Cell, Frozen, Json
+from table.board.fields import Cell, Frozen, Json, Point
 from table.rules.outcomes import Option
 
 
@@ -59,6 +59,16 @@ class Card(Frozen):
     meters: tuple[Meter, ...] = ()
     notes: tuple[str, ...] = ()
     """Traits, conditions and anything else worth a word."""
+
+
+class Objective(Frozen):
+    """A spot that the game is played for, such as a treasure. The camera does not follow it."""
+
+    id: str
+    name: str
+    at: Point
+    side: str | None = None
+    """Who holds it."""
 
 
 class Turn(Frozen):

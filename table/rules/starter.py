@@ -63,6 +63,15 @@ class Scenery(Frozen):
     at: Place
 
 
+class Spot(Frozen):
+    """An entry of the game's own, such as a treasure. Its other keys go in as they are."""
+
+    model_config = ConfigDict(extra="allow")
+
+    section: Name
+    at: Place
+
+
 class Force(_Listed):
     models: tuple[Recruit, ...]
 
@@ -71,6 +80,9 @@ class Scenario(_Listed):
     size: tuple[Size, Size]
     cell: Size | None = None
     terrain: tuple[Scenery, ...] = ()
+    spot: tuple[Spot, ...] = ()
+    sections: str = ""
+    """More of the table file, word for word."""
 
 
 class Starters(Section):
@@ -103,8 +115,10 @@ def starter_file(
     board = Document("the board", keys).check(BoardEntry)
     parts = [
         _head(rules, setting, board),
+        *filter(None, [setting.sections.strip()]),
         *_anchors(board),
         *_terrain(setting, board),
+        *_spots(setting, board),
         *_models(chosen[: len(SIDES)], board),
     ]
     return "\n\n".join(parts) + "\n"
@@ -165,6 +179,13 @@ def _terrain(setting: Scenario, board: BoardEntry) -> Iterator[str]:
             keys["name"] = spoken(piece.id)
         keys |= {"outline": rectangle((0, 0), *piece.size), "at": at}
         yield _entry("terrain", keys | {"marker": {"id": tag, "size": _TAG}})
+
+
+def _spots(setting: Scenario, board: BoardEntry) -> Iterator[str]:
+    for spot in setting.spot:
+        at = board.size[0] / 2 + spot.at[0], board.size[1] / 2 + spot.at[1]
+        _require_on_board(board, at)
+        yield _entry(spot.section, {**(spot.model_extra or {}), "at": at})
 
 
 def _models(forces: Sequence[Force], board: BoardEntry) -> Iterator[str]:

@@ -88,6 +88,11 @@ class Scene(Generic[SheetT_co]):
         """Whether the turn is that model's."""
         return not self.table.turns or self.state.turns.side == model.side
 
+    def why_wait(self, model: Model) -> str:
+        """Why the turn is not that model's."""
+        side = self.state.turns.side
+        return f"it is {side}'s turn" if side else "initiative comes first"
+
     def stats(self, model: Model) -> dict[str, float]:
         """As modified now."""
         return self.sheet(model).stats | ({} if model.alive else {"health": 0})

@@ -21,10 +21,9 @@ def require_begun(hearing: Hearing[Scene[Any]]) -> None:
 
 def require_turn(hearing: Hearing[Scene[Any]], model: Model) -> None:
     require_begun(hearing)
-    turns = hearing.scene.state.turns
-    if not turns.deploying and not hearing.scene.may_act(model):
-        now = f"it is {turns.side}'s turn" if turns.side else "initiative comes first"
-        hearing.refuse("not-your-turn", f"{model.name} must wait: {now}.")
+    scene = hearing.scene
+    if not scene.state.turns.deploying and not scene.may_act(model):
+        hearing.refuse("not-your-turn", f"{model.name} must wait: {scene.why_wait(model)}.")
 
 
 def new_round(turns: Turns, order: tuple[str, ...]) -> Turns:
