@@ -1,11 +1,14 @@
 """Whose turn it is, for games whose sides take turns within a round."""
 
+from itertools import groupby
 from typing import Any
 
 from table.board.fields import Name
 from table.rules.engine.hearing import Hearing
 from table.rules.engine.scene import Scene, Turns
 from table.rules.engine.steps import Step
+from table.rules.engine.words import listed
+from table.rules.outcomes import Die
 from table.rules.state import Model
 
 
@@ -24,6 +27,19 @@ def require_turn(hearing: Hearing[Scene[Any]], model: Model) -> None:
     scene = hearing.scene
     if not scene.state.turns.deploying and not scene.may_act(model):
         hearing.refuse("not-your-turn", f"{model.name} must wait: {scene.why_wait(model)}.")
+
+
+def ranked(hearing: Hearing[Scene[Any]], sides: tuple[str, ...], die: int) -> list[str]:
+    """Initiative, highest first. Those that tie roll again among themselves."""
+    ranks = [sides]
+    while tied := next((rank for rank in ranks if len(rank) > 1), None):
+        dice = [Die(sides=die, why="for initiative", side=side) for side in tied]
+        faces = dict(zip(tied, hearing.roll(dice), strict=True))
+        hearing.say(f"{listed(f'{side} rolls {face}' for side, face in faces.items())}.")
+        by_face = groupby(sorted(tied, key=faces.__getitem__, reverse=True), faces.__getitem__)
+        index = ranks.index(tied)
+        ranks[index : index + 1] = [tuple(alike) for _, alike in by_face]
+    return [rank[0] for rank in ranks]
 
 
 def new_round(turns: Turns, order: tuple[str, ...]) -> Turns:

@@ -1,14 +1,19 @@
 """The round: initiative, then mana, then each side's turn."""
 
-from itertools import groupby
-
 from table.board.fields import Json
 from table.rules.engine.scene import Turns
 from table.rules.engine.steps import Step
-from table.rules.engine.turns import NextTurn, banner, handed_on, led_by, new_round, require_begun
+from table.rules.engine.turns import (
+    NextTurn,
+    banner,
+    handed_on,
+    led_by,
+    new_round,
+    ranked,
+    require_begun,
+)
 from table.rules.engine.words import capital, listed
 from table.rules.mana.scene import D6, SkirmishHearing, SkirmishScene, Spent
-from table.rules.outcomes import Die
 
 
 def initiative(hearing: SkirmishHearing, step: Step) -> Json:
@@ -18,25 +23,12 @@ def initiative(hearing: SkirmishHearing, step: Step) -> Json:
         hearing.forbid("no-turns", "This game has no initiative.")
     if scene.state.turns.side:
         hearing.refuse("already-rolled", "This round's initiative is settled.")
-    order = _ranked(hearing, scene.playing)
+    order = ranked(hearing, scene.playing, D6)
     hearing.say(f"{order[0]} goes first.")
     _open_round(hearing)
     turns = Turns(round=max(1, scene.state.turns.round), side=order[0], waiting=tuple(order[1:]))
     _start_turn(hearing, turns, order[0])
     return {"order": order}
-
-
-def _ranked(hearing: SkirmishHearing, sides: tuple[str, ...]) -> list[str]:
-    """Highest first. Those that tie roll again among themselves."""
-    ranks = [sides]
-    while tied := next((rank for rank in ranks if len(rank) > 1), None):
-        dice = [Die(sides=D6, why="for initiative", side=side) for side in tied]
-        faces = dict(zip(tied, hearing.roll(dice), strict=True))
-        hearing.say(f"{listed(f'{side} rolls {face}' for side, face in faces.items())}.")
-        by_face = groupby(sorted(tied, key=faces.__getitem__, reverse=True), faces.__getitem__)
-        index = ranks.index(tied)
-        ranks[index : index + 1] = [tuple(alike) for _, alike in by_face]
-    return [rank[0] for rank in ranks]
 
 
 def next_turn(hearing: SkirmishHearing, step: NextTurn) -> Json:
