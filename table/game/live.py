@@ -110,7 +110,10 @@ class LiveTable:
         with self._lock:
             if step and (why := self._clerk.kept_from(side, step)):
                 raise BadInput(why)
-            self._aim, shown = preview(self._referee.game, self._referee.state, step, model)
+            game, state = self._referee.game, self._referee.state
+            aim, shown = preview(game, state, step, model)
+            # Even the shape of a secret step would tell the room what it is.
+            self._aim = Aim() if step and game.keeper(state, step) else aim
             self._show()
         return shown
 

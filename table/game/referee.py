@@ -217,7 +217,7 @@ class Referee:
 
 def as_told(ruling: Ruling[Any], play: Play) -> Json:
     """A ruling as the log gives it, with the step that it rules on."""
-    return {**ruling.as_json(), "step": play.step}
+    return {**ruling.as_json(), "step": play.step} | ({"due": True} if play.due else {})
 
 
 def _wanted(desk: Desk) -> Play | None:

@@ -32,6 +32,8 @@ class Offer(Frozen):
     hint: str = ""
     kind: Literal["play", "tool", "correction"] = "play"
     """A tool, such as the ruler, changes nothing. A correction is outside the rules."""
+    group: str = ""
+    """The heading under which a screen folds it away with others, such as "Red's army"."""
 
 
 class Reading(Frozen):

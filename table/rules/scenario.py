@@ -12,6 +12,7 @@ from pydantic import ConfigDict, Field, StrictInt
 from table.board.fields import Frozen, Json
 from table.board.lengths import parse_length
 from table.board.reading import Document
+from table.rules.engine.hearing import no_such_face
 from table.rules.engine.steps import BadStep
 from table.rules.game import Game
 from table.rules.games import game_from
@@ -60,6 +61,10 @@ def _ruled(game: Game[Any], state: Any, step: Json, faces: tuple[int, ...]) -> R
         case ChoiceRequest(key=key):
             raise BadStep("this is missing; add it", key)
         case ruling:
+            # A real d10 reports its 0 as 10, but a file gives each face as it is printed.
+            for roll, face in zip(ruling.rolls, faces, strict=False):
+                if roll.from_zero and face == roll.sides:
+                    raise BadStep(no_such_face(roll, face), "dice")
             return ruling
 
 

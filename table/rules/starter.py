@@ -83,6 +83,10 @@ class Scenario(_Listed):
     spot: tuple[Spot, ...] = ()
     sections: str = ""
     """More of the table file, word for word."""
+    sideways: bool = False
+    """True if the forces face each other along a grid's rows, from the left and the right."""
+    forces: tuple[Name, ...] = ()
+    """Those that suit it best."""
 
 
 class Starters(Section):
@@ -110,7 +114,8 @@ def starter_file(
         raise BadInput(f"a new table has {len(SIDES)} forces; add more in the file itself")
     setting = _picked(stock.scenario, scenario, "scenario") if scenario else stock.scenario[0]
     chosen = [_picked(stock.force, name, "force") for name in forces]
-    chosen += [force for force in stock.force if force not in chosen] + [stock.force[0]] * 2
+    suited = [_picked(stock.force, name, "force") for name in setting.forces] or stock.force
+    chosen += [force for force in suited if force not in chosen] + [suited[0]] * 2
     keys = {"size": list(size or setting.size), "cell": setting.cell}
     board = Document("the board", keys).check(BoardEntry)
     parts = [
@@ -119,7 +124,7 @@ def starter_file(
         *_anchors(board),
         *_terrain(setting, board),
         *_spots(setting, board),
-        *_models(chosen[: len(SIDES)], board),
+        *_models(chosen[: len(SIDES)], board, sideways=setting.sideways),
     ]
     return "\n\n".join(parts) + "\n"
 
@@ -188,7 +193,7 @@ def _spots(setting: Scenario, board: BoardEntry) -> Iterator[str]:
         yield _entry(spot.section, {**(spot.model_extra or {}), "at": at})
 
 
-def _models(forces: Sequence[Force], board: BoardEntry) -> Iterator[str]:
+def _models(forces: Sequence[Force], board: BoardEntry, *, sideways: bool) -> Iterator[str]:
     kinds = [Counter(one.id or one.profile for one in force.models) for force in forces]
     shared = bool(kinds[0].keys() & kinds[1].keys())
     for side, force, totals in zip(SIDES, forces, kinds, strict=True):
@@ -199,15 +204,19 @@ def _models(forces: Sequence[Force], board: BoardEntry) -> Iterator[str]:
             seen[kind] += 1
             name = f"{side}-" * shared + f"{kind}" + f"-{seen[kind]}" * (totals[kind] > 1)
             keys = {"id": name, "side": side, "profile": recruit.profile}
-            place = _deployed(recruit.place, board, far=side != SIDES[0])
+            place = _deployed(recruit.place, board, far=side != SIDES[0], sideways=sideways)
             yield _entry("model", keys | place | (recruit.model_extra or {}))
 
 
-def _deployed(place: Cell, board: BoardEntry, *, far: bool) -> Json:
+def _deployed(place: Cell, board: BoardEntry, *, far: bool, sideways: bool) -> Json:
     if grid := board.grid:
         column, row = grid.columns // 2 + place[0], place[1]
+        room = column, 2 * row + 1
+        if sideways:
+            column, row = place[1], (grid.rows - 1) // 2 - place[0]
+            room = 2 * column + 1, row
         cell = (grid.columns - 1 - column, grid.rows - 1 - row) if far else (column, row)
-        _require_on_board(board, grid.centre(cell), grid.centre((column, 2 * row + 1)))
+        _require_on_board(board, grid.centre(cell), grid.centre(room))
         return {"cell": cell}
     x, y = board.size[0] / 2 + place[0] * PACE, (place[1] + 1) * PACE
     _require_on_board(board, (x - INCH, y), (x + INCH, 2 * y + INCH))

@@ -46,6 +46,8 @@ class Hearing(Generic[SceneT_co]):
         self.scene = scene
         """With every change made so far."""
         self.killed: list[str] = []
+        self.secret: str | None = None
+        """A rule sets this to the one side that may read its ruling."""
         self._faces = faces
         self._lenient = lenient
         self._asking = asking
@@ -66,15 +68,16 @@ class Hearing(Generic[SceneT_co]):
         raise Refusal(word, text)
 
     def roll(self, dice: Sequence[Die], *, independent: bool = False) -> list[int]:
+        """What each die counts."""
         faces = list(self._faces[len(self._rolls) :][: len(dice)])
         for die, face in zip(dice, faces, strict=False):
-            if type(face) is not int or not 1 <= face <= die.sides:
-                mend = f"a d{die.sides} has no face {face}; give 1 to {die.sides} {die.why}"
-                raise BadStep(mend, "dice")
-            self._rolls.append(Roll(face=face, **dict(die)))
+            if type(face) is not int or not (0 if die.from_zero else 1) <= face <= die.sides:
+                raise BadStep(no_such_face(die, face), "dice")
+            self._rolls.append(Roll(face=face or die.sides, **dict(die)))
         if wanted := tuple(dice[len(faces) :]):
             raise Adjourned(RollRequest(dice=wanted, drawing=self.drawing, independent=independent))
-        return faces
+        counted = zip(dice, faces, strict=True)
+        return [face % die.sides if die.from_zero else face for die, face in counted]
 
     def ask(self, request: ChoiceRequest) -> None:
         """Put a choice to the players. Where nobody can be asked, the rule takes its default."""
@@ -135,8 +138,14 @@ class Hearing(Generic[SceneT_co]):
             waived=tuple(self._waived),
             rolls=tuple(self._rolls),
             drawing=self.drawing,
+            secret=self.secret,
             upshots={model: listed(words) for model, words in self._upshots.items()},
         )
+
+
+def no_such_face(die: Die, face: object) -> str:
+    faces = f"0 to {die.sides - 1}" if die.from_zero else f"1 to {die.sides}"
+    return f"a d{die.sides} has no face {face}; give {faces} {die.why}"
 
 
 def passes(

@@ -78,8 +78,14 @@ class StepGame(Game[S], Generic[S, SceneT]):
             if hearing.scene is not scene:
                 self.conclude(hearing, scene)
         except Refusal as refusal:
-            drawing = hearing.drawing
-            return Ruling(typed.do, refusal.text, state, refused=refusal.word, drawing=drawing)
+            return Ruling(
+                typed.do,
+                refusal.text,
+                state,
+                refused=refusal.word,
+                drawing=hearing.drawing,
+                secret=self.keeper(state, step),
+            )
         except Adjourned as adjourned:
             return adjourned.request
         return hearing.ruling(typed.do, facts)
