@@ -4,7 +4,7 @@ import logging
 import queue
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Protocol, Self
@@ -17,6 +17,7 @@ from table.board.fields import Point
 from table.board.pieces import ModelEntry
 from table.board.sightings import Look
 from table.board.table_file import TableFile
+from table.game.agreement import BUMP, stands_at
 from table.game.view import CameraView
 from table.rules.state import State
 from table.vision.sources import Frame, Source
@@ -43,10 +44,11 @@ class Eyes:
         self.frame: Frame | None = None
         self.ended = threading.Event()
         """Set when a file has been played to its end."""
-        self._source, self._watcher = source, watcher
+        self._table, self._source, self._watcher = table, source, watcher
         self._tracker = Tracker(table, folder, memory)
         self._errands: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
-        self._known = {model.id for model in table.model}
+        self._entries = {model.id: model for model in table.model}
+        self._due = {model.id: table.deployed_at(model) for model in table.model}
         self._lights: Sequence[Point] = ()
         self._look: Look | None = None
         self._fault: str | None = None
@@ -66,13 +68,16 @@ class Eyes:
     def camera(self) -> Camera | None:
         return self._tracker.camera
 
-    def follow(self, state: State, lights: Sequence[Point]) -> None:
-        """Tell the tracker of models that the game has brought in, and where the LEDs are."""
-        for model in state.models:
-            if model.id not in self._known and model.on_table:
-                self._known.add(model.id)
-                keys = {"id", "side", "base", "height", "at", "angle"}
-                entry = ModelEntry.model_validate(model.model_dump(include=keys))
+    def follow(self, state: State, lights: Sequence[Point], seen: Container[str] = ()) -> None:
+        """Tell the tracker where the LEDs are, and where to expect the models not yet `seen`."""
+        for model in (model for model in state.models if model.on_table):
+            due = self._due.get(model.id)
+            elsewhere = due is None or not stands_at(self._table, model, due, BUMP)
+            if model.id not in self._due or (elsewhere and model.id not in seen):
+                self._due[model.id] = model.at
+                keys = model.model_dump(include={"id", "side", "base", "height", "at", "angle"})
+                marker = self._entries[model.id].marker if model.id in self._entries else None
+                entry = ModelEntry.model_validate(keys | {"marker": marker})
                 self._errands.put(partial(self._tracker.expect, entry))
         if lights != self._lights:
             self._lights = lights

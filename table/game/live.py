@@ -248,7 +248,8 @@ class LiveTable:
         self._hardware.show(self._glows, places_of(state))
         self._hardware.want([(d.sides, d.side) for d in rolling.wanted_dice(referee).values()])
         if self.eyes:
-            self.eyes.follow(state, [(x, y) for x, y, _ in self._hardware.leds()])
+            leds = [(x, y) for x, y, _ in self._hardware.leds()]
+            self.eyes.follow(state, leds, self._clerk.seen.models)
         self.refresh()
 
     def _build_view(self, side: str | None) -> View:
