@@ -91,11 +91,11 @@ def test_steady_colours_are_told_apart_by_every_eye(eye):
 
 
 def test_several_lights_can_sample_one_field_at_once():
-    turn = np.linspace(0, 6.2, 3000)
+    turn = np.linspace(0, 6.2, 40_000)
     glow = Glow(meaning="area", outlines=(tuple(zip(np.cos(turn), np.sin(turn), strict=True)),))
     points = np.random.default_rng(0).uniform(-1, 1, (500, 2))
     alone = LightField([glow], []).colours(points)
     with ThreadPoolExecutor(4) as lights:
-        for _ in range(200):
+        for _ in range(20):
             field = LightField([glow], [])
             assert all((seen == alone).all() for seen in lights.map(field.colours, [points] * 4))
