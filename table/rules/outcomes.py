@@ -76,6 +76,8 @@ class Ruling(Generic[S_co]):
             told["refused"] = self.refused
         if self.waived:
             told["waived"] = list(self.waived)
+        if self.upshots:
+            told["upshots"] = dict(self.upshots)
         if shown := [roll for roll in self.rolls if not roll.hidden]:
             told["rolls"] = [roll.model_dump(mode="json", exclude={"hidden"}) for roll in shown]
         if drawing := self.drawing.model_dump(mode="json", exclude_defaults=True):
