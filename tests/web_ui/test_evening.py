@@ -16,12 +16,9 @@ def test_a_turn_on_two_phones_outlasts_a_restart_and_a_dropped_connection(host, 
     latest = tv.locator(".told li").first
 
     press(red, "Begin")
-    for phone, face, asked in (
-        (red, "6", "Red rolls"),
-        (blue, "1", "Blue rolls"),
-        (red, "4", "mana"),
-    ):
-        expect(phone.locator(".prompt")).to_contain_text(asked)
+    # Each phone gives its own side's die, whichever the rules list first.
+    for phone, face, dice in ((blue, "1", "d6d6"), (red, "6", "d61"), (red, "4", "mana")):
+        expect(phone.locator(".prompt")).to_contain_text(dice)
         press(phone, face)
     for page in (red, blue, tv):
         expect(page.locator("h1")).to_contain_text("red's turn")
@@ -41,6 +38,8 @@ def test_a_turn_on_two_phones_outlasts_a_restart_and_a_dropped_connection(host, 
     expect(tv.locator(".glow.area")).to_be_visible()
     press(red, "Confirm")
     expect(blue.locator(".prompt")).to_contain_text("Archer")
+    expect(red.get_by_text("Roll for Blue")).to_be_visible()
+    expect(red.get_by_role("button", name="6", exact=True)).to_be_hidden()
     press(blue, "6")
     expect(tv.locator(".prompt")).to_contain_text("Knight")
 
@@ -56,7 +55,8 @@ def test_a_turn_on_two_phones_outlasts_a_restart_and_a_dropped_connection(host, 
     red.context.set_offline(True)
     expect(red.get_by_text("Out of date")).to_be_visible()
     press(blue, "1")
-    expect(latest).to_contain_text("Knight takes 1")
+    expect(latest.locator(".fates")).to_contain_text("Knight takes 1")
+    expect(tv.locator(".label.fate")).to_have_text("takes 1")
     expect(red.get_by_text("Out of date")).to_be_visible()
     red.context.set_offline(False)
     expect(red.locator(".latest")).to_contain_text("Knight takes 1")

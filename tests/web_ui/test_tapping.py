@@ -56,6 +56,37 @@ def test_overruling_correcting_undoing_and_warning(host, visit):
     assert serious_findings(page) == []
 
 
+def test_quick_taps_move_and_attack_on_a_turned_board(host, visit):
+    table = host()
+    page = visit(f"{table.url}/player", PHONE)
+    for name in ("Table", "Turn the board", "Play"):
+        press(page, name)
+    guard, knight = (
+        page.locator(f'[data-model="{model}"] .emblem').bounding_box()
+        for model in ("guard", "knight")
+    )
+    assert knight["y"] > guard["y"] + guard["height"] / 2
+
+    held = []
+    page.route("**/api/aim", lambda route: held.append(route), times=1)
+    tap_cell(page, 2, 2, CELL)
+    tap_cell(page, 4, 3, CELL)
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].continue_()
+    expect(page.get_by_role("button", name="Confirm")).to_be_visible()
+    for key in ("ArrowRight", "Enter"):
+        page.get_by_role("application").press(key)
+    press(page, "Confirm")
+    assert last(table, page)["step"]["cell"] == [2, 3]
+
+    tap_cell(page, 8, 3, CELL)
+    tap_cell(page, 9, 3, CELL)
+    press(page, "Confirm")
+    press(page, "6")
+    assert "Guard attacks Knight" in last(table, page)["text"]
+
+
 def test_chores_questions_and_putting_the_camera_right(host, visit, monkeypatch):
     table = host(camera=True)
     told = []
@@ -108,7 +139,7 @@ def test_a_free_board_by_keyboard_with_its_ruler_templates_and_dice(host, visit)
     tap(page, (100, 200))
     tap(page, (354, 200))
     expect(page.get_by_text("10″, from point to point")).to_be_visible()
-    press(page, "Show the whole board")
+    press(page, "Zoom out")
     press(page, "Close")
 
     press(page, "Circle template")

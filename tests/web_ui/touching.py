@@ -21,12 +21,13 @@ def settle(page):
 
 def press(page, name, exact=True, role="button"):
     settle(page)
-    page.get_by_role(role, name=name, exact=exact).first.click()
+    explained = page.locator("button.explained", has=page.get_by_text(name, exact=True))
+    page.get_by_role(role, name=name, exact=exact).or_(explained).first.click()
 
 
 def tap(page, at):
     settle(page)
-    page.mouse.click(*page.locator("svg.board").evaluate(_ON_SCREEN, list(at)))
+    page.mouse.click(*page.locator("svg.board .ground").evaluate(_ON_SCREEN, list(at)))
 
 
 def tap_cell(page, column, row, cell=38.1):

@@ -57,6 +57,7 @@ interface Die {
   why: string;
   side: string | null;
   face: number | null;
+  from_zero?: boolean;
 }
 
 interface Ruling {
@@ -68,6 +69,7 @@ interface Ruling {
   waiting?: boolean;
   waived?: string[];
   rolls?: Die[];
+  upshots?: Record<string, string>;
   step?: Step;
 }
 
@@ -148,6 +150,7 @@ interface View {
   rulings: Ruling[];
   drawing: Drawing;
   glows: Glow[];
+  objectives: { id: string; name: string; at: Point; side: string | null }[];
   offers: Offer[];
   secrets: string[];
   asked: Asked | null;
@@ -157,9 +160,17 @@ interface View {
   can_redo: boolean;
   advisory: boolean;
   camera: { state: string; text: string; advice: string[] };
-  devices: { name: string; ok: boolean; text: string; battery: number | null }[];
+  devices: {
+    name: string;
+    ok: boolean;
+    text: string;
+    battery: number | null;
+    signal: number | null;
+  }[];
   leds: [number, number, string][];
   troubles: string[];
+  /** Degrees clockwise by which this screen turns the board. The page sets it. */
+  facing?: number;
 }
 
 interface LiveView extends View {

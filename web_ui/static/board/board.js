@@ -2,8 +2,9 @@
 
 import { h } from "../dom.js";
 import { text } from "../text.js";
-import { groundMarks, sightLine, topMarks } from "./marks.js";
-import { trace } from "./shapes.js";
+import { turnedCorners } from "./facing.js";
+import { groundMarks, objectives, sightLine, topMarks } from "./marks.js";
+import { bounds, trace } from "./shapes.js";
 import { terrain, terrainLabels, textures } from "./terrain.js";
 import { tokens } from "./tokens.js";
 
@@ -11,6 +12,7 @@ import { tokens } from "./tokens.js";
  * @typedef {object} BoardOptions
  * @property {string[]} [picked] The models and terrain to ring.
  * @property {string[] | null} [pickable] If given, all other models are dimmed.
+ * @property {string[]} [spent] The models to fade, as done for this turn.
  * @property {Content} [mat] Drawn in place of the plain mat.
  * @property {Content} [under] Drawn under the models.
  * @property {Content} [over] Drawn over everything.
@@ -24,13 +26,14 @@ export function unitOfBoard(view) {
 
 /** The whole board and its rim, as a `viewBox`. @param {View} view */
 export function wholeBoard(view) {
-  const [width, depth] = view.board.size;
+  const { left, right, near, far } = bounds(turnedCorners(view));
   const rim = unitOfBoard(view) * 1.2;
-  return [-rim, -depth - rim, width + 2 * rim, depth + 2 * rim];
+  return [left - rim, -far - rim, right - left + 2 * rim, far - near + 2 * rim];
 }
 
 /** @param {View} view @param {BoardOptions} [options] */
-export function board(view, { picked = [], pickable = null, mat, under, over, props } = {}) {
+export function board(view, options = {}) {
+  const { picked = [], pickable = null, spent = [], mat, under, over, props } = options;
   const [width, height] = view.board.size;
   const unit = unitOfBoard(view);
   const [x, y, across, down] = wholeBoard(view);
@@ -46,13 +49,17 @@ export function board(view, { picked = [], pickable = null, mat, under, over, pr
     },
     h("defs", null, textures(unit)),
     h("rect.rim", { x, y, width: across, height: down, rx: unit * 1.4 }),
-    h("rect.mat", { y: -height, width, height, rx: unit * 0.4 }),
-    h("g", null, mat, grid(view)),
-    h("g", null, terrain(view, unit, picked)),
-    h("g", null, groundMarks(view), under, sightLine(view)),
-    h("g", null, terrainLabels(view, unit)),
-    h("g", null, tokens(view, picked, pickable)),
-    h("g", null, topMarks(view, unit), over),
+    h(
+      "g.ground",
+      { transform: `rotate(${view.facing ?? 0})` },
+      h("rect.mat", { y: -height, width, height, rx: unit * 0.4 }),
+      h("g", null, mat, grid(view)),
+      h("g", null, terrain(view, unit, picked)),
+      h("g", null, groundMarks(view), under, sightLine(view)),
+      h("g", null, terrainLabels(view, unit), objectives(view, unit)),
+      h("g", null, tokens(view, picked, pickable, spent)),
+      h("g", null, topMarks(view, unit), over),
+    ),
   );
 }
 

@@ -3,10 +3,12 @@
 import { h } from "../dom.js";
 import { capital, livery, modelOf } from "../format.js";
 import { text } from "../text.js";
+import { upright } from "./facing.js";
 import { area, bounds, disc, label, trace } from "./shapes.js";
 import { tokenRadius } from "./tokens.js";
 
 const ON_THE_GROUND = ["zone", "reach", "area", "warning"];
+const STAR = "M0-1 .26-.36.95-.31.43.14.59.81 0 .45-.59.81-.43.14-.95-.31-.26-.36Z";
 
 /** @param {View} view */
 function latest(view) {
@@ -34,6 +36,21 @@ export function groundMarks(view) {
   ];
 }
 
+/** What the game is played for. One that a side holds has that side's colour. @param {View} view @param {number} unit */
+export function objectives(view, unit) {
+  return view.objectives.map(({ id, name, at, side }) =>
+    h(
+      "g.objective",
+      { key: id, style: side ? livery(view, side).style : {} },
+      h("path", {
+        d: STAR,
+        transform: `translate(${at[0]} ${-at[1]}) ${upright(view)} scale(${unit * 1.8})`,
+      }),
+      label(view, at, -unit * 3.2, capital(name), { class: "place" }),
+    ),
+  );
+}
+
 /** @param {View} view */
 export function sightLine(view) {
   const { line, verdict } = view.drawing;
@@ -50,10 +67,10 @@ export function topMarks(view, unit) {
     fallen.map((id) => burst(view, id, "fall")),
     view.chores.map((chore) => choreMark(view, chore, unit)),
     view.questions.map(
-      ({ at }) =>
-        at && [disc("circle.errand", at, unit * 3), label(view, [at[0], at[1] + unit * 4.5], "?")],
+      ({ at }) => at && [disc("circle.errand", at, unit * 3), label(view, at, unit * 4.5, "?")],
     ),
     verdictLabel(view, unit),
+    fates(view, unit),
   ];
 }
 
@@ -67,6 +84,18 @@ function burst(view, id, kind) {
   );
 }
 
+/** What the latest blow or fall did, beside each model that it befell. @param {View} view @param {number} unit */
+function fates(view, unit) {
+  const { hurt, fallen } = view.drawing;
+  const upshots = Object.entries(view.rulings.at(-1)?.upshots ?? {});
+  return upshots.map(([id, words]) => {
+    const model = modelOf(view, id);
+    if (!model?.at || !(hurt.includes(id) || fallen.includes(id))) return null;
+    const props = { key: `${id} ${latest(view)}`, class: "fate" };
+    return label(view, model.at, tokenRadius(view, model) + unit * 2.4, words, props);
+  });
+}
+
 /** @param {View} view @param {Chore} chore @param {number} unit */
 function choreMark(view, { stands, belongs }, unit) {
   const spot = belongs ?? stands;
@@ -78,7 +107,7 @@ function choreMark(view, { stands, belongs }, unit) {
         disc("circle.stray", stands, unit * 0.8),
       ],
     disc("circle.errand", spot, unit * 3),
-    label(view, [spot[0], spot[1] - unit * 4.6], belongs ? text.board.putHere : text.board.takeOff),
+    label(view, spot, -unit * 4.6, belongs ? text.board.putHere : text.board.takeOff),
   ];
 }
 
@@ -95,6 +124,5 @@ function verdictLabel(view, unit) {
   const words = names.length
     ? text.board.blockedBy(text.board[verdict], names.join(", "))
     : text.board[verdict];
-  const [x, y] = bounds(line).middle;
-  return label(view, [x, y + unit * 3.4], words);
+  return label(view, bounds(line).middle, unit * 3.4, words);
 }

@@ -1,6 +1,7 @@
 // The board is drawn in millimetres. Its y runs away from the viewer, so a drawing's y is -y.
 
 import { h } from "../dom.js";
+import { turned, turnedCorners, upright } from "./facing.js";
 
 /** @param {Point[]} points */
 export function trace(points) {
@@ -50,14 +51,19 @@ export function bounds(points) {
 }
 
 /**
- * Words on the board, kept inside its edges.
- * @param {View} view @param {Point} at @param {string} words @param {string} [kind]
+ * Words on the board, `rise` above a place on the screen, and kept inside the board's edges.
+ * @param {View} view @param {Point} at @param {number} rise @param {string} words
+ * @param {Record<string, any>} [props]
  */
-export function label(view, [x, y], words, kind) {
-  const [width, depth] = view.board.size;
-  const anchor = x < width * 0.1 ? "start" : x > width * 0.9 ? "end" : "middle";
-  const inside = Math.min(Math.max(y, depth * 0.01), depth * 0.99);
-  return h("text.label", { class: kind, x, y: -inside, "text-anchor": anchor }, words);
+export function label(view, at, rise, words, props) {
+  const [x, y] = turned(at, view.facing);
+  const { left, right, near, far } = bounds(turnedCorners(view));
+  const across = (x - left) / (right - left);
+  const anchor = across < 0.1 ? "start" : across > 0.9 ? "end" : "middle";
+  const margin = (far - near) * 0.01;
+  const inside = Math.min(Math.max(y + rise, near + margin), far - margin);
+  const place = { x, y: -inside, "text-anchor": anchor, transform: upright(view) };
+  return h("text.label", { ...place, ...props }, words);
 }
 
 /** Each side's shape, in a circle of radius 1, so that colour never has to tell them apart. */

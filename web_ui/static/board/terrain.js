@@ -3,6 +3,7 @@
 import { classes, h } from "../dom.js";
 import { capital, length } from "../format.js";
 import { text } from "../text.js";
+import { turned, turnedCorners, upright } from "./facing.js";
 import { area, bounds, disc, trace } from "./shapes.js";
 
 const FLAT_MM = 3;
@@ -68,14 +69,16 @@ function shadow({ outline, height }) {
 
 /** Names go along the far edge, or along a thin piece, out of the models' way. @param {View} view @param {number} unit */
 export function terrainLabels(view, unit) {
+  const edge = bounds(turnedCorners(view)).far;
   return view.terrain.map((piece) => {
-    const { left, right, near, far, middle } = bounds(piece.outline);
-    const upright = far - near > 2.5 * (right - left);
-    const above = Math.min(far + unit * 1.3, view.board.size[1] - unit);
-    const [x, y] = upright ? [left - unit * 1.3, middle[1]] : [middle[0], above];
+    const outline = piece.outline.map((point) => turned(point, view.facing));
+    const { left, right, near, far, middle } = bounds(outline);
+    const thin = far - near > 2.5 * (right - left);
+    const above = Math.min(far + unit * 1.3, edge - unit);
+    const [x, y] = thin ? [left - unit * 1.3, middle[1]] : [middle[0], above];
     const height =
       piece.height > FLAT_MM ? ` ${text.board.height(length(view, piece.height))}` : "";
-    const transform = `translate(${x} ${-y}) rotate(${upright ? -90 : 0})`;
+    const transform = `${upright(view)} translate(${x} ${-y}) rotate(${thin ? -90 : 0})`;
     return h(
       "text.label.place",
       { transform, "text-anchor": "middle" },

@@ -2,6 +2,7 @@
 
 import { classes, h } from "../dom.js";
 import { initials, livery } from "../format.js";
+import { upright } from "./facing.js";
 import { distance, emblem } from "./shapes.js";
 
 const SMALLEST = 1.45;
@@ -18,8 +19,8 @@ export function tokenRadius(view, { base, cells }) {
   return Math.max(across / 2, (Math.max(...size) / 100) * SMALLEST);
 }
 
-/** @param {View} view @param {string[]} picked @param {string[] | null} pickable */
-export function tokens(view, picked, pickable) {
+/** @param {View} view @param {string[]} picked @param {string[] | null} pickable @param {string[]} spent */
+export function tokens(view, picked, pickable, spent) {
   const { hurt, struck, culprits, fallen, route } = view.drawing;
   return view.models.map((model) => {
     const { id, at } = model;
@@ -29,6 +30,7 @@ export function tokens(view, picked, pickable) {
       slain: !model.on_table,
       picked: picked.includes(id),
       dimmed: pickable && !pickable.includes(id) && !picked.includes(id),
+      spent: spent.includes(id),
       culprit: culprits.includes(id),
       raised: model.z > 3,
     });
@@ -41,7 +43,7 @@ export function tokens(view, picked, pickable) {
       base(model),
       h(
         "g",
-        { transform: `scale(${tokenRadius(view, model)})` },
+        { transform: `${upright(view)} scale(${tokenRadius(view, model)})` },
         view.turn.models.includes(id) && h("circle.acting", { r: 1.38 }),
         picked.includes(id) && h("circle.chosen", { r: 1.42 }),
         struck.includes(id) &&

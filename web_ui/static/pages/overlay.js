@@ -1,6 +1,7 @@
 // A see-through page to lay over a stream. `?show=score,ruling,board` picks its parts.
 
 import { board } from "../board/board.js";
+import { faced } from "../board/facing.js";
 import { h, render } from "../dom.js";
 import { follow } from "../feed.js";
 import { capital, livery } from "../format.js";
@@ -50,7 +51,7 @@ follow((view, link) =>
         "main.overlay",
         null,
         parts.includes("score") && score(view),
-        parts.includes("board") && h("div.stage", null, board(view)),
+        parts.includes("board") && h("div.stage", null, board(faced(view))),
         parts.includes("ruling") && lowerThird(view),
       ),
   ),

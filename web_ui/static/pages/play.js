@@ -1,5 +1,7 @@
 // The page to play on: a dashboard on a wide screen, and one section at a time on a phone.
 
+import { stayAwake } from "../awake.js";
+import { wholeBoard } from "../board/board.js";
 import { h, render } from "../dom.js";
 import { follow } from "../feed.js";
 import { capital } from "../format.js";
@@ -39,7 +41,7 @@ let table = null;
 function draw() {
   if (!table) return;
   const { desk, pointing } = table;
-  const [width, depth] = desk.view.board.size;
+  const [, , width, depth] = wholeBoard(desk.view);
   const props = {
     class: width > 1.25 * depth && "broad",
     "data-link": desk.link,
@@ -106,13 +108,7 @@ function phone(desk, pointing) {
   const asks = Number(Boolean(view.asked)) + view.questions.length + view.chores.length;
 
   return [
-    h(
-      "header.top",
-      null,
-      link === "live"
-        ? [turnBanner(view), seatMark(view), tab === "play" && pointing.button]
-        : linkStatus(link),
-    ),
+    h("header.top", null, link === "live" ? [turnBanner(view), seatMark(view)] : linkStatus(link)),
     tab === "play" && tabletop(desk, pointing),
     h("div.column", { key: tab, tabindex: 0 }, notice(desk), sections[tab]()),
     h(
@@ -126,6 +122,7 @@ function phone(desk, pointing) {
           "aria-current": each === tab,
         });
       }),
+      pointing.button,
       undoButton(desk),
     ),
   ];
@@ -155,7 +152,11 @@ function asking(desk) {
 
 /** @param {Desk} desk */
 function switches(desk) {
-  return [refereePanel(desk), preferences(desk.view, sound, draw), screensPanel()];
+  return [
+    refereePanel(desk),
+    preferences(desk.view, sound, () => desk.follow(desk.view, desk.link)),
+    screensPanel(),
+  ];
 }
 
 /** @param {Desk} desk */
@@ -192,4 +193,5 @@ function show(view, link) {
   table.desk.follow(view, link);
 }
 
+if (location.pathname === "/") stayAwake();
 follow(show, { offers: "true" });

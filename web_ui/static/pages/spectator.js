@@ -1,5 +1,6 @@
 // The page for a TV. It needs no input.
 
+import { stayAwake } from "../awake.js";
 import { h, render } from "../dom.js";
 import { follow } from "../feed.js";
 import { icon } from "../icons.js";
@@ -43,6 +44,7 @@ function draw(view, link) {
   );
 }
 
+stayAwake();
 follow((view, link) => {
   sound.hear(view, link);
   draw(view, link);

@@ -1,7 +1,9 @@
 // The game as a spectator sees it, live or in a replay.
 
 import { board } from "../board/board.js";
+import { faced } from "../board/facing.js";
 import { h } from "../dom.js";
+import { capital, livery } from "../format.js";
 import { text } from "../text.js";
 import { turnBanner } from "./banner.js";
 import { force } from "./forces.js";
@@ -18,7 +20,7 @@ export function arena(view, { mat, status } = {}) {
   const across = Math.ceil(view.models.length / MOST_ROWS) || 1;
   const rows = Math.ceil(view.models.length / across) + view.sides.length * ROWS_FOR_A_HEADING;
   return [
-    h("div.stage", null, board(view, { mat })),
+    h("div.stage", null, board(faced(view), { mat }), result(view)),
     h(
       "div.commentary",
       null,
@@ -36,4 +38,11 @@ export function arena(view, { mat, status } = {}) {
       view.sides.map(({ id }) => force(view, id)),
     ),
   ];
+}
+
+/** The end of the game, across the board. The banner has already said it. @param {View} view */
+function result(view) {
+  const { over, winner, text: words } = view.turn;
+  const { style } = livery(view, winner);
+  return over && h("p.outcome", { style, "aria-hidden": true }, capital(words));
 }

@@ -9,6 +9,7 @@ import { text } from "../text.js";
 import { panel } from "./parts.js";
 
 const PICTURE_MS = 250;
+const WEAK_DBM = -80;
 const DARK = "#000000";
 
 /**
@@ -74,12 +75,14 @@ export function lightsPanel(view) {
           disc("circle", [x, y], radius, { fill, class: fill === DARK && "dark" }),
         ),
       ),
-    devices.map(({ name, ok, text: words, battery }) =>
+    devices.map(({ name, ok, text: words, battery, signal }) =>
       h(
         "p.status",
         { "data-state": ok ? "watching" : "trouble" },
         `${name}: ${words}`,
         battery != null && ` (${text.camera.battery(battery)})`,
+        signal != null &&
+          ` (${signal < WEAK_DBM ? text.camera.weakSignal : text.camera.goodSignal})`,
       ),
     ),
   );
@@ -87,7 +90,7 @@ export function lightsPanel(view) {
 
 /** A `viewBox` for the board and any LEDs beside it. @param {View} view */
 function around(view) {
-  const [x, y, width, height] = wholeBoard(view);
+  const [x, y, width, height] = wholeBoard({ ...view, facing: 0 });
   const rim = -x * 2;
   const [xs, ys] = [view.leds.map((led) => led[0]), view.leds.map((led) => -led[1])];
   const [left, top] = [Math.min(x, Math.min(...xs) - rim), Math.min(y, Math.min(...ys) - rim)];

@@ -1,7 +1,7 @@
 // The rulings, in the referee's words.
 
 import { h } from "../dom.js";
-import { modelOf } from "../format.js";
+import { modelOf, nameOf } from "../format.js";
 import { icon } from "../icons.js";
 import { text } from "../text.js";
 import { badge, die } from "./parts.js";
@@ -21,10 +21,12 @@ export function rulingList(view, rulings, extra) {
 }
 
 /** @param {View} view @param {Ruling} told */
-export function ruling(view, { ok, text: words, rolls, step, waived }) {
+export function ruling(view, { ok, text: words, rolls, step, waived, upshots = {} }) {
   const side = modelOf(view, step?.model)?.side;
   // The first sentence says what was done, and the rest is its arithmetic.
-  const [lead] = words.split(/\. /, 1);
+  const [lead] = words.split(/(?<=\.) /, 1);
+  const rest = words.slice(lead.length);
+  const fates = Object.entries(upshots).map(([id, fate]) => text.log.fate(nameOf(view, id), fate));
   const mark = ok ? waived && text.log.waived : text.log.refused;
   return h(
     "div.ruling",
@@ -35,7 +37,8 @@ export function ruling(view, { ok, text: words, rolls, step, waived }) {
       null,
       mark && [h("b", null, mark), " "],
       h("span.lead", null, lead),
-      words.slice(lead.length),
+      rest && fates.length > 0 && h("span.fates", null, fates.join(" ")),
+      rest && h("span.rest", null, rest),
     ),
     rolls && h("div.dice", null, rolls.slice(0, MOST_DICE).map(die)),
   );

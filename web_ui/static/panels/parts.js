@@ -37,6 +37,22 @@ export function panel(title, kind, ...content) {
   );
 }
 
+/** A drawer is as it was left when its panel comes back. @type {Set<string>} */
+const openDrawers = new Set();
+
+/** @param {string} title @param {Content} content */
+export function drawer(title, content) {
+  /** @param {{ target: HTMLDetailsElement }} event */
+  const ontoggle = ({ target }) =>
+    target.open ? openDrawers.add(title) : openDrawers.delete(title);
+  return h(
+    "details.drawer",
+    { key: title, open: openDrawers.has(title), ontoggle },
+    h("summary", null, title),
+    content,
+  );
+}
+
 /** A side's shape and colour, as on its tokens; with a name, its initials too. @param {View} view @param {string | null} side @param {string} [name] */
 export function badge(view, side, name) {
   const { index, style } = livery(view, side);
@@ -64,8 +80,15 @@ export function meter(view, { name, value, most, length: isLength }, index) {
   );
 }
 
-/** @param {Die} die */
-export function die({ sides, face }) {
+/** The number on a face. @param {Die} die @param {number} face */
+export function printed({ sides, from_zero }, face) {
+  return from_zero ? face % sides : face;
+}
+
+/** @param {Die} rolled */
+export function die(rolled) {
+  const { sides } = rolled;
+  const face = rolled.face && printed(rolled, rolled.face);
   const label = face == null ? text.log.wantedDie(sides) : text.log.die(sides, face);
   return h(
     "span.die",

@@ -1,5 +1,6 @@
 // How one screen looks and sounds.
 
+import { turnBoard } from "../board/facing.js";
 import { h } from "../dom.js";
 import { unitOf } from "../format.js";
 import { choose, setting } from "../settings.js";
@@ -25,6 +26,10 @@ export function preferences(view, sound, draw) {
       ),
     );
   }
+  function turn() {
+    turnBoard();
+    draw();
+  }
   return [
     panel(text.sound.title, "sound", sound.switches(draw)),
     panel(
@@ -32,6 +37,7 @@ export function preferences(view, sound, draw) {
       "screen",
       either("theme", ["auto", "dark", "light"], setting("theme", "auto")),
       either("unit", ["in", "mm"], unitOf(view)),
+      button(text.table.turn, turn, { icon: "turn" }),
     ),
   ];
 }

@@ -2,9 +2,10 @@
 
 import { address } from "../client.js";
 import { h } from "../dom.js";
+import { capital } from "../format.js";
 import { icon } from "../icons.js";
 import { text } from "../text.js";
-import { button, die, entry } from "./parts.js";
+import { button, die, drawer, entry, printed } from "./parts.js";
 
 /** @import { IconName } from "../icons.js" */
 /** @typedef {(...steps: Step[]) => unknown} Send */
@@ -20,7 +21,7 @@ const words = text.prompts;
 export function prompts(view, send, onMisread) {
   return [
     view.troubles.map((trouble) => prompt("trouble", "alert", words.trouble, trouble)),
-    view.asked && roll(view.asked, send),
+    view.asked && roll(view.asked, view.viewer, send),
     view.questions.map((each) => question(each, send)),
     view.chores.map((each) => chore(each, send, onMisread)),
   ];
@@ -42,34 +43,39 @@ function comeIntoView(element, isNew) {
   if (isNew && element.querySelector("button")) element.scrollIntoView({ block: "nearest" });
 }
 
-/** @param {Asked} asked @param {Send} [send] */
-function roll({ text: asks, dice, can_cancel }, send) {
+/** A side's phone gives its own dice first, and the other side's only from a drawer. @param {Asked} asked @param {string | null} viewer @param {Send} [send] */
+function roll({ text: asks, dice, can_cancel }, viewer, send) {
   const open = dice.flatMap(({ face }, slot) => (face == null ? [slot] : []));
-  const [slot] = open;
+  const own = open.filter((slot) => !viewer || [viewer, null].includes(dice[slot].side));
+  const slots = own.length ? own : open;
+  const [slot] = slots;
+  const { sides, side, why } = dice[slot];
+  const giving = send && [
+    faces(dice[slot], (value) => send({ do: "die", value, slot })),
+    h(
+      "div.buttons",
+      null,
+      button(words.rollForMe, () => send({ do: "die", slot }), { icon: "die", class: "primary" }),
+      slots.length > 1 &&
+        button(words.rollAll(slots.length), () =>
+          send(...slots.map((slot) => ({ do: "die", slot }))),
+        ),
+      can_cancel && button(words.cancel, () => send({ do: "cancel" })),
+    ),
+  ];
   return prompt(
     "roll",
     "die",
     words.roll,
-    asks,
+    slot === open[0] ? asks : words.yourRoll(sides, why),
     (dice.length > 1 || !send) && h("div.dice", null, dice.map(die)),
-    send && [
-      faces(dice[slot].sides, (value) => send({ do: "die", value, slot })),
-      h(
-        "div.buttons",
-        null,
-        button(words.rollForMe, () => send({ do: "die", slot }), { icon: "die", class: "primary" }),
-        open.length > 1 &&
-          button(words.rollAll(open.length), () =>
-            send(...open.map((slot) => ({ do: "die", slot }))),
-          ),
-        can_cancel && button(words.cancel, () => send({ do: "cancel" })),
-      ),
-    ],
+    own.length ? giving : giving && drawer(words.rollFor(capital(side ?? "")), giving),
   );
 }
 
-/** @param {number} sides @param {(face: number) => unknown} onPick */
-export function faces(sides, onPick) {
+/** @param {Die} wanted @param {(face: number) => unknown} onPick */
+function faces(wanted, onPick) {
+  const { sides } = wanted;
   if (sides > MOST_FACE_BUTTONS) {
     return entry(words.face, { type: "number", min: 1, max: sides }, (typed) =>
       onPick(Number(typed)),
@@ -83,16 +89,16 @@ export function faces(sides, onPick) {
       "aria-label": words.face,
       style: { "--across": sides % 5 ? (sides % 6 ? 4 : 6) : 5 },
     },
-    all.map((face) => button(face, () => onPick(face))),
+    all.map((face) => button(printed(wanted, face), () => onPick(face))),
   );
 }
 
 /** @param {Question} question @param {Send} [send] */
-function question({ key, text: asks, options, close_up }, send) {
+function question({ key, text: asks, options, side, close_up }, send) {
   return prompt(
     "question",
     "question",
-    words.question,
+    side ? words.questionFor(capital(side)) : words.question,
     asks,
     send && [
       close_up &&

@@ -4,7 +4,7 @@ import { distance } from "../board/shapes.js";
 import { address } from "../client.js";
 import { h } from "../dom.js";
 import { capital, length } from "../format.js";
-import { badge, button, iconButton, meter, panel } from "../panels/parts.js";
+import { badge, button, drawer, iconButton, meter, panel } from "../panels/parts.js";
 import { text } from "../text.js";
 import { filling } from "./blanks.js";
 import { locating } from "./draft.js";
@@ -12,8 +12,6 @@ import { locating } from "./draft.js";
 /** @import { Desk } from "./desk.js" */
 
 const words = text.play;
-/** A drawer is as it was left when its panel comes back. @type {Set<string>} */
-const openDrawers = new Set();
 
 /** @param {Desk} desk */
 export function actions(desk) {
@@ -88,13 +86,18 @@ function overview(desk) {
           button([badge(view, model.side), capital(model.name)], () => desk.select(model.id)),
         ),
     ),
-    h("div.buttons.fill", null, offered(desk, general, "play", { class: "primary" })),
-    drawer(words.tools, [
-      button(words.ruler, () => desk.set({ ruler: [] }), { icon: "ruler" }),
-      offered(desk, general, "tool"),
-      offered(desk, general, "correction"),
-      misread(desk),
-    ]),
+    // A thumb that has just given a roll must not land on "End turn".
+    !view.asked &&
+      h("div.buttons.fill", null, offered(desk, general, "play", { class: "primary" })),
+    drawer(
+      words.tools,
+      h("div.buttons.fill", null, [
+        button(words.ruler, () => desk.set({ ruler: [] }), { icon: "ruler" }),
+        offered(desk, general, "tool"),
+        offered(desk, general, "correction"),
+        misread(desk),
+      ]),
+    ),
   );
 }
 
@@ -136,9 +139,14 @@ function card(desk, model) {
       model.meters.map((each, index) => meter(view, each, index)),
     ),
     stats(view, model),
-    h("div.buttons.fill", null, offered(desk, own, "play"), offered(desk, own, "tool")),
+    h(
+      "div.buttons.fill",
+      null,
+      own.filter(({ kind }) => kind === "play").map((offer) => explained(desk, offer)),
+      offered(desk, own, "tool"),
+    ),
     misread(desk, model.id),
-    corrections.length > 0 && drawer(words.corrections, corrections),
+    corrections.length > 0 && drawer(words.corrections, h("div.buttons.fill", null, corrections)),
   );
 }
 
@@ -176,6 +184,15 @@ function offered(desk, offers, kind, props) {
     );
 }
 
+/** A phone has no tooltips, and a spell is chosen by what it costs and does. @param {Desk} desk @param {Offer} offer */
+function explained(desk, offer) {
+  const label = h("span", null, capital(offer.label));
+  return button([label, offer.hint && h("small", null, offer.hint)], () => desk.take(offer), {
+    key: offer.label,
+    class: "explained",
+  });
+}
+
 /** @param {Desk} desk @param {string} [model] */
 function misread(desk, model) {
   const { view } = desk;
@@ -185,18 +202,5 @@ function misread(desk, model) {
     button(model ? text.prompts.misread : words.locate, () => desk.take(locating(view, model)), {
       icon: "camera",
     })
-  );
-}
-
-/** @param {string} title @param {Content} buttons */
-function drawer(title, buttons) {
-  /** @param {{ target: HTMLDetailsElement }} event */
-  const ontoggle = ({ target }) =>
-    target.open ? openDrawers.add(title) : openDrawers.delete(title);
-  return h(
-    "details.drawer",
-    { key: title, open: openDrawers.has(title), ontoggle },
-    h("summary", null, title),
-    h("div.buttons.fill", null, buttons),
   );
 }

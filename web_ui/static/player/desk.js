@@ -1,5 +1,6 @@
 // What one player has in hand on their screen, and what each tap does to it.
 
+import { faced } from "../board/facing.js";
 import { contains } from "../board/shapes.js";
 import { act, request, Trouble } from "../client.js";
 import { modelOf } from "../format.js";
@@ -32,6 +33,7 @@ export class Desk {
   notice = "";
   busy = false;
   #aimed = "{}";
+  #aiming = Promise.resolve();
 
   /** @param {LiveView} view @param {() => void} draw */
   constructor(view, draw) {
@@ -58,7 +60,7 @@ export class Desk {
   follow(view, link) {
     if (this.earlier.length) this.earlier = this.rulings;
     if (link !== this.link) this.notice = "";
-    this.view = view;
+    this.view = faced(view);
     this.link = link;
     if (this.draft && !this.draft.renew(view)) this.draft = null;
     this.#changed();
@@ -98,15 +100,32 @@ export class Desk {
   }
 
   /** @param {Point} point @param {number} slack How far off a finger may be. */
-  tap(point, slack) {
+  async tap(point, slack) {
+    // What a tap means depends on the model's reach, and a quick finger beats the table's answer.
+    if (this.model && !this.draft) await this.#aiming;
     const { view, ruler } = this;
     if (ruler) return this.set({ ruler: ruler.length === 1 ? [...ruler, point] : [point] });
     if (this.draft) return this.edit((draft) => draft.tap(view, point, slack));
     const move = this.#moveTo(point);
     const model = modelAt(view, view.models, point, move ? 0 : slack);
-    if (model || !move) return this.select(model && model.id !== this.selected ? model.id : null);
-    this.draft = new Draft(move);
+    const offer = model ? this.#against(model) : move;
+    if (!offer) return this.select(model && model.id !== this.selected ? model.id : null);
+    this.draft = new Draft(offer);
     this.edit((draft) => draft.tap(view, point, slack));
+  }
+
+  /** A tap on a foe begins what the selected model can do to it, if that is one thing. @param {Model} target */
+  #against(target) {
+    const { model } = this;
+    if (!model || model.side === target.side) return undefined;
+    const offers = this.offers.filter(
+      ({ kind, step, blanks: [first] }) =>
+        kind === "play" &&
+        step.model === model.id &&
+        first?.kind === "model" &&
+        first.options.some(({ value }) => value === target.id),
+    );
+    return offers.length === 1 ? offers[0] : undefined;
   }
 
   /** With no camera, a tap within the selected model's reach begins its move. @param {Point} point */
@@ -138,6 +157,7 @@ export class Desk {
       }
       this.set({ draft: null, amending: null });
     });
+    if (this.link === "live") this.#aim();
     await bounce;
     this.busy = false;
     this.#changed();
@@ -177,7 +197,7 @@ export class Desk {
     if (aimed === this.#aimed) return;
     this.#aimed = aimed;
     this.preview = null;
-    this.attempt(async () => {
+    this.#aiming = this.attempt(async () => {
       const preview = await request("POST", "/api/aim", aim ?? {});
       if (aimed === this.#aimed) this.preview = preview;
     });

@@ -1,9 +1,9 @@
 // Pointing at the board: taps, the keyboard's pointer, and zooming by pinch, wheel or button.
 
 import { unitOfBoard, wholeBoard } from "../board/board.js";
+import { turned } from "../board/facing.js";
 import { disc, distance } from "../board/shapes.js";
-
-import { iconButton } from "../panels/parts.js";
+import { button } from "../panels/parts.js";
 import { text } from "../text.js";
 
 /** @import { Desk } from "./desk.js" */
@@ -41,7 +41,7 @@ export class Pointing {
     const [width, height] = wholeBoard(this.#desk.view)
       .slice(2)
       .map((side) => side / this.#zoom);
-    const [x, y] = this.#middle;
+    const [x, y] = turned(this.#middle, this.#desk.view.facing);
     return {
       viewBox: `${x - width / 2} ${-y - height / 2} ${width} ${height}`,
       role: "application",
@@ -65,10 +65,14 @@ export class Pointing {
 
   /** For one hand, which cannot pinch. */
   get button() {
-    if (this.#zoom > 1)
-      return iconButton("whole", text.pointing.zoomOut, () => this.#look(this.#middle, 1));
-    const towards = () => this.#pointer ?? this.#desk.model?.at ?? this.#middle;
-    return iconButton("closer", text.pointing.zoomIn, () => this.#look(towards(), BUTTON_ZOOM));
+    const close = this.#zoom > 1;
+    const zoom = () => {
+      this.#look(this.#pointer ?? this.#desk.model?.at ?? this.#middle, close ? 1 : BUTTON_ZOOM);
+      this.#desk.set({ tab: "play" });
+    };
+    return button(text.pointing[close ? "zoomOut" : "zoomIn"], zoom, {
+      icon: close ? "whole" : "closer",
+    });
   }
 
   /** @param {Point} middle @param {number} zoom */
@@ -152,9 +156,10 @@ export class Pointing {
     const stride = cell ?? unitOfBoard(view) * (event.shiftKey ? 0.2 : 2);
     const from = this.#pointer ?? model?.at ?? this.#middle;
     if (!arrow) return this.#desk.tap(from, stride / 2);
+    const way = turned(arrow, 360 - (view.facing ?? 0));
     const [x, y] = from.map(
       (along, axis) =>
-        (cell ? (Math.floor(along / cell) + 0.5) * cell : along) + arrow[axis] * stride,
+        (cell ? (Math.floor(along / cell) + 0.5) * cell : along) + way[axis] * stride,
     );
     this.#pointer = this.#within([x, y]);
     this.#look(this.#pointer, this.#zoom);
@@ -174,6 +179,7 @@ function svgOf(event) {
 
 /** @param {Event} event @param {Point} pixel @returns {Point} */
 function onBoard(event, pixel) {
-  const { x, y } = new DOMPoint(...pixel).matrixTransform(svgOf(event).getScreenCTM()?.inverse());
+  const ground = /** @type {SVGGElement} */ (svgOf(event).querySelector(".ground"));
+  const { x, y } = new DOMPoint(...pixel).matrixTransform(ground.getScreenCTM()?.inverse());
   return [x, -y];
 }

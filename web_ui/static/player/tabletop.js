@@ -21,11 +21,19 @@ export function tabletop(desk, pointing) {
     board(view, {
       picked: draft ? draft.named : selected ? [selected] : [],
       pickable: wantsModel ? blank.options.map(({ value }) => String(value)) : null,
+      spent: spent(view),
       under: [sighting && sight(view, preview.sight), draft && range(view, draft)],
       over: [draft && spots(view, draft), ruler && tape(view, ruler), pointing.mark],
       props: pointing.props,
     }),
   );
+}
+
+/** The models that can do no more this turn, while others of their side can. @param {View} view */
+function spent({ models, offers, turn }) {
+  const able = new Set(offers.flatMap(({ kind, step }) => (kind === "play" ? [step.model] : [])));
+  const ids = models.filter(({ side }) => side === turn.side).map(({ id }) => id);
+  return ids.some((id) => able.has(id)) ? ids.filter((id) => !able.has(id)) : [];
 }
 
 /** @param {View} view @param {Preview["sight"]} seen */
@@ -68,12 +76,11 @@ function spots(view, { values, offer }) {
 /** @param {View} view @param {Point[]} ends */
 function tape(view, ends) {
   const unit = unitOfBoard(view);
-  const [x, y] = bounds(ends).middle;
   return [
     ends.map((end) => disc("circle.spot", end, unit * 0.7)),
     ends.length > 1 && [
       h("path.spot", { d: trace(ends) }),
-      label(view, [x, y + unit * 3], length(view, distance(ends[0], ends[1]))),
+      label(view, bounds(ends).middle, unit * 3, length(view, distance(ends[0], ends[1]))),
     ],
   ];
 }
