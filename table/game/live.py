@@ -24,7 +24,7 @@ from table.game.journal import Journal, SaveFailed
 from table.game.referee import Referee
 from table.game.view import CameraView, Chore, View
 from table.game.viewing import RULINGS_SHOWN, asked, drawing_of, view_of
-from table.rules.outcomes import Drawing, RollRequest
+from table.rules.outcomes import Drawing
 from table.vision.sources import Source
 
 log = logging.getLogger(__name__)
@@ -236,7 +236,7 @@ class LiveTable:
         game, state, waiting = referee.game, referee.state, referee.desk.waiting
         if aim.drawing:
             self._drawing = aim.drawing
-        elif waiting and isinstance(waiting.request, RollRequest):
+        elif waiting:
             self._drawing = waiting.request.drawing
         else:
             self._drawing = drawing_of(referee.journal.latest_rulings(1))

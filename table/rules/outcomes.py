@@ -106,6 +106,7 @@ class ChoiceRequest(Frozen):
     text: str
     options: tuple[Option, ...]
     side: str | None = None
+    drawing: Drawing = Drawing()
 
 
 Outcome: TypeAlias = Ruling[S_co] | RollRequest | ChoiceRequest

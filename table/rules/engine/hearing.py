@@ -82,7 +82,7 @@ class Hearing(Generic[SceneT_co]):
     def ask(self, request: ChoiceRequest) -> None:
         """Put a choice to the players. Where nobody can be asked, the rule takes its default."""
         if self._asking:
-            raise Adjourned(request)
+            raise Adjourned(request.model_copy(update={"drawing": self.drawing}))
 
     def say(self, sentence: str) -> None:
         self._sentences.append(capital(sentence))
