@@ -31,7 +31,10 @@ _SCHEMA = (
 MIGRATIONS: dict[int, Callable[[sqlite3.Connection], None]] = {}
 """For each older version, what turns it into the next. A new `VERSION` adds one."""
 
+# SQLite quotes a damaged schema in its message, which may then not be text.
+_SQLITE_ERRORS = (sqlite3.DatabaseError, UnicodeDecodeError)
 _COLUMNS = {"number", "listed", "secret", "ruling"}
+_CHECKED = "CAST(ruling AS BLOB), CAST(rest AS BLOB), state, checksum"
 _VISIBLE = "listed AND (secret IS NULL OR secret = ?)"
 
 
@@ -51,8 +54,8 @@ def checksum(ruling: bytes, rest: bytes, state: bytes | None) -> int:
     return zlib.crc32(state or b"", zlib.crc32(rest, zlib.crc32(ruling)))
 
 
-def entry_from(number: int, listed: int, secret: str | None, ruling: str, rest: str) -> Entry:
-    columns = {"number": number, "listed": listed, "secret": secret, "ruling": json.loads(ruling)}
+def entry_from(number: int, listed: int, secret: str | None, ruling: Json, rest: str) -> Entry:
+    columns = {"number": number, "listed": listed, "secret": secret, "ruling": ruling}
     return Entry.model_validate(columns | json.loads(rest))
 
 
@@ -86,8 +89,16 @@ class Journal:
     def _rows(self, query: str, *values: object) -> list[Any]:
         try:
             return self._db.execute(query, values).fetchall()
-        except sqlite3.DatabaseError as error:
+        except _SQLITE_ERRORS as error:
             raise _complaint(self.path, error) from None
+
+    @contextmanager
+    def _decoding(self) -> Iterator[None]:
+        """A reader does not `verify` the whole file first, so it meets damage here."""
+        try:
+            yield
+        except (ValueError, TypeError, IndexError, zlib.error):
+            raise Damaged(self.path) from None
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -143,10 +154,13 @@ class Journal:
         )
 
     def entry(self, number: int) -> Entry:
-        rows = self._rows("SELECT listed, secret, ruling, rest FROM entries WHERE number=?", number)
+        query = f"SELECT listed, secret, rest, {_CHECKED} FROM entries WHERE number = ?"
+        rows = self._rows(query, number)
         if not rows:
             raise BadInput(f"there is no ruling number {number}; see the log for their numbers")
-        return entry_from(number, *rows[0])
+        with self._decoding():
+            listed, secret, rest, *checked = rows[0]
+            return entry_from(number, listed, secret, self._rulings_in([checked])[0], rest)
 
     def last(self) -> Entry:
         return self.entry(self._rows("SELECT max(number) FROM entries")[0][0])
@@ -155,20 +169,25 @@ class Journal:
         return self._unpack("state FROM entries", number)
 
     def _unpack(self, source: str, number: int) -> bytes:
-        try:
+        with self._decoding():
             return zlib.decompress(self._rows(f"SELECT {source} WHERE number = ?", number)[0][0])
-        except (zlib.error, IndexError, TypeError):
-            raise Damaged(self.path) from None
 
     def rulings(self, side: str | None = None, after: int = 0, limit: int = -1) -> list[Json]:
         """The rulings that `side` may read, oldest first."""
-        query = f"SELECT ruling FROM entries WHERE number > ? AND {_VISIBLE} ORDER BY number"
-        return [json.loads(text) for (text,) in self._rows(f"{query} LIMIT ?", after, side, limit)]
+        query = f"SELECT {_CHECKED} FROM entries WHERE number > ? AND {_VISIBLE} ORDER BY number"
+        return self._rulings_in(self._rows(f"{query} LIMIT ?", after, side, limit))
 
     def latest_rulings(self, count: int, side: str | None = None, until: int = 2**62) -> list[Json]:
-        query = f"SELECT ruling FROM entries WHERE number <= ? AND {_VISIBLE} ORDER BY number DESC"
-        rows = self._rows(f"{query} LIMIT ?", until, side, count)
-        return [json.loads(text) for (text,) in reversed(rows)]
+        query = f"SELECT {_CHECKED} FROM entries WHERE number <= ? AND {_VISIBLE}"
+        return self._rulings_in(
+            self._rows(f"{query} ORDER BY number DESC LIMIT ?", until, side, count)[::-1]
+        )
+
+    def _rulings_in(self, rows: list[Any]) -> list[Json]:
+        with self._decoding():
+            if any(checksum(*parts) != stored for *parts, stored in rows):
+                raise Damaged(self.path)
+            return [json.loads(ruling) for ruling, *_ in rows]
 
     def add_answer(self, key: str, entry: int) -> None:
         self._rows("INSERT INTO answers VALUES (?, ?)", key, entry)
@@ -219,7 +238,7 @@ def _connect(path: Path, write: bool) -> sqlite3.Connection:
             db = _upgraded(path, db, version, write)
         db.execute(f"PRAGMA query_only = {int(not write)}")
         db.create_function("crc", 3, checksum, deterministic=True)
-    except (sqlite3.DatabaseError, BadInput) as error:
+    except (*_SQLITE_ERRORS, BadInput) as error:
         db.close()
         raise (error if isinstance(error, BadInput) else _complaint(path, error)) from None
     return db
@@ -258,7 +277,7 @@ def _upgraded(path: Path, db: sqlite3.Connection, old: int, write: bool) -> sqli
     return db
 
 
-def _complaint(path: Path, error: sqlite3.DatabaseError) -> BadInput:
+def _complaint(path: Path, error: Exception) -> BadInput:
     name = getattr(error, "sqlite_errorname", "")
     if name.startswith("SQLITE_NOTADB"):
         return _not_a_game(path)

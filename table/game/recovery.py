@@ -87,12 +87,12 @@ def _readable(db: sqlite3.Connection) -> list[tuple[Entry, str | None]]:
     columns = "listed, secret, ruling, rest, state, checksum"
     setups = len(_setups(db))
     entries: list[tuple[Entry, str | None]] = []
-    with suppress(AttributeError, TypeError):
+    with suppress(AttributeError, TypeError, ValueError):
         while rows := _rows(db, f"SELECT {columns} FROM entries WHERE number=?", len(entries) + 1):
             listed, secret, ruling, rest, state, stored = rows[0]
             if checksum(ruling.encode(), rest.encode(), state) != stored:
                 break
-            entry = entry_from(len(entries) + 1, listed, secret, ruling, rest)
+            entry = entry_from(len(entries) + 1, listed, secret, json.loads(ruling), rest)
             if entry.change and entry.change.setup > setups:
                 break
             entries.append((entry, state and zlib.decompress(state).decode()))

@@ -107,6 +107,15 @@ def test_a_damaged_game_is_named_left_untouched_and_recovered(saved, tmp_path, d
     assert recovered == whole[: len(recovered)]
 
 
+@pytest.mark.parametrize("scribble", [b'"do"; "place"', b'"do": "Place"', b'"do": "\xfflace"'])
+def test_a_replay_of_a_damaged_game_says_so(saved, scribble):
+    saved.path.write_bytes(saved.path.read_bytes().replace(b'"do": "place"', scribble))
+    with Journal(saved.path, write=False) as journal:
+        for read in (Replay(journal).rulings, Replay(journal).view):
+            with pytest.raises(Damaged):
+                read()
+
+
 def test_a_game_whose_header_is_gone_is_recovered_whole(saved, tmp_path):
     whole = open_checked(saved.path)
     saved.path.write_bytes(bytes(100) + saved.path.read_bytes()[100:])
