@@ -44,6 +44,9 @@ def dice(
     replay: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Read a file that `--record` made.")
     ] = None,
+    picture: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Read the ordinary pip dice in a picture.")
+    ] = None,
     json: JsonOption = False,
 ) -> None:
     """Print each roll of the dice, until stopped."""
@@ -57,15 +60,33 @@ def dice(
         else:
             print(throw, flush=True)
 
-    if replay and (port or bluetooth or record):
-        raise BadInput("--replay reads only its file; leave out --port, --bluetooth and --record")
+    if sum(map(bool, (picture, replay, port or bluetooth or record))) > 1:
+        raise BadInput("--picture and --replay each read only their file; leave out the others")
     loaded = load_table(table) if table else NO_TABLE
-    if not replay:
+    if picture:
+        _read_picture(picture, json)
+    elif not replay:
         _listen(only_dice(loaded, port or [], bluetooth), record, show)
     elif messages := captures.read_capture(replay, warn=say):
         captures.replay(messages, loaded, show)
     else:
         raise BadInput(f"{replay}: it holds no messages; record again, and roll the dice")
+
+
+def _read_picture(path: Path, json: bool) -> None:
+    from table.vision.pips import read_pips
+    from table.vision.sources import read_picture
+
+    found = read_pips(read_picture(path))
+    for number, die in enumerate(found, 1):
+        if json:
+            named = {"die": f"pips-{number}", "sides": 6}
+            emit(named | {"value": die.value, "at": die.at, "sure": die.sure})
+        else:
+            x, y = die.at
+            print(f"{die.value} at {x:.0f}, {y:.0f}" + ("" if die.sure else " (unsure)"))
+    if not found:
+        say(f"{path}: no dice found; photograph them from above, apart, and in even light")
 
 
 def _listen(table: "TableFile", record: Path | None, show: Callable[["Throw"], None]) -> None:
@@ -74,7 +95,7 @@ def _listen(table: "TableFile", record: Path | None, show: Callable[["Throw"], N
     from table.devices.trial import watch
 
     if not table.dice.ports and not table.dice.bluetooth:
-        raise BadInput("say where the dice are: --port PORT, --bluetooth or --replay FILE")
+        raise BadInput("say where the dice are: --port PORT, --bluetooth, --picture or --replay")
     # Printed from this thread, so that a closed pipe ends the command.
     throws: queue.SimpleQueue[Throw] = queue.SimpleQueue()
 

@@ -1,0 +1,54 @@
+"""How many of the dice in real photographs are read right. Exits 1 below a floor.
+
+uv run python benchmarks/pips.py ../shared/real
+"""
+
+import argparse
+import json
+import math
+import sys
+from collections import Counter
+from pathlib import Path
+
+from table.vision.pips import read_pips
+from table.vision.sources import read_picture
+
+FLOORS = {"dice-close": 0.97, "dice-tray": 0.80, "dice-colour": 0.80}
+
+
+def count(folder: Path) -> Counter[str]:
+    """A reading belongs to the nearest unclaimed die whose box it is in, or else is extra."""
+    tally: Counter[str] = Counter()
+    for name, expected in json.loads((folder / "expected.json").read_text()).items():
+        left = list(expected["dice"])
+        tally["dice"] += len(left)
+        for die in read_pips(read_picture(folder / name)):
+            true = min(left, key=lambda true: math.dist(true["at"], die.at), default=None)
+            if true and math.dist(true["at"], die.at) < max(true["box"]) / 2:
+                left.remove(true)
+                verdict = "right" if die.value == true["value"] else "wrong"
+            else:
+                verdict = "extra"
+            tally[verdict] += 1
+            tally["sure"] += die.sure
+            tally["sure but not right"] += die.sure and verdict != "right"
+        tally["missed"] += len(left)
+    return tally
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("real", type=Path, nargs="?", default=Path("../shared/real"))
+    real = parser.parse_args().real
+    passed = True
+    for name, floor in FLOORS.items():
+        tally = count(real / name)
+        share = tally["right"] / (tally["dice"] + tally["extra"])
+        details = ", ".join(f"{number} {what}" for what, number in sorted(tally.items()))
+        print(f"{name}: {share:.1%} (floor {floor:.0%}); {details}")
+        passed &= share >= floor
+    return 0 if passed else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,175 @@
+"""Trains the networks that find and read pip dice, on drawn scenes alone.
+
+uv run --with torch python training/train_pips.py scenes /tmp/scenes.pickle
+uv run --with torch python training/train_pips.py finder /tmp/scenes.pickle
+uv run --with torch python training/train_pips.py reader /tmp/scenes.pickle
+"""
+
+import argparse
+import math
+import pickle
+import random
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+from dice_scenes import SIZE, Thing, between, chance, draw_scene, spread
+from torch import nn
+from torch.nn import functional
+
+from table.vision.pips import network
+
+Scene = tuple[np.ndarray, list[Thing]]
+
+# Channels, kernel, stride and padding of each layer.
+LAYERS = {
+    "finder": [
+        (16, 3, 2, 1),
+        (32, 3, 2, 1),
+        *[(32, 3, 1, 1)] * 2,
+        *[(32, 5, 1, 2)] * 2,
+        (4, 1, 1, 0),
+    ],
+    "reader": [
+        (32, 5, 2, 2),
+        (32, 3, 1, 1),
+        (64, 3, 2, 1),
+        (64, 3, 1, 1),
+        (96, 3, 2, 1),
+        (96, 3, 1, 0),
+        (128, 3, 1, 0),
+        (7, 1, 1, 0),
+    ],
+}
+STEPS = {"scenes": 18_000, "finder": 5_000, "reader": 11_000}
+
+
+def build(name: str) -> nn.Sequential:
+    layers, channels = [], 4
+    for width, kernel, stride, padding in LAYERS[name]:
+        layers += [nn.Conv2d(channels, width, kernel, stride, padding)]
+        layers += [nn.BatchNorm2d(width), nn.ReLU(inplace=True)]
+        channels = width
+    return nn.Sequential(*layers[:-2]).to(memory_format=torch.channels_last)
+
+
+def save(net: nn.Sequential, name: str) -> None:
+    """Folds each normalisation into its convolution."""
+    arrays = {"steps": np.array([layer[2:] for layer in LAYERS[name]])}
+    net.eval()
+    for index, first in enumerate(range(0, len(net), 3)):
+        conv = net[first]
+        if first + 1 < len(net):
+            conv = nn.utils.fuse_conv_bn_eval(conv, net[first + 1])
+        arrays[f"kernel{index}"] = conv.weight.detach().permute(2, 3, 1, 0).half().numpy()
+        arrays[f"bias{index}"] = conv.bias.detach().numpy()
+    np.savez_compressed(Path(network.__file__).with_name(f"{name}.npz"), **arrays)
+
+
+def predict(net: nn.Sequential, images: list[np.ndarray]) -> torch.Tensor:
+    batch = torch.from_numpy(np.stack([network.contrasts(image) for image in images]))
+    with torch.autocast("cpu", torch.bfloat16):
+        return net(batch.permute(0, 3, 1, 2)).float()
+
+
+def finder_truth(things: list[Thing]) -> np.ndarray:
+    """By cell: whether a die's centre is near, the way to it, its size, and if that counts."""
+    y, x = np.mgrid[: SIZE : network.FINDER_STRIDE, : SIZE : network.FINDER_STRIDE]
+    truth = np.zeros((5, *x.shape), np.float32)
+    truth[4] = 1
+    least, most = network.FINDER_SIDES
+    for die in (thing for thing in things if thing.value and thing.side < 1.4 * most):
+        away = np.hypot(x - die.x, y - die.y) / die.side
+        truth[4, away < 0.36] = 0
+        if least <= die.side <= most and min(*die[:2], SIZE - die.x, SIZE - die.y) > 4:
+            near = away < 0.2
+            truth[0, near] = truth[4, near] = 1
+            truth[1:3, near] = np.array([die.x - x[near], die.y - y[near]]) / network.FINDER_STRIDE
+            truth[3, near] = math.log(die.side / network.DIE_IN_CROP)
+    return truth
+
+
+def finder_loss(net: nn.Sequential, scenes: list[Scene]) -> torch.Tensor:
+    images, things = zip(*random.sample(scenes, 8), strict=True)
+    truth = torch.from_numpy(np.stack([finder_truth(each) for each in things]))
+    found = predict(net, images)
+    there = functional.binary_cross_entropy_with_logits(
+        found[:, 0], truth[:, 0], truth[:, 4] * (1 + truth[:, 0])
+    )
+    errors = (found[:, 1:] - truth[:, 1:4]).abs() * torch.tensor([1, 1, 4])[:, None, None]
+    return 30 * (there + 0.5 * (errors.sum(1) * truth[:, 0]).mean())
+
+
+def reader_example(scenes: list[Scene]) -> tuple[np.ndarray, int]:
+    """A die as roughly as the finder frames it, or something that might be taken for one."""
+    wants_die = chance(0.82)
+    while True:
+        image, things = random.choice(scenes)
+        thing = random.choice(things) if things else None
+        if not wants_die and (thing is None or chance(0.3)):
+            thing = Thing(between(0, SIZE), between(0, SIZE), spread(15, 40), 0)
+        if thing is None or not 6 < min(thing[:2]) <= max(thing[:2]) < SIZE - 6:
+            continue
+        x, y, side, value = thing
+        if wants_die and value and side < 48:
+            x, y = (axis + random.gauss(0, 0.045 * side) for axis in (x, y))
+            return network.crop(image, x, y, side * spread(0.85, 1.18), between(0, 360)), value
+        if value and chance(0.6):
+            continue
+        if value:
+            x, y = (axis + between(-1, 1) * side for axis in (x, y))
+            side = min(side * between(0.5, 1.1), spread(20, 45))
+        if not wants_die and not any(frames(die, x, y, side) for die in things):
+            return network.crop(image, x, y, side, between(0, 360)), 0
+
+
+def frames(die: Thing, x: float, y: float, side: float) -> bool:
+    return bool(die.value) and math.dist((x, y), die[:2]) < 0.4 * die.side and side > die.side / 2
+
+
+def reader_loss(net: nn.Sequential, scenes: list[Scene]) -> torch.Tensor:
+    crops, values = zip(*(reader_example(scenes) for _ in range(96)), strict=True)
+    return functional.cross_entropy(predict(net, crops).flatten(1), torch.tensor(values))
+
+
+def train(name: str, scenes: list[Scene], steps: int) -> None:
+    net = build(name)
+    if name == "finder":
+        net[-1].bias.data[0] = -4  # Few cells hold a die.
+    loss_of = finder_loss if name == "finder" else reader_loss
+    optimiser = torch.optim.AdamW(net.parameters(), weight_decay=0.05, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, steps, pct_start=0.1)
+    total = 0.0
+    for step in range(1, steps + 1):
+        loss = loss_of(net, scenes)
+        optimiser.zero_grad()
+        loss.backward()
+        optimiser.step()
+        schedule.step()
+        total += loss.item()
+        if step % 500 == 0:
+            print(f"{name} {step}/{steps}: loss {total / 500:.3f}", flush=True)
+            total = 0.0
+    save(net, name)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("job", choices=STEPS)
+    parser.add_argument("scenes", type=Path, help="where the drawn scenes are kept")
+    parser.add_argument("--steps", type=int, help="scenes to draw, or batches to learn from")
+    options = parser.parse_args()
+    steps = options.steps or STEPS[options.job]
+    cv2.setNumThreads(1)
+    torch.set_num_threads(1)
+    torch.manual_seed(0)
+    random.seed(0)
+    if options.job == "scenes":
+        options.scenes.write_bytes(pickle.dumps([draw_scene(seed) for seed in range(steps)]))
+    else:
+        train(options.job, pickle.loads(options.scenes.read_bytes()), steps)
+
+
+if __name__ == "__main__":
+    main()
