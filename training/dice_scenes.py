@@ -68,19 +68,20 @@ class Style:
 
     def __init__(self) -> None:
         self.body = colour(*random.choice([(10, 70), (30, 140), (60, 200), (180, 255)]))
-        light = self.body.mean() < between(70, 190) if chance(0.85) else chance(0.5)
+        light = self.body.mean() < between(70, 190) if chance(0.65) else chance(0.4)
         self.pip = colour(190, 255) if light else colour(0, 50)
         self.pip = colour(60, 200) if chance(0.15) else self.pip
         gap = float(np.abs(self.pip - self.body).mean()) + 1
-        contrast = spread(8, 50) if chance(0.22) else between(50, 220)
+        contrast = spread(12, 55) if chance(0.22) else between(50, 220)
         self.pip = self.body + (self.pip - self.body) * min(1, contrast / gap)
         self.contrast = min(contrast, gap)
         self.pitch = between(0.37, 0.6)
-        self.radius = self.pitch * between(0.26, 0.48)
+        self.radius = self.pitch * between(0.28, 0.5)
         self.six = between(0.8, 1.05), between(1, 1.15)
         self.corner = between(0.08, 0.5)
         self.disc = between(0.95, 1.2) if chance(0.3) else 0
-        self.vein = colour() if chance(0.28) else None
+        self.vein = colour() if chance(0.35) else None
+        self.grain = spread(1.5, 12)
         self.clear = chance(0.3)
         self.inlay = chance(0.05) and self.contrast > 40
         self.glint = between(0, 1) if chance(0.4) else 0
@@ -92,16 +93,16 @@ class Style:
         face = self._pips(self._body(inside), value)
         if chance(0.2):
             away = np.hypot(X - between(-1, 1), (Y - between(-1, 1)) * spread(0.5, 3))
-            glare = np.clip(1.3 - away / between(0.3, 1) + 0.3 * noise(FACE, 3), 0, 1)
+            glare = np.clip(1.3 - away / between(0.2, 1) + 0.3 * noise(FACE, 3), 0, 1)
             face = face + glare[..., None] * between(0.2, 1) * (self.contrast + 10)
         return face, np.clip(inside * FACE / 2 + 0.5, 0, 1)
 
     def _body(self, inside: np.ndarray) -> np.ndarray:
         face = np.broadcast_to(self.body, (FACE, FACE, 3))
-        strength = min(1, self.contrast / 80)
+        strength = min(1, self.contrast / 60)
         away = np.hypot(X, Y)
         if self.vein is not None:
-            veins = noise(FACE, spread(1.5, 12), spread(1, 4)) * spread(0.2, 1) + 0.3
+            veins = noise(FACE, self.grain, spread(1, 4)) * spread(0.2, 1) + 0.3
             face = blend(face, self.vein, np.clip(veins, 0, 1) * between(0.4, 1) * strength)
         light = 1 + X * between(-0.1, 0.1) + Y * between(-0.1, 0.1)
         light += noise(FACE, spread(2, 10)) * between(0, 0.05)
@@ -159,7 +160,7 @@ def draw_die(scene: np.ndarray, die: Thing, axes: np.ndarray, lean: np.ndarray, 
         if abs(np.linalg.det([other, lean])) > 0.06 * abs(np.linalg.det(axes)):
             outward = edge * np.sign(np.linalg.det([other, lean]) * np.linalg.det([other, edge]))
             colours, cover = style.face(random.randint(1, 6))
-            side = (colours * between(0.45, 1), cover)
+            side = (colours * between(0.5, 1.1), cover)
             paste(scene, side, top + outward * 0.95 + lean / 2, np.column_stack([other, lean / 2]))
     paste(scene, face, top, axes)
 
@@ -214,7 +215,7 @@ def draw_clutter(scene: np.ndarray) -> Thing:
 
 def scatter(side: float) -> list[Thing]:
     dice: list[Thing] = []
-    for _ in range(random.choice([1, 5, 10, 16, 24])):
+    for _ in range(random.choice([4, 10, 16, 24])):
         size, x, y = side * spread(0.8, 1.25), between(4, SIZE - 4), between(4, SIZE - 4)
         if dice and chance(0.35):
             other, way = random.choice(dice), between(0, math.tau)
@@ -231,12 +232,12 @@ def turned(angle: float) -> np.ndarray:
 
 def draw_dice(scene: np.ndarray, dice: list[Thing]) -> list[Thing]:
     """Returns them where they are seen, in a picture that may be stretched."""
-    squash = spread(1, 1.35) if chance(0.4) else 1
+    squash = spread(1, 1.4) if chance(0.4) else 1
     turn = turned(between(0, math.tau))
     stretch = turn @ np.diag([squash, 1 / squash]) @ turn.T
     dice = [Thing(*(stretch @ (np.array(die[:2]) - SIZE / 2) + SIZE / 2), *die[2:]) for die in dice]
     lean = turned(between(0, math.tau))[0] * random.choice(
-        [0, 0.1, between(0.1, 0.3), between(0.2, 0.6)]
+        [between(0, 0.1), between(0.1, 0.3), between(0.2, 0.4), between(0.2, 0.6)]
     )
     fall = turned(between(0, math.tau))[0] * random.choice([between(0, 0.3), between(0, 1)])
     shadow = np.zeros((SIZE, SIZE), np.float32)
@@ -273,6 +274,6 @@ def photograph(scene: np.ndarray) -> np.ndarray:
 def draw_scene(seed: int) -> tuple[np.ndarray, list[Thing]]:
     random.seed(seed)
     scene = draw_ground()
-    clutter = [draw_clutter(scene) for _ in range(random.choice([1, 2, 4, 6]))]
-    dice = draw_dice(scene, scatter(spread(15.5, 33) if chance(0.9) else spread(36, 130)))
+    clutter = [draw_clutter(scene) for _ in range(random.choice([1, 2, 3, 4]))]
+    dice = draw_dice(scene, scatter(spread(15.5, 35) if chance(0.96) else spread(36, 130)))
     return photograph(scene), dice + clutter

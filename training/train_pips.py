@@ -3,12 +3,14 @@
 uv run --with torch python training/train_pips.py scenes /tmp/scenes.pickle
 uv run --with torch python training/train_pips.py finder /tmp/scenes.pickle
 uv run --with torch python training/train_pips.py reader /tmp/scenes.pickle
+uv run --with torch python training/train_pips.py refine /tmp/scenes.pickle
 """
 
 import argparse
 import math
 import pickle
 import random
+from collections.abc import Callable
 from pathlib import Path
 
 import cv2
@@ -19,6 +21,7 @@ from torch import nn
 from torch.nn import functional
 
 from table.vision.pips import network
+from table.vision.pips.reading import finds_in
 
 Scene = tuple[np.ndarray, list[Thing]]
 
@@ -42,7 +45,7 @@ LAYERS = {
         (7, 1, 1, 0),
     ],
 }
-STEPS = {"scenes": 18_000, "finder": 5_000, "reader": 11_000}
+STEPS = {"scenes": 18_000, "finder": 5_000, "reader": 11_000, "refine": 4_000}
 
 
 def build(name: str) -> nn.Sequential:
@@ -54,14 +57,16 @@ def build(name: str) -> nn.Sequential:
     return nn.Sequential(*layers[:-2]).to(memory_format=torch.channels_last)
 
 
-def save(net: nn.Sequential, name: str) -> None:
-    """Folds each normalisation into its convolution."""
-    arrays = {"steps": np.array([layer[2:] for layer in LAYERS[name]])}
+def folded(net: nn.Sequential) -> list[nn.Conv2d]:
+    """Each normalisation folded into its convolution."""
     net.eval()
-    for index, first in enumerate(range(0, len(net), 3)):
-        conv = net[first]
-        if first + 1 < len(net):
-            conv = nn.utils.fuse_conv_bn_eval(conv, net[first + 1])
+    pairs = zip(net[:-1:3], net[1::3], strict=True)
+    return [*(nn.utils.fuse_conv_bn_eval(conv, norm) for conv, norm in pairs), net[-1]]
+
+
+def save(convs: list[nn.Conv2d], name: str) -> None:
+    arrays = {"steps": np.array([layer[2:] for layer in LAYERS[name]])}
+    for index, conv in enumerate(convs):
         arrays[f"kernel{index}"] = conv.weight.detach().permute(2, 3, 1, 0).half().numpy()
         arrays[f"bias{index}"] = conv.bias.detach().numpy()
     np.savez_compressed(Path(network.__file__).with_name(f"{name}.npz"), **arrays)
@@ -69,8 +74,7 @@ def save(net: nn.Sequential, name: str) -> None:
 
 def predict(net: nn.Sequential, images: list[np.ndarray]) -> torch.Tensor:
     batch = torch.from_numpy(np.stack([network.contrasts(image) for image in images]))
-    with torch.autocast("cpu", torch.bfloat16):
-        return net(batch.permute(0, 3, 1, 2)).float()
+    return net(batch.permute(0, 3, 1, 2))
 
 
 def finder_truth(things: list[Thing]) -> np.ndarray:
@@ -137,9 +141,13 @@ def train(name: str, scenes: list[Scene], steps: int) -> None:
     net = build(name)
     if name == "finder":
         net[-1].bias.data[0] = -4  # Few cells hold a die.
-    loss_of = finder_loss if name == "finder" else reader_loss
+    fit(net, finder_loss if name == "finder" else reader_loss, scenes, steps, 4e-3)
+    save(folded(net), name)
+
+
+def fit(net: nn.Sequential, loss_of: Callable, scenes: list[Scene], steps: int, rate: float):
     optimiser = torch.optim.AdamW(net.parameters(), weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, steps, pct_start=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, steps, pct_start=0.1)
     total = 0.0
     for step in range(1, steps + 1):
         loss = loss_of(net, scenes)
@@ -149,9 +157,53 @@ def train(name: str, scenes: list[Scene], steps: int) -> None:
         schedule.step()
         total += loss.item()
         if step % 500 == 0:
-            print(f"{name} {step}/{steps}: loss {total / 500:.3f}", flush=True)
+            print(f"{step}/{steps}: loss {total / 500:.3f}", flush=True)
             total = 0.0
-    save(net, name)
+
+
+def as_found(scenes: list[Scene]) -> list[tuple[np.ndarray, Thing]]:
+    """Whatever the finder takes for a die, framed as it frames it, with the true value."""
+    examples = []
+    for image, things in scenes:
+        dice = [thing for thing in things if thing.value]
+        for _, x, y, side in finds_in(image, 1):
+            framed = [die for die in dice if frames(die, x, y, side)]
+            near = any(math.dist((x, y), die[:2]) < 0.6 * die.side for die in dice)
+            if (framed or not near) and 8 < min(x, y) <= max(x, y) < SIZE - 8:
+                examples.append((image, Thing(x, y, side, framed[0].value if framed else 0)))
+    return examples
+
+
+def refine(scenes: list[Scene], steps: int) -> None:
+    """Trains the saved reader on, mostly on the finder's own finds and mistakes."""
+    convs = []
+    for kernel, bias, stride, padding in network.layers("reader"):
+        conv = nn.Conv2d(*kernel.shape[2:], len(kernel), stride, padding)
+        conv.load_state_dict(
+            {"weight": torch.tensor(kernel).permute(3, 2, 0, 1), "bias": torch.tensor(bias)}
+        )
+        convs.append(conv)
+    layers = [layer for conv in convs for layer in (conv, nn.ReLU(inplace=True))]
+    net = nn.Sequential(*layers[:-1]).to(memory_format=torch.channels_last)
+    found = as_found(scenes)
+
+    def loss_of(net: nn.Sequential, scenes: list[Scene]) -> torch.Tensor:
+        examples = [reader_example(scenes) for _ in range(24)]
+        for image, (x, y, side, value) in random.sample(found, 40):
+            x, y = (axis + random.gauss(0, 0.02 * side) for axis in (x, y))
+            crop = network.crop(image, x, y, side * spread(0.88, 1.1), between(0, 360))
+            examples.append((crop, value))
+        crops = [varied(crop) for crop, _ in examples]
+        values = torch.tensor([value for _, value in examples])
+        return functional.cross_entropy(predict(net, crops).flatten(1), values)
+
+    fit(net, loss_of, scenes, steps, 7e-4)
+    save(convs, "reader")
+
+
+def varied(crop: np.ndarray) -> np.ndarray:
+    """Mirrored and in other colours, so that no one die is learnt by heart."""
+    return np.ascontiguousarray(crop[:, :: random.choice([1, -1]), random.sample(range(3), 3)])
 
 
 def main() -> None:
@@ -167,6 +219,8 @@ def main() -> None:
     random.seed(0)
     if options.job == "scenes":
         options.scenes.write_bytes(pickle.dumps([draw_scene(seed) for seed in range(steps)]))
+    elif options.job == "refine":
+        refine(pickle.loads(options.scenes.read_bytes()), steps)
     else:
         train(options.job, pickle.loads(options.scenes.read_bytes()), steps)
 

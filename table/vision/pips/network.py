@@ -46,7 +46,7 @@ def crop(image: Image, x: float, y: float, side: float, angle: float = 0.0) -> I
 
 def run(name: str, batch: Floats) -> Floats:
     """Puts pictures (count, rows, columns, channels) through the `finder` or the `reader`."""
-    for index, (kernel, bias, stride, padding) in enumerate(_layers(name)):
+    for index, (kernel, bias, stride, padding) in enumerate(layers(name)):
         if index:
             batch = np.maximum(batch, 0)
         padded = np.pad(batch, ((0, 0), (padding, padding), (padding, padding), (0, 0)))
@@ -56,7 +56,7 @@ def run(name: str, batch: Floats) -> Floats:
 
 
 @cache
-def _layers(name: str) -> list[tuple[Floats, Floats, int, int]]:
+def layers(name: str) -> list[tuple[Floats, Floats, int, int]]:
     with files(__package__).joinpath(f"{name}.npz").open("rb") as file, np.load(file) as saved:
         return [
             (saved[f"kernel{index}"].astype(np.float32), saved[f"bias{index}"], stride, padding)

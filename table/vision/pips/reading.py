@@ -67,7 +67,7 @@ def read_pips(image: Image) -> list[PipDie]:
     if image.ndim == 2:
         image = np.asarray(cv2.cvtColor(image, cv2.COLOR_GRAY2BGR), np.uint8)
     levels = dict(_pyramid(image))
-    finds = [find for zoom, level in levels.items() for find in _find(level, zoom)]
+    finds = [find for zoom, level in levels.items() for find in finds_in(level, zoom)]
     readings = [_Reading(find, _read(levels, find)) for find in _distinct(finds)[:MOST_DICE]]
     dice: list[PipDie] = []
     for reading in sorted(readings, key=lambda reading: -reading.belief):
@@ -89,7 +89,7 @@ def _pyramid(image: Image) -> Iterator[tuple[float, Image]]:
         zoom *= _SHRINK
 
 
-def _find(level: Image, zoom: float) -> Iterator[_Find]:
+def finds_in(level: Image, zoom: float) -> Iterator[_Find]:
     cells = network.run("finder", network.contrasts(level)[None])[0]
     scores = cv2.GaussianBlur(expit(cells[..., 0]), (3, 3), 0.5)
     peaks = (scores > _WORTH_A_LOOK) & (scores == cv2.dilate(scores, np.ones((3, 3))))
