@@ -221,6 +221,16 @@ class TrayEntry(Section):
     """Its centre."""
     size: tuple[Size, Size]
 
+    @model_validator(mode="after")
+    def _holds_dice(self) -> Self:
+        if not all(40 <= side <= 800 for side in self.size):
+            raise Misplaced("give the tray's floor, from 40 to 800 mm a side", "size")
+        return self
+
+    def overlaps(self, board: tuple[float, float]) -> bool:
+        spans = zip(self.at, self.size, board, strict=True)
+        return all(-side / 2 < middle < edge + side / 2 for middle, side, edge in spans)
+
 
 class DeviceSections(Section):
     """The top-level keys for devices."""

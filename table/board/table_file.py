@@ -129,6 +129,13 @@ class TableFile(DeviceSections):
             if light.grid and not self.board.cell:
                 mend = "this board has no grid; give [board] a `cell`, or use `rings`"
                 raise Misplaced(mend, "light", index, "grid")
+        if self.tray and self.tray.overlaps(self.board.size):
+            beside = self.board.size[0] + self.tray.size[0] / 2 + 20
+            mend = (
+                "the tray lies on the board, where dice could pass for miniatures; "
+                f"put its centre beside the board, as at [{beside:.0f}, {self.tray.at[1]:.0f}]"
+            )
+            raise Misplaced(mend, "tray", "at")
         sides = {model.side for model in self.model}
         for index, die in enumerate(self.die):
             if sides and die.side and die.side not in sides:

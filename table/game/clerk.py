@@ -14,6 +14,7 @@ from table.game.eyes import Eyes
 from table.game.moves import model_in
 from table.game.referee import Referee
 from table.game.spotter import Asking, Seen, Spotter
+from table.game.tray_dice import TrayDice
 from table.game.view import Question
 from table.rules.games import restore_game
 from table.rules.outcomes import ChoiceRequest
@@ -32,6 +33,7 @@ class Clerk:
     def __init__(self, referee: Referee, eyes: Eyes | None) -> None:
         self._referee, self._eyes = referee, eyes
         self._spotter = Spotter(referee)
+        self.tray = TrayDice(referee)
         self._doubts: dict[str, Doubt] = {}
         self._edit: Json | None = None
 
@@ -58,7 +60,12 @@ class Clerk:
         self._doubts = {f"doubt:{doubt.key}": doubt for doubt in look.doubts}
 
     def tidy_up(self) -> None:
-        """After anything has happened: the camera's differences, and the game's own steps."""
+        """After anything has happened: the camera's differences and dice, and the game's steps."""
+        self._catch_up()
+        while self.tray.count_next():
+            self._catch_up()
+
+    def _catch_up(self) -> None:
         for _ in range(_MOST_DUE_STEPS):
             self._spotter.follow()
             if self._waits_for_a_hand() or not self._referee.take_due_step():
@@ -82,6 +89,7 @@ class Clerk:
 
     def forget_unsaved(self) -> None:
         self._spotter.roll_back()
+        self.tray.forget()
 
     def offer_change(self, record: Json) -> None:
         game = self._referee.game
@@ -93,7 +101,7 @@ class Clerk:
 
     def close_up(self, question: str) -> bytes | None:
         doubt = self._doubts.get(question)
-        return (doubt.close_up or None) if doubt else None
+        return (doubt.close_up or None) if doubt else self.tray.close_up(question)
 
     def _table_step(self, step: actions.TableStep, side: str | None) -> Entry:
         referee = self._referee
@@ -157,7 +165,8 @@ class Clerk:
     def _asking(self) -> list[Asking]:
         tracking = self._referee.desk.tracking
         doubts = [self._about_doubt(key) for key in self._doubts if tracking]
-        return [*self._about_choice(), *doubts, *self._spotter.asking, *self._about_edit()]
+        seen = [*self.tray.asking(), *doubts, *self._spotter.asking]
+        return [*self._about_choice(), *seen, *self._about_edit()]
 
     def _about_choice(self) -> list[Asking]:
         waiting = self._referee.desk.waiting

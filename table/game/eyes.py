@@ -20,6 +20,7 @@ from table.board.table_file import TableFile
 from table.game.agreement import BUMP, stands_at
 from table.game.view import CameraView
 from table.rules.state import State
+from table.vision.pips import TrayDie, TrayWatcher
 from table.vision.sources import Frame, Source
 from table.vision.tracker import Tracker
 
@@ -31,6 +32,7 @@ _PICTURE_WIDTH = 1280
 
 class Watcher(Protocol):
     def see(self, look: Look) -> None: ...
+    def throw_in_tray(self, dice: Sequence[TrayDie]) -> None: ...
     def remember(self, memory: bytes) -> None: ...
     def refresh(self) -> None: ...
 
@@ -46,6 +48,7 @@ class Eyes:
         """Set when a file has been played to its end."""
         self._table, self._source, self._watcher = table, source, watcher
         self._tracker = Tracker(table, folder, memory)
+        self._tray = TrayWatcher(table)
         self._errands: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._entries = {model.id: model for model in table.model}
         self._due = {model.id: table.deployed_at(model) for model in table.model}
@@ -91,7 +94,7 @@ class Eyes:
 
     def view(self, tracking: bool) -> CameraView:
         look = self._look
-        advice = look.advice if look else ()
+        advice = (*(look.advice if look else ()), *self._tray.advice)
         if trouble := self._fault or self._source.trouble:
             return CameraView(state="trouble", text=trouble)
         if not tracking:
@@ -116,16 +119,19 @@ class Eyes:
 
     def _watch(self) -> None:
         while not self._stop.is_set():
-            troubles = self._fault, self._source.trouble
+            troubles = self._troubles()
             try:
                 self._glance()
                 self._fault = None
             except Exception as error:
                 self._contain(error)
-            if troubles != (self._fault, self._source.trouble):
+            if troubles != self._troubles():
                 self._watcher.refresh()
         if self._save_at is not None:
             self._save()
+
+    def _troubles(self) -> object:
+        return self._fault, self._source.trouble, self._tray.advice
 
     def _contain(self, error: Exception) -> None:
         fault = f"The camera's work failed ({error}). It keeps trying; you can play by tapping."
@@ -146,6 +152,8 @@ class Eyes:
             self._look = look
             self._watcher.see(look)
             self._save_at = self._save_at or time.monotonic() + _SECONDS_BETWEEN_SAVES
+        if self.camera and (dice := self._tray.watch(frame, self.camera)):
+            self._watcher.throw_in_tray(dice)
         if self._save_at and look.steady and time.monotonic() >= self._save_at:
             self._save()
 

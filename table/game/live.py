@@ -25,6 +25,7 @@ from table.game.referee import Referee
 from table.game.view import CameraView, Chore, View
 from table.game.viewing import RULINGS_SHOWN, asked, drawing_of, view_of
 from table.rules.outcomes import Drawing
+from table.vision.pips import TrayDie
 from table.vision.sources import Source
 
 log = logging.getLogger(__name__)
@@ -128,6 +129,10 @@ class LiveTable:
     def throw(self, throw: Throw) -> None:
         with self._contained("A die"), self._sitting():
             rolling.throw(self._referee, throw.sides, throw.value, throw.side, throw.die)
+
+    def throw_in_tray(self, dice: Sequence[TrayDie]) -> None:
+        with self._contained("The dice in the tray"), self._sitting():
+            self._clerk.tray.add(dice)
 
     def see(self, look: Look) -> None:
         with self._contained("What the camera saw"), self._sitting():

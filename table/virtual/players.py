@@ -1,7 +1,7 @@
 """Players at the virtual table. They move miniatures, throw dice, read the screen and tap it."""
 
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from table.board.fields import Json, Point
 from table.board.pieces import ModelEntry
@@ -68,6 +68,12 @@ class Players:
                 if time.monotonic() > deadline:
                     raise TimeoutError("a die was thrown and the table never heard of it")
                 self._camera.film()
+
+    def throw_in_tray(self, faces: Sequence[int]) -> None:
+        """Pick up the pip dice, shake them, and throw these."""
+        for lying in ((), faces):
+            self.tabletop.throw(lying)
+            self.wait(_SETTLE)
 
     def do_chores(self) -> None:
         """One at a time, and first those that make room. Doing one may bring on the next."""

@@ -46,6 +46,7 @@ class Tabletop:
         self._footings: dict[str, _Footing] = {}
         self._places: dict[str, Point] = {}
         self._dice: list[Point] = []
+        self._faces: Sequence[int] = ()
         self._chance = np.random.default_rng(seed)
         sheet = (size[1] + _NOISE_SLIDE, size[0] + _NOISE_SLIDE, 3)
         self._noise = self._chance.integers(0, _NOISE_LEVELS, sheet, np.uint8)
@@ -120,9 +121,15 @@ class Tabletop:
             places.append((x, y))
         for index in range(len(self._dice)):
             self._scene.set(("die", index), None)
-        self._dice = places
-        for index, (face, at) in enumerate(zip(faces, places, strict=True)):
-            self._stand(("die", index), die(face), (*at, 0), self._chance.uniform(0, 360))
+        self._dice, self._faces = places, faces
+        for index in range(len(faces)):
+            self.slide_die(index, (0, 0))
+
+    def slide_die(self, index: int, by: Point) -> None:
+        """Pushes one of the dice in the tray, which turns and keeps its face."""
+        x, y = self._dice[index]
+        self._dice[index] = at = x + by[0], y + by[1]
+        self._stand(("die", index), die(self._faces[index]), (*at, 0), self._chance.uniform(0, 360))
 
     def draw(self) -> NDArray[np.uint8]:
         """The camera's next frame, in OpenCV's order of colours."""

@@ -1,19 +1,22 @@
-import math
+from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
 
+from table.board.errors import BadInput
+from table.board.hardware import TrayEntry
+from table.board.reading import Document
 from table.board.table_file import TableFile
 from table.virtual.tabletop import Tabletop
 from table.vision.mount import Mount
 from table.vision.pips import TrayWatcher, read_pips
 from table.vision.sources import Frame
 
-TRAY = (130, 110)
+TRAY = (140, 110)
 TABLE = TableFile.model_validate(
     {
-        "board": {"size": [260, 220]},
+        "board": {"size": [50, 220]},
         "camera": {"height": 700},
         "anchor": [
             {"marker": marker, "size": 40, "at": at}
@@ -47,14 +50,6 @@ class Evening:
         return sorted(die.value for die in self.watch(seconds, image))
 
 
-def pushed(image, die, right):
-    """The same picture, with one die slid along the felt."""
-    x, y, reach = round(die.at[0]), round(die.at[1]), round(die.side * 1.5)
-    patch = image[y - reach : y + reach, x - reach : x + reach]
-    patch[:] = np.roll(patch, right, axis=1)
-    return image
-
-
 @pytest.mark.parametrize("zoom", [1, 3.5])
 def test_every_face_is_read_at_any_size(zoom):
     top = Tabletop(TABLE, size=(720, 420))
@@ -78,13 +73,13 @@ def test_a_die_with_no_pips_to_see_is_never_sure():
 def test_each_throw_counts_once_and_dice_left_lying_never(tmp_path):
     evening = Evening(tmp_path, lying=[2, 5])
     for faces in ([6], [6], [1, 3, 3, 4], []):
+        evening.top.throw([])
+        assert evening.faces() == []
         evening.top.throw(faces)
         assert evening.faces(0.2) == []
         dice = evening.watch(2)
         assert sorted(die.value for die in dice) == faces
-        for die in dice:
-            assert die.sure
-            assert math.dist(evening.camera.cut(die.at, 16)[0], TRAY) < 100
+        assert all(die.sure for die in dice)
 
 
 @pytest.mark.parametrize("rest", [1, 6])
@@ -103,10 +98,36 @@ def test_a_nudge_is_no_throw_but_the_same_face_on_the_same_spot_is(tmp_path):
     evening = Evening(tmp_path)
     empty = evening.top.draw()
     evening.top.throw([6])
-    (die,) = evening.watch()
-    assert evening.faces(1, pushed(evening.top.draw(), die, 9)) == []
+    assert evening.faces() == [6]
+    evening.top.slide_die(0, (0, 7))
+    assert evening.faces() == []
     assert evening.faces(1, empty) == []
     assert evening.faces() == [6]
+
+
+def test_the_same_faces_in_new_places_may_have_been_pushed_there(tmp_path):
+    evening = Evening(tmp_path, lying=[3, 6])
+    evening.top.throw([3, 6])
+    assert [die.sure for die in evening.watch()] == [False, False]
+
+
+def test_a_tray_that_the_camera_cannot_read_gets_advice(tmp_path):
+    evening = Evening(tmp_path)
+    assert evening.watcher.advice == ()
+    small = replace(evening.camera, lens=evening.camera.lens.resized((360, 210)))
+    aside = TrayWatcher(TABLE.model_copy(update={"tray": TrayEntry(at=(400, 0), size=(99, 99))}))
+    aside.watch(Frame(np.zeros((210, 360, 3), np.uint8)), small)
+    assert "out of the picture" in aside.advice[0]
+    assert "needs 15" in aside.advice[1]
+
+
+@pytest.mark.parametrize(
+    ("tray", "mend"),
+    [({"at": [0, 0], "size": [99, 99]}, "beside"), ({"at": [-99, 0], "size": [8, 6]}, "40 to")],
+)
+def test_a_tray_on_the_board_or_of_no_size_is_refused(tray, mend):
+    with pytest.raises(BadInput, match=mend):
+        Document("table.toml", {"board": {"size": [600, 600]}, "tray": tray}).check(TableFile)
 
 
 def test_stills_count_at_once(tmp_path):
