@@ -3,6 +3,7 @@
 import importlib
 import io
 import pkgutil
+import signal
 import sys
 from importlib.metadata import version
 from typing import Annotated
@@ -49,7 +50,15 @@ def build_app() -> typer.Typer:
     return app
 
 
+def _stop_as_on_ctrl_c() -> None:
+    """So that a `kill` or a closed terminal turns the lights off too."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
+
+
 def main() -> None:
+    _stop_as_on_ctrl_c()
     for stream in (sys.stdout, sys.stderr):
         # A pipe on Windows has an old code page, which cannot spell every model's name.
         if isinstance(stream, io.TextIOWrapper):

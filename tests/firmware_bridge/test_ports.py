@@ -1,10 +1,21 @@
+import errno
 from types import SimpleNamespace
 
 import pytest
+import serial
 from serial.tools import list_ports
 
 from firmware_bridge.ports import Port, PortError
 from tests.wires import Pty
+
+
+def test_a_denied_port_names_its_mend(monkeypatch):
+    def denied(*_, **__):
+        raise serial.SerialException(errno.EACCES, "could not open port: Permission denied")
+
+    monkeypatch.setattr(serial, "serial_for_url", denied)
+    with pytest.raises(PortError, match="usermod -aG dialout"):
+        Port("ttyACM0").open(1)
 
 
 def test_a_port_follows_its_device_to_a_new_name_and_leaves_a_stranger_alone(tmp_path, monkeypatch):
