@@ -2,12 +2,15 @@ import json
 import signal
 import subprocess
 
+import cv2
 import pytest
 
 from table.board.errors import BadInput
+from table.virtual.tabletop import Tabletop
 from tests.cli.in_process import invoke
 from tests.command import COMMAND
 from tests.firmware_bridge.vectors import message
+from tests.vision.test_pips import TABLE as WITH_A_TRAY
 from tests.wires import PATIENCE, Pty
 
 CAPTURE = f"""# two dice at once
@@ -65,6 +68,15 @@ def test_a_replay_takes_shells_and_sides_from_the_table_file(tmp_path, encoding)
     assert "line 8: skipped" in invoke("dice", "--replay", capture).stderr
 
 
+def test_a_picture_gives_a_line_for_each_pip_die(tmp_path):
+    top = Tabletop(WITH_A_TRAY, size=(720, 420))
+    top.throw([2, 5, 6])
+    (picture := tmp_path / "бросок.JPG").write_bytes(cv2.imencode(".jpg", top.draw())[1])
+    dice = rolls("--picture", picture)
+    assert sorted((die["sides"], die["value"]) for die in dice) == [(6, 2), (6, 5), (6, 6)]
+    assert all(220 < die["at"][0] < 500 and 90 < die["at"][1] < 330 for die in dice)
+
+
 @pytest.mark.parametrize(
     ("text", "options", "mend"),
     [
@@ -73,6 +85,8 @@ def test_a_replay_takes_shells_and_sides_from_the_table_file(tmp_path, encoding)
         ("", ["--replay", "gone"], "no such file"),
         ("", ["--replay", "file"], "no messages"),
         ("", ["--replay", "file", "--bluetooth"], "leave out"),
+        ("", ["--picture", "gone"], "gone"),
+        (TABLE, ["--picture", "file"], "picture"),
         ("version 2\n", ["--replay", "file"], "update Smart Table"),
         (TABLE, ["--replay", "file"], "line 1: this is not a capture"),
         (TABLE, ["--port", "loop://", "--record", "file"], "not a capture"),
