@@ -54,6 +54,11 @@ class Stage:
     def close(self) -> None:
         self._listening.close()
 
+    def clear(self) -> None:
+        """Show no game, until the next is shown."""
+        self.close()
+        self._live = None
+
     def share_picture(self, shared: bool) -> None:
         self.picture_shared = shared
         self._changed()

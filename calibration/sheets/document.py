@@ -1,7 +1,6 @@
 """Lays the sheets out on pages. Everything here is in millimetres."""
 
 import io
-import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from calibration.boards import PRINTED_BOARD
 from calibration.camera import CalibrationError
-from calibration.sheets.lettering import write
+from calibration.sheets.lettering import FONTS_IN_USE, write
 from calibration.sheets.marker_cards import (
     Card,
     Point,
@@ -27,8 +26,6 @@ _EDGE = 10.0
 _HEAD, _FOOT = 24.0, 28.0
 _GAP = 5.0
 _INCH = 25.4
-_FONTS_IN_USE = threading.Lock()
-"""ReportLab's fonts are shared by the whole process, and change as they are used."""
 
 
 class Paper(StrEnum):
@@ -59,7 +56,7 @@ def reads_mirrored(dictionary: str, marker: int) -> bool:
 def make_pdf(job: PrintJob, paper: Paper) -> bytes:
     pages = _pack([*job.anchors, *job.tags], paper)
     file = io.BytesIO()
-    with _FONTS_IN_USE:
+    with FONTS_IN_USE:
         canvas = Canvas(file, (paper.size[0] * mm, paper.size[1] * mm), invariant=True)
         canvas.setTitle(job.title)
         canvas.setCreator("Smart Table")

@@ -2,6 +2,7 @@
 
 import io
 import lzma
+import threading
 import unicodedata
 from functools import cache
 from importlib.resources import files
@@ -9,6 +10,9 @@ from itertools import groupby
 
 from reportlab.pdfbase import pdfmetrics, ttfonts
 from reportlab.pdfgen.canvas import Canvas
+
+FONTS_IN_USE = threading.Lock()
+"""ReportLab's fonts are shared by the whole process, and change as they are used."""
 
 _FONTS = (
     "DejaVuSans.ttf",

@@ -86,3 +86,5 @@ class Turn(Frozen):
     """The models acting now, where the game singles some out."""
     over: bool = False
     winner: str | None = None
+    campaign: bool = False
+    """True if the game is part of a campaign, whose page takes over when it ends."""

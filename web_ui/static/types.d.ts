@@ -135,6 +135,7 @@ interface Turn {
   models: string[];
   over: boolean;
   winner: string | null;
+  campaign: boolean;
 }
 
 interface View {
