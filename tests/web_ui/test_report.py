@@ -26,10 +26,11 @@ def test_the_report_is_one_file_with_a_map_of_each_turn_as_it_stands(game):
     assert run("report", game).returncode == 0
     page = game.with_suffix(".html").read_text("utf-8")
     maps = re.findall(r'aria-label="Map: ([^"]*)"', page)
-    assert maps[0] == "At the start"
+    assert maps[0] == "Deployment"
     assert maps[-2:] == ["Round 1: red's turn", "Round 1: blue's turn"]
     assert "Mage moves 1" in page
     assert "Mage moves 4" not in page
+    assert "Rolled low: fair dice roll lower in about 7 % of games" in page
     assert "1 × d6: average 1.00, expected 3.5" in page
     assert not re.search(r"<script|src=|href=|url\(|@import", page)
 

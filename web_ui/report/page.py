@@ -18,6 +18,7 @@ from web_ui.report.markup import tag
 
 _STYLES = ("base.css", "board.css", "report.css")
 _MOST_BARS = 20
+_USUAL_PERCENT = 25
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
@@ -66,10 +67,12 @@ def _model(view: View, model: ModelView) -> Element:
 
 
 def _luck(luck: Luck) -> Element:
-    share = min(max(round(luck.higher_than * 100), 1), 99)
+    share = max(round(min(luck.higher_than, 1 - luck.higher_than) * 100), 1)
+    way = "high" if luck.higher_than >= 0.5 else "low"
+    verdict = f"Rolled {way}" if share < _USUAL_PERCENT else "About average"
     parts = [
         tag("h3", sentence(luck.side or "anybody's dice")),
-        tag("p", f"Rolled higher than about {share} % of games would with the same dice."),
+        tag("p", f"{verdict}: fair dice roll {way}er in about {share} % of games."),
     ]
     for sides, faces in luck.faces.items():
         told = f"{len(faces)} × d{sides}: average {mean(faces):.2f}, expected {(sides + 1) / 2:g}."
@@ -96,7 +99,8 @@ def _turns(replay: Replay) -> Iterator[Element]:
     standing = list(replay.standing())[::-1]
     before = [replay.turn(number) for number in (1, *(ruling["number"] for ruling in standing))]
     made_in = zip(before, standing, strict=False)
-    yield _turn(replay.view(1), "At the start", [])
+    if not (standing and before[0].deploying):
+        yield _turn(replay.view(1), "At the start", [])
     for _, pairs in groupby(made_in, lambda pair: (pair[0].deploying, pair[0].round, pair[0].side)):
         turns, rulings = zip(*pairs, strict=True)
         yield _turn(replay.view(rulings[-1]["number"]), sentence(turns[0].text), rulings)
