@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from table.vision.sources import Frame
-from tests.game.sitting import SKIRMISH
+from tests.game.sitting import CELL, SKIRMISH
 from tests.web_ui.projecting import CAMERA, SCREEN_CORNERS, photograph
-from tests.web_ui.touching import PHONE, press, serious_findings
+from tests.web_ui.touching import PHONE, press, serious_findings, tap_cell
 
 NAMES = {"guard": "<img src=x onerror=alert(1)>", "knight": "Некромант", "archer": "弓兵"}
 
@@ -28,6 +28,15 @@ def test_a_models_name_is_text_on_every_page_and_in_the_report(host, visit, tmp_
             expect(page.locator("main")).to_contain_text(name, use_inner_text=True)
         assert page.locator("img").count() == 0
     assert serious_findings(page) == []
+
+
+def test_a_closed_page_takes_its_aim_with_it(host, visit):
+    table = host()
+    tv, phone = visit(f"{table.url}/spectator"), visit(f"{table.url}/player", PHONE)
+    tap_cell(phone, 2, 2, CELL)
+    expect(tv.locator(".glow.reach")).to_have_count(1)
+    phone.goto("about:blank")
+    expect(tv.locator(".glow.reach")).to_have_count(0)
 
 
 def test_the_replay_steps_through_the_game(host, visit):

@@ -26,6 +26,12 @@ export function turnedCorners({ board, facing }) {
   return [turned([0, 0], facing), turned(board.size, facing)];
 }
 
+/** Whether it is much wider than deep, on the screen. @param {View} view */
+export function isBroad({ board, facing }) {
+  const [width, depth] = turned(board.size, facing).map(Math.abs);
+  return width > 1.25 * depth;
+}
+
 /** A `transform` that keeps words the right way up. @param {View} view */
 export function upright({ facing = 0 }) {
   return `rotate(${-facing})`;

@@ -1,7 +1,7 @@
 // The page to play on: a dashboard on a wide screen, and one section at a time on a phone.
 
 import { stayAwake } from "../awake.js";
-import { wholeBoard } from "../board/board.js";
+import { isBroad } from "../board/facing.js";
 import { h, render } from "../dom.js";
 import { follow } from "../feed.js";
 import { capital } from "../format.js";
@@ -41,9 +41,8 @@ let table = null;
 function draw() {
   if (!table) return;
   const { desk, pointing } = table;
-  const [, , width, depth] = wholeBoard(desk.view);
   const props = {
-    class: width > 1.25 * depth && "broad",
+    class: isBroad(desk.view) && "broad",
     "data-link": desk.link,
     "aria-busy": desk.busy,
   };
@@ -155,7 +154,7 @@ function switches(desk) {
   return [
     refereePanel(desk),
     preferences(desk.view, sound, () => desk.follow(desk.view, desk.link)),
-    screensPanel(),
+    screensPanel(desk.view),
   ];
 }
 
@@ -177,6 +176,7 @@ function secrets({ secrets }) {
 }
 
 wide.addEventListener("change", draw);
+addEventListener("pagehide", () => table?.desk.leave());
 addEventListener("keydown", ({ key }) => key === "Escape" && table?.desk.back());
 
 /** @param {LiveView | null} view @param {Link} link */

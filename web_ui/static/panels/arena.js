@@ -1,7 +1,7 @@
 // The game as a spectator sees it, live or in a replay.
 
 import { board } from "../board/board.js";
-import { faced } from "../board/facing.js";
+import { faced, isBroad } from "../board/facing.js";
 import { h } from "../dom.js";
 import { capital, livery } from "../format.js";
 import { text } from "../text.js";
@@ -19,8 +19,9 @@ export function arena(view, { mat, status } = {}) {
   // Nobody scrolls a TV, so the forces are sized to fit it.
   const across = Math.ceil(view.models.length / MOST_ROWS) || 1;
   const rows = Math.ceil(view.models.length / across) + view.sides.length * ROWS_FOR_A_HEADING;
+  const turned = faced(view);
   return [
-    h("div.stage", null, board(faced(view), { mat }), result(view)),
+    h("div.stage", { class: isBroad(turned) && "broad" }, board(turned, { mat }), result(view)),
     h(
       "div.commentary",
       null,

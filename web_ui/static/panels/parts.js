@@ -72,7 +72,11 @@ export function meter(view, { name, value, most, length: isLength }, index) {
   const share = most ? Math.min(Math.max(value / most, 0), 1) : 0;
   return h(
     "span.meter",
-    { class: value === most && "full", "data-index": index, style: { "--share": share } },
+    {
+      class: (value === most || (isLength && !value)) && "untouched",
+      "data-index": index,
+      style: { "--share": share },
+    },
     h("span.meter-name", null, name),
     " ",
     h("b", null, most == null ? show(value) : text.forces.meter(show(value), show(most))),

@@ -41,10 +41,12 @@ export function filling(desk, draft) {
 function asking(desk, draft, blank) {
   const { kind, prompt, least, most } = blank;
   const fill = (/** @type {unknown} */ value) => desk.edit(() => draft.fill(value));
-  if (kind === "text") return entry(prompt, { maxlength: 120 }, fill);
+  if (kind === "text") return entry(prompt, { maxlength: 120, after: focus }, fill);
   if (kind === "number")
-    return entry(prompt, { type: "number", step: "any", min: least, max: most }, (typed) =>
-      fill(Number(typed)),
+    return entry(
+      prompt,
+      { type: "number", step: "any", min: least, max: most, after: focus },
+      (typed) => fill(Number(typed)),
     );
   if (kind === "length") {
     const unit = unitOf(desk.view);
@@ -55,13 +57,14 @@ function asking(desk, draft, blank) {
     };
     return entry(
       words.withUnit(prompt, text.table[unit].toLowerCase()),
-      { type: "number", step: "any", ...limits },
+      { type: "number", step: "any", ...limits, after: focus },
       (typed) => fill(Number(typed) * scale),
     );
   }
   const spatial = kind === "cell" || kind === "point";
   return [
     h("p.asks", { role: "status" }, prompt, spatial && ` ${words.tapBoard}`),
+    !spatial && kind !== "pick" && h("p.quiet", null, words.tapOrPick),
     !spatial &&
       h(
         "div.buttons.chips",
@@ -69,6 +72,11 @@ function asking(desk, draft, blank) {
         blank.options.map((option) => choice(desk, draft, blank, option)),
       ),
   ];
+}
+
+/** @param {HTMLElement} input @param {boolean} isNew */
+function focus(input, isNew) {
+  if (isNew) input.focus();
 }
 
 /** @param {Desk} desk @param {Draft} draft @param {Blank} blank @param {Choice} option */

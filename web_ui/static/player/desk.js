@@ -2,7 +2,7 @@
 
 import { faced } from "../board/facing.js";
 import { contains } from "../board/shapes.js";
-import { act, request, Trouble } from "../client.js";
+import { act, address, request, Trouble } from "../client.js";
 import { modelOf } from "../format.js";
 import { Draft, modelAt } from "./draft.js";
 
@@ -162,6 +162,11 @@ export class Desk {
     this.busy = false;
     this.#changed();
   };
+
+  /** A page that is closed must not leave its aim on the other screens and the lights. */
+  leave() {
+    if (this.#aimed !== "{}") navigator.sendBeacon(address("/api/aim"), "{}");
+  }
 
   /** Shows what goes wrong with a request. @param {() => Promise<unknown>} work */
   async attempt(work) {

@@ -46,7 +46,8 @@ export function refereePanel(desk) {
   );
 }
 
-export function screensPanel() {
+/** @param {LiveView} view */
+export function screensPanel({ seat }) {
   const pages = /** @type {const} */ (["spectator", "overlay", "projector", "replay"]);
   return panel(
     words.screens,
@@ -59,5 +60,6 @@ export function screensPanel() {
       ),
       h("a.button", { href: address("/api/report"), download: "" }, words.report),
     ),
+    seat.host && h("p.quiet", null, words.phones),
   );
 }
