@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { capital, livery, modelOf } from "../format.js";
 import { text } from "../text.js";
-import { upright } from "./facing.js";
+import { turned, upright } from "./facing.js";
 import { area, bounds, disc, label, trace } from "./shapes.js";
 import { tokenRadius } from "./tokens.js";
 
@@ -88,11 +88,22 @@ function burst(view, id, kind) {
 function fates(view, unit) {
   const { hurt, fallen } = view.drawing;
   const upshots = Object.entries(view.rulings.at(-1)?.upshots ?? {});
+  /** Where the words so far are, on the screen. @type {Point[]} */
+  const taken = [];
   return upshots.map(([id, words]) => {
     const model = modelOf(view, id);
+    // A chore has words of its own there.
+    if (view.chores.some((chore) => chore.model === id)) return null;
     if (!model?.at || !(hurt.includes(id) || fallen.includes(id))) return null;
     const props = { key: `${id} ${latest(view)}`, class: "fate" };
-    return label(view, model.at, tokenRadius(view, model) + unit * 2.4, words, props);
+    const [x, y] = turned(model.at, view.facing);
+    const clear = tokenRadius(view, model) + unit * 2.4;
+    const rise = [clear, -clear, clear + unit * 4].find((by) =>
+      taken.every((at) => Math.abs(at[0] - x) > unit * 12 || Math.abs(at[1] - y - by) > unit * 3),
+    );
+    if (rise === undefined) return null;
+    taken.push([x, y + rise]);
+    return label(view, model.at, rise, words, props);
   });
 }
 
