@@ -30,6 +30,8 @@ def photograph(table, page, folder):
     tap_cell(page, 11, 11)
     shoot("odds")
     press(page, "Confirm")
+    shoot("waiting")
+    page.goto(f"{table.url}/player?token={table.token('red')}")
     shoot("roll")
     roll_out(table.sitting.live, (1, 6))
     for tab in ("Forces", "Rulings", "Table")[0 if page.viewport_size["width"] < 1000 else 2 :]:

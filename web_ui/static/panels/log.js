@@ -37,7 +37,7 @@ export function ruling(view, { ok, text: words, rolls, step, waived, upshots = {
       null,
       mark && [h("b", null, mark), " "],
       h("span.lead", null, lead),
-      rest && fates.length > 0 && h("span.fates", null, fates.join(" ")),
+      rest && fates.length > 0 && h("span.fates", null, fates.join("\n")),
       rest && h("span.rest", null, rest),
     ),
     rolls && h("div.dice", null, rolls.slice(0, MOST_DICE).map(die)),

@@ -50,6 +50,7 @@ function roll({ text: asks, dice, can_cancel }, viewer, send) {
   const slots = own.length ? own : open;
   const [slot] = slots;
   const { sides, side, why } = dice[slot];
+  const cancel = send && can_cancel && button(words.cancel, () => send({ do: "cancel" }));
   const giving = send && [
     faces(dice[slot], (value) => send({ do: "die", value, slot })),
     h(
@@ -60,7 +61,7 @@ function roll({ text: asks, dice, can_cancel }, viewer, send) {
         button(words.rollAll(slots.length), () =>
           send(...slots.map((slot) => ({ do: "die", slot }))),
         ),
-      can_cancel && button(words.cancel, () => send({ do: "cancel" })),
+      own.length > 0 && cancel,
     ),
   ];
   return prompt(
@@ -69,7 +70,12 @@ function roll({ text: asks, dice, can_cancel }, viewer, send) {
     words.roll,
     slot === open[0] ? asks : words.yourRoll(sides, why),
     (dice.length > 1 || !send) && h("div.dice", null, dice.map(die)),
-    own.length ? giving : giving && drawer(words.rollFor(capital(side ?? "")), giving),
+    own.length
+      ? giving
+      : giving && [
+          drawer(words.rollFor(capital(side ?? "")), giving),
+          h("div.buttons", null, cancel),
+        ],
   );
 }
 

@@ -40,6 +40,7 @@ function spent({ models, offers, turn }) {
 function sight(view, { clear, obscured = [] }) {
   const whole = box([0, 0], view.board.size);
   return [
+    h("path.seen", { d: area(clear) }),
     h("path.unseen", { d: area([whole, ...clear, ...obscured]) }),
     h("path.half-seen", { d: area(obscured) }),
     h("path", { d: area(obscured), fill: "url(#texture-zone)", "fill-rule": "evenodd" }),
