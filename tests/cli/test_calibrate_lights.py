@@ -1,8 +1,4 @@
-import contextlib
 import math
-import threading
-import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import cv2
 import numpy as np
@@ -12,6 +8,7 @@ from table.board.table_file import TableFile
 from table.virtual.hub import VirtualHub
 from table.virtual.tabletop import Tabletop
 from tests.command import assert_refused, json_lines, run
+from tests.streaming import streaming
 
 TABLE = """# My table
 rules = "open"
@@ -32,31 +29,16 @@ LEDS = [
 UNDER_THE_OGRE = list(range(7 * 16, 8 * 16))
 
 
-@contextlib.contextmanager
 def camera_over(top, hub):
     """A phone's stream of the virtual table, lit by whatever the hub was last sent."""
 
-    class Stream(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(200)
-            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=next")
-            self.end_headers()
-            with contextlib.suppress(OSError):
-                while True:
-                    # A camera's bytes rise more slowly than the light that an LED's bytes give.
-                    seen = [round(255 * (int(c[1:3], 16) / 255) ** 0.45) for c in hub.colours()]
-                    top.shine([(*at, (v, v, v)) for at, v in zip(LEDS, seen, strict=False)])
-                    jpeg = cv2.imencode(".jpg", top.draw())[1].tobytes()
-                    head = f"--next\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}"
-                    self.wfile.write(f"{head}\r\n\r\n".encode() + jpeg + b"\r\n")
-                    time.sleep(0.01)
+    def draw():
+        # A camera's bytes rise more slowly than the light that an LED's bytes give.
+        seen = [round(255 * (int(c[1:3], 16) / 255) ** 0.45) for c in hub.colours()]
+        top.shine([(*at, (v, v, v)) for at, v in zip(LEDS, seen, strict=False)])
+        return top.draw()
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Stream) as server:
-        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}/video"
-        finally:
-            server.shutdown()
+    return streaming(draw, pause=0.01)
 
 
 def test_300_leds_are_placed_within_3_mm_and_the_hidden_ones_named(tmp_path):
