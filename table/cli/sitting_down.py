@@ -13,10 +13,11 @@ from table.board.table_file import TableFile
 from table.cli.console import say
 from table.cli.hosting import open_journal
 from table.game.history import History
-from table.game.live import LiveTable
+from table.game.live import CAMERA_NOTE, LiveTable
 from table.game.pacing import Paced
 from table.game.shelf import new_game_path, note_table, noted_table, unfinished_games
 from table.rules.games import load_game
+from table.setup.guide.rematch import known_faces, undeployed_game
 from table.vision.sources import Source, open_source
 from table.vision.tracker import Tracker
 
@@ -32,14 +33,20 @@ class Senses:
 
 
 @contextmanager
-def running_table(table: Path | None, saved: Path | None, senses: Senses) -> Iterator[LiveTable]:
+def running_table(
+    table: Path | None, saved: Path | None, senses: Senses, rematch: bool = False
+) -> Iterator[LiveTable]:
     """With no `saved`, a new game in the data folder. With no `table`, the one that was saved."""
-    game = load_game(table) if table else None
+    game = (undeployed_game if rematch else load_game)(table) if table else None
+    faces = known_faces(table, game.table) if rematch and game and table else None
     with ExitStack() as stack:
         # The camera comes first, so that bad input leaves no empty game behind.
         source = _camera(stack, game.table, table.parent, senses) if game and table else None
         path = saved or new_game_path(table.stem if table else "game")
         journal = stack.enter_context(open_journal(path, game))
+        if faces:
+            with journal.transaction():
+                journal.write_note(CAMERA_NOTE, faces)
         layout: TableFile
         if game and table:
             note_table(journal, table)

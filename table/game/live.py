@@ -30,7 +30,7 @@ from table.vision.sources import Source
 
 log = logging.getLogger(__name__)
 
-_CAMERA_NOTE = "camera"
+CAMERA_NOTE = "camera"
 
 
 class LiveTable:
@@ -52,7 +52,7 @@ class LiveTable:
         self._listeners: list[Callable[[], None]] = []
         self._running = ExitStack()
         self._referee = Referee(journal)
-        memory = journal.note(_CAMERA_NOTE)
+        memory = journal.note(CAMERA_NOTE)
         self.eyes = Eyes(table, folder, source, memory, self) if source else None
         self._clerk = Clerk(self._referee, self.eyes)
         self._hardware = Hardware(
@@ -140,7 +140,7 @@ class LiveTable:
 
     def remember(self, memory: bytes) -> None:
         with self._contained("What the camera learnt"):
-            self.write_note(_CAMERA_NOTE, memory)
+            self.write_note(CAMERA_NOTE, memory)
 
     def refresh(self) -> None:
         """Something that the screens show has changed."""

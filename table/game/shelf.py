@@ -34,10 +34,15 @@ def new_game_path(name: str) -> Path:
     return path
 
 
+def saved_games() -> list[Path]:
+    """The last few, the latest first."""
+    paths = sorted(data_folder("games").glob("*.game"), key=os.path.getmtime, reverse=True)
+    return paths[:_MOST_LOOKED_AT]
+
+
 def unfinished_games(table: Path | None = None) -> list[SavedGame]:
     """The latest first; with `table`, only those played with that file."""
-    paths = sorted(data_folder("games").glob("*.game"), key=os.path.getmtime, reverse=True)
-    found = (_unfinished(path, table and table.resolve()) for path in paths[:_MOST_LOOKED_AT])
+    found = (_unfinished(path, table and table.resolve()) for path in saved_games())
     return [game for game in found if game]
 
 

@@ -15,7 +15,12 @@ def register(app: typer.Typer) -> None:
 
 def play(
     table: Annotated[
-        Path | None, typer.Argument(metavar="[TABLE]", help="The table file.", show_default=False)
+        Path | None,
+        typer.Argument(
+            metavar="[TABLE]",
+            help="The table file. With none, a guide in the browser sets one up.",
+            show_default=False,
+        ),
     ] = None,
     camera: Annotated[
         str | None,
@@ -47,10 +52,13 @@ def play(
 
     if camera is not None and no_camera:
         raise BadInput("give --camera or --no-camera, not both")
-    if table is None and game is None:
-        raise BadInput("name a table file; `smart-table new` writes one")
     keep_a_log()
     senses = Senses(camera, no_camera, dice_port or (), bluetooth)
+    if table is None and game is None:
+        from table.cli.guiding import serve_guide
+
+        serve_guide(senses, http_port, lan, not no_browser)
+        return
     with Server(http_port, lan) as server:
         saved = game or (offer_to_continue(table) if table else None)
         with running_table(table, saved, senses) as live:

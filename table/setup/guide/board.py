@@ -1,0 +1,151 @@
+"""Step 1: the board, the camera and the game."""
+
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from table.board.errors import BadInput
+from table.board.fields import Json, Name, Size, Word
+from table.board.lengths import INCH
+from table.board.reading import Document
+from table.board.table_file import BoardEntry
+from table.rules.games import GAMES, game_from, game_type
+from table.rules.starter import starters
+from table.setup.guide import anchors
+from table.setup.guide.bench import Bench, Edit
+from table.setup.guide.draft import FIRST_GAME, tidy
+from table.setup.guide.mustering import refit
+from table.vision.advice import FEWEST_PIXELS_A_BASE
+from table.vision.sources import list_cameras
+
+_USUAL_BASE = 25.0
+_A_BOARD = 36 * INCH
+_FRAMING = 1.05
+"""Nobody can fill a picture with the board exactly."""
+
+
+class SetBoard(Edit):
+    """Only the keys that are sent change. A `cell` of null takes the grid away."""
+
+    name: Name | None = None
+    size: tuple[Size, Size] | None = None
+    width: Size | None = None
+    depth: Size | None = None
+    cell: Size | None = None
+    unit: Literal["in", "mm"] | None = None
+
+    def apply(self, bench: Bench) -> None:
+        corners, before = anchors.corners(bench), bench.draft.table
+        keys = self.model_dump(exclude_unset=True, exclude={"width", "depth"})
+        if self.width or self.depth:
+            keys["size"] = self.width or before.board.size[0], self.depth or before.board.size[1]
+        with bench.draft.editing() as data:
+            for key, value in keys.items():
+                section = data if key == "name" else data["board"]
+                section[key] = tidy(value) if value and key in ("size", "cell") else value
+            if keys.keys() & {"size", "cell"}:
+                after = Document("The board", data["board"]).check(BoardEntry)
+                for model, entry in zip(before.model, data.get("model", []), strict=True):
+                    refit(entry, before.deployed_at(model), before.board, after)
+        if "size" in keys and corners and before.camera.height:
+            survey = {"corners": corners, "height": before.camera.height}
+            anchors.Survey.model_validate(survey).apply(bench)
+
+
+class PickGame(Edit):
+    rules: Word
+
+    def apply(self, bench: Bench) -> None:
+        if self.rules == bench.draft.table.rules:
+            return
+        cell = _usual_cell(self.rules)
+        with bench.draft.editing() as data:
+            # Another game has other profiles and stats.
+            data |= {"rules": self.rules, "model": []}
+            data["board"]["cell"] = cell and (data["board"].get("cell") or tidy(cell))
+
+
+class PickCamera(Edit):
+    source: Annotated[str, Field(pattern=r"^[^\x00]{1,2000}$")] | None
+
+    def apply(self, bench: Bench) -> None:
+        bench.watch(self.source)
+        if bench.trouble:
+            raise BadInput(bench.trouble)
+        with bench.draft.editing() as data:
+            if self.source:
+                data.setdefault("camera", {})["source"] = _lasting(bench, self.source)
+            else:
+                data.get("camera", {}).pop("source", None)
+
+
+class FindCameras(Edit):
+    def apply(self, bench: Bench) -> None:
+        bench.cameras = list_cameras()
+
+
+class Turn(Edit):
+    """To another picture of a recording."""
+
+    to: Annotated[int, Field(ge=0, le=100_000)]
+
+    def apply(self, bench: Bench) -> None:
+        if bench.lookout:
+            bench.lookout.turn_to(self.to)
+
+
+EDITS: dict[str, type[Edit]] = {
+    "board": SetBoard,
+    "game": PickGame,
+    "camera": PickCamera,
+    "find-cameras": FindCameras,
+    "turn": Turn,
+}
+
+
+def view(bench: Bench) -> Json:
+    games = sorted(GAMES, key=lambda rules: rules != FIRST_GAME)
+    return {
+        "games": [
+            {"id": rules, "about": game_type(rules).about, "grid": _grid(rules)} for rules in games
+        ],
+        "sharpness": _sharpness(bench),
+    }
+
+
+def _usual_cell(rules: str) -> float | None:
+    return starters(rules).scenario[0].cell
+
+
+@cache
+def _grid(rules: str) -> Literal["needed", "optional", "none"]:
+    """Found by asking the game, so that a new one needs no word here."""
+
+    def accepts(cell: Json) -> bool:
+        data = {"rules": rules, "board": {"size": [_A_BOARD, _A_BOARD]} | cell}
+        try:
+            game_from(Document(rules, data), Path())
+        except BadInput:
+            return False
+        return True
+
+    if _usual_cell(rules):
+        return "needed"
+    return "optional" if accepts({"cell": INCH}) else "none"
+
+
+def _lasting(bench: Bench, source: str) -> str:
+    """A recording by its full path, so that the file works from any folder."""
+    recording = bench.lookout and not bench.lookout.source.live
+    return str(Path(source).expanduser().resolve()) if recording else source
+
+
+def _sharpness(bench: Bench) -> Json | None:
+    """The most pixels that a base can have, with the board filling the picture."""
+    if not (bench.lookout and bench.lookout.frame):
+        return None
+    picture, board = sorted(bench.picture().shape[:2]), sorted(bench.draft.table.board.size)
+    scale = min(picture[0] / board[0], picture[1] / board[1]) / _FRAMING
+    return {"base": _USUAL_BASE, "pixels": int(scale * _USUAL_BASE), "needed": FEWEST_PIXELS_A_BASE}

@@ -1,0 +1,184 @@
+"""Step 5, second half: each model, and where its miniature stands."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from table.board.errors import BadInput
+from table.board.fields import Json, Name, Place, Point, Size
+from table.board.pieces import BaseSize, ModelEntry
+from table.board.shapes import base_radius
+from table.devices.light_field import side_colours
+from table.rules.engine.keys import GameModel, Stats
+from table.rules.engine.words import capital, spoken
+from table.setup.guide.bench import Bench, Edit
+from table.setup.guide.draft import fresh_id, tidy
+from table.setup.guide.forces import on_offer
+from table.setup.guide.library import FORCES
+from table.setup.guide.markers import free_markers
+from table.setup.guide.mustering import PLACE_KEYS, in_order_of_play, require_side, sides
+from table.setup.guide.spotting import Spotting
+
+_TAB_SIZE, _TAB_REACH = 18, 14
+
+
+class KeepModel(Edit):
+    """Change a model, or with no `id` add `count` alike. Only the keys that are sent change."""
+
+    id: Name | None = None
+    side: Name
+    count: Annotated[int, Field(ge=1, le=100)] = 1
+    name: Name | None = None
+    profile: Name | None = None
+    base: BaseSize | None = None
+    height: Size | None = None
+    stats: Stats | None = None
+    tab: bool | None = None
+
+    def apply(self, bench: Bench) -> None:
+        require_side(bench, self.side)
+        keys = self.model_dump(include={"name", "profile"}, exclude_none=True)
+        keys |= {key: tidy(size) for key in ("base", "height") if (size := getattr(self, key))}
+        stats = {name: tidy(value) for name, value in (self.stats or {}).items()}
+        markers = free_markers(bench)
+        with bench.draft.editing() as data:
+            models = data.get("model", [])
+            changed = [models[_index(bench, self.id)]] if self.id else self._recruits(bench)
+            for number, entry in enumerate(changed, 1):
+                entry |= keys | {"stats": entry.get("stats", {}) | stats or None}
+                if self.name and len(changed) > 1:
+                    entry["name"] = f"{self.name} {number}"
+                if self.tab is not None and self.tab != ("marker" in entry):
+                    entry["marker"] = self._tab(next(markers, None)) if self.tab else None
+            data["model"] = models if self.id else in_order_of_play(bench, models + changed)
+
+    def _recruits(self, bench: Bench) -> list[Json]:
+        ids = [model.id for model in bench.draft.table.model]
+        name = self.name or self.profile or "model"
+        for number in range(1, self.count + 1):
+            numbered = self.name and self.count > 1
+            ids.append(fresh_id(f"{name} {number}" if numbered else name, ids))
+        return [{"id": one, "side": self.side} for one in ids[-self.count :]]
+
+    def _tab(self, marker: int | None) -> Json:
+        if marker is None:
+            raise BadInput("Every marker is in use. Take the tab off another model.")
+        behind = base_radius(self.base or ModelEntry.model_fields["base"].default) + _TAB_REACH
+        return {"id": marker, "size": _TAB_SIZE, "at": tidy((0, -behind))}
+
+
+class RemoveModel(Edit):
+    id: Name
+
+    def apply(self, bench: Bench) -> None:
+        with bench.draft.editing() as data:
+            del data["model"][_index(bench, self.id)]
+
+
+class PlaceModel(Edit):
+    id: Name
+    at: Place | None
+    """Where its base shows in the board's picture. None lets it be put down in the game."""
+
+    def apply(self, bench: Bench) -> None:
+        if self.at is not None:
+            stand(bench, self.id, *_footing(bench, self.at))
+            return
+        with bench.draft.editing() as data:
+            data["model"][_index(bench, self.id)] |= dict.fromkeys(PLACE_KEYS)
+
+
+class AwaitModel(Edit):
+    """Take the next miniature that is put down for this model; with no `id`, stop."""
+
+    id: Name | None = None
+
+    def apply(self, bench: Bench) -> None:
+        draft, bench.spotting = bench.draft, None
+        if self.id and bench.camera:
+            model = draft.table.model[_index(bench, self.id)]
+            bench.spotting = Spotting(draft.table, draft.folder, model, bench.picture())
+
+
+EDITS: dict[str, type[Edit]] = {
+    "keep-model": KeepModel,
+    "remove-model": RemoveModel,
+    "place-model": PlaceModel,
+    "await-model": AwaitModel,
+}
+
+
+def stand(bench: Bench, model_id: str, at: Point, z: float) -> None:
+    """Put a model in its place, and take its photograph there."""
+    draft, index = bench.draft, _index(bench, model_id)
+    model, board = draft.table.model[index], draft.table.board
+    if not all(0 <= along <= side for along, side in zip(at, board.size, strict=True)):
+        raise BadInput("That is off the board. Tap the middle of the miniature's base.")
+    keys: Json = {"at": tidy(at), "cell": None, "under": None}
+    if bench.camera and (model.portrait is None or model.portrait in draft.album):
+        keys["portrait"] = draft.album.photograph(bench.picture(), bench.camera, model, at, z)
+    elif board.grid and bench.lookout is None:
+        keys |= {"at": None, "cell": board.grid.cell_at(at, model.cells)}
+    with draft.editing() as data:
+        data["model"][index] |= keys
+
+
+def notice_arrival(bench: Bench) -> None:
+    """If the awaited model has been put down, wait for the next that has no place."""
+    spotting, lookout, table = bench.spotting, bench.lookout, bench.draft.table
+    if spotting and lookout and (seen := spotting.look(bench.picture(), lookout.source.live)):
+        bench.spotting = None
+        stand(bench, seen.id, seen.at, seen.z)
+        index = _index(bench, seen.id)
+        others = table.model[index + 1 :] + table.model[:index]
+        AwaitModel(id=next((m.id for m in others if not table.deployed_at(m)), None)).apply(bench)
+
+
+def view(bench: Bench) -> Json:
+    table = bench.draft.table
+    return {
+        "forces": on_offer(bench),
+        "library_trouble": FORCES.trouble(),
+        "profiles": [
+            {"id": one.id, "name": one.name or capital(spoken(one.id))}
+            | one.model_dump(include={"base", "height"})
+            for one in table.profile
+        ],
+        "awaited": bench.spotting and bench.spotting.model,
+    }
+
+
+def roll_call(bench: Bench) -> Json:
+    solids = [solid for solid in bench.solids().values() if solid.bears]
+
+    def shown(model: GameModel) -> Json:
+        at = bench.draft.table.deployed_at(model)
+        under = [s.top for s in solids if at and not model.under and s.holds(np.array(at))]
+        keys = {"id", "name", "side", "base", "height", "angle", "cells", "profile", "stats"}
+        portrait = model.portrait if model.portrait in bench.draft.album else None
+        more = {"at": at, "z": max(under, default=0), "tab": bool(model.marker)}
+        return model.model_dump(include=keys) | more | {"portrait": portrait}
+
+    return {
+        "sides": [{"id": side, "colour": c} for side, c in side_colours(sides(bench)).items()],
+        "models": [shown(model) for model in bench.draft.table.model],
+    }
+
+
+def _footing(bench: Bench, seen: Point) -> tuple[Point, float]:
+    """The first surface that the camera's ray meets, on its way to a point of the table."""
+    if camera := bench.camera:
+        pixel = camera.project([(*seen, 0)])
+        for solid in sorted(bench.solids().values(), key=lambda solid: -solid.top):
+            at = camera.cut(pixel, solid.top)[0]
+            if solid.bears and solid.holds(at):
+                return (float(at[0]), float(at[1])), solid.top
+    return seen, 0.0
+
+
+def _index(bench: Bench, model_id: str | None) -> int:
+    for index, model in enumerate(bench.draft.table.model):
+        if model.id == model_id:
+            return index
+    raise BadInput("That model is no longer in this table.")

@@ -1,0 +1,56 @@
+"""The same table and forces again, deployed anywhere."""
+
+from pathlib import Path
+from typing import Any
+
+from table.board.errors import BadInput
+from table.board.reading import Document, read_toml
+from table.board.table_file import TableFile
+from table.game.history import History
+from table.game.journal import Journal
+from table.game.live import CAMERA_NOTE
+from table.game.shelf import noted_table, saved_games
+from table.rules.game import Game
+from table.rules.games import game_from
+from table.setup.guide.mustering import unplaced
+from table.vision import memory
+from table.vision.mount import Mount
+from table.vision.pieces import Pieces
+
+
+def undeployed_game(path: Path) -> Game[Any]:
+    """The file's game, in which each model joins where it is first put down."""
+    document = read_toml(path)
+    game_from(document, path.parent)  # to say in which line a fault is
+    models = [unplaced(model) for model in document.data.get("model", [])]
+    return game_from(Document(document.name, document.data | {"model": models}), path.parent)
+
+
+def known_faces(path: Path, table: TableFile) -> bytes | None:
+    """A camera's memory of how each miniature is painted, from this table's latest games."""
+    pieces = Pieces(table)
+    for saved in saved_games():
+        if last := _last_sight(saved, path, table):
+            pieces.first_tone = last.first_tone
+            for key, miniature in last.miniatures.items():
+                pieces.miniatures[key].paints = list(miniature.known_paints)
+            return memory.remember(table, Mount(table, path.parent), pieces)
+    return None
+
+
+def _last_sight(saved: Path, path: Path, table: TableFile) -> Pieces | None:
+    try:
+        with Journal(saved, write=False) as journal:
+            if journal.empty or noted_table(journal) != path.resolve():
+                return None
+            note = journal.note(CAMERA_NOTE)
+            played = History(journal).position(journal.last().desk.head).game.table
+    except BadInput:
+        return None
+    pieces = memory.recall(note, table, Mount(table, path.parent)) if note else None
+    if pieces is None:
+        return None
+    # A model that has been photographed anew may be another miniature.
+    same = {(m.id, m.portrait) for m in played.model} & {(m.id, m.portrait) for m in table.model}
+    pieces.miniatures = {key: pieces.miniatures[key] for key, _ in same}
+    return pieces if any(one.known_paints for one in pieces.miniatures.values()) else None

@@ -1,0 +1,94 @@
+import math
+import os
+import tomllib
+from dataclasses import replace
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from benchmarks.games import Game
+from table.cli.loading import load_table
+from tests.serving import Serving
+from tests.web_ui.newcomer import Newcomer, set_up_recorded_game
+from tests.web_ui.touching import PHONE, press, serious_findings, tap
+from web_ui.access import Tokens
+
+NAMES = ["<img src=x onerror=alert(1)>", "Некромант", "弓兵"]
+
+
+def saved_table():
+    [path] = Path(os.environ["SMART_TABLE_HOME"], "tables").glob("*.toml")
+    return path
+
+
+def test_from_no_file_to_a_ruled_move_on_a_table_that_tracks_to_3_mm(shared, visit):
+    game = Game.named("desert-easy")
+    with Serving("play") as table:
+        page = visit(str(table.http.base_url), (1100, 760))
+        set_up_recorded_game(Newcomer(page), game.folder)
+        page.get_by_role("button", name="Save and play").click()
+        expect(page.locator(".rulings")).to_contain_text(" moves ")
+        moved = next(ruling for ruling in table.get("log") if ruling["do"] == "move")
+        portrait = table.http.get("/api/portrait", params={"model": moved["step"]["model"]})
+        page.close()
+    [truly] = [one for one in game.truth[3]["models"] if one["id"] == moved["step"]["model"]]
+    assert moved["ok"]
+    assert math.dist(moved["step"]["to"], truly["at"]) < 3
+    assert portrait.headers["content-type"] == "image/jpeg"
+
+    score = replace(game, table=load_table(saved_table())).score()
+    print(score)
+    assert (score["right"], score["missed"], score["raised_z_right"]) == (1, 0, 1)
+    assert max(score["error_p95"], score["moved_error_p95"]) < 3
+
+
+def test_a_phone_sized_page_sets_up_a_table_with_no_camera(visit):
+    with Serving("play", "--no-camera") as table:
+        watcher = {"Authorization": f"Bearer {Tokens().for_watching()}"}
+        for route in ("", "/pictures/camera.jpg", "/markers.pdf"):
+            assert table.http.get(f"/api/guide{route}", headers=watcher).status_code == 403
+        assert table.http.post("/api/guide/open", json={}, headers=watcher).status_code == 403
+
+        page = visit(str(table.http.base_url), PHONE)
+        player = Newcomer(page, slip=0)
+        player.press("Set up a new table")
+        player.press("Next: Terrain")
+        player.press("Building")
+        player.fill("Name", NAMES[0])
+        player.tap((300, 600))
+        player.press("Ladder")
+        player.tap((300, 530))
+        player.tap((300, 570))
+        assert serious_findings(page) == []
+        player.press("Keep this piece")
+        player.press("Wall")
+        player.press("Window")
+        for key in ("ArrowRight", "Enter"):
+            page.locator(".surface").press(key)
+        player.press("Keep this piece")
+
+        player.press("Next")
+        player.pick("Blue's force", "A squad")
+        for number, name in enumerate(NAMES):
+            player.recruit({"id": name, "side": "red", "base": 25, "height": 35})
+            expect(page.locator(".hint")).to_contain_text(name)
+            player.tap((200 + 200 * number, 100))
+        page.reload()
+        expect(page.locator("[aria-label=Red] .choice b")).to_have_text(NAMES)
+        assert serious_findings(page) == []
+        player.press("Play")
+        page.get_by_role("button", name="Save and play").click()
+
+        tap(page, (400, 100))
+        press(page, "Move")
+        tap(page, (400, 200))
+        press(page, "Confirm")
+        expect(page.locator("main")).to_contain_text(f"{NAMES[1]} moves")
+        assert table.http.post("/api/guide/open", json={}).status_code == 400
+        page.close()
+
+    house, wall = tomllib.loads(saved_table().read_text("utf-8"))["terrain"]
+    assert (house["name"], house["height"]) == (NAMES[0], 76.2)
+    foot, top = house["pathways"][0]["ends"]
+    assert math.dist(foot, (0, -70)) + math.dist(top, (0, -30)) < 8
+    assert wall["openings"] == [{"at": [20.5, 0], "width": 25.4}]

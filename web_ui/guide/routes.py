@@ -1,0 +1,56 @@
+"""The guide opens cameras, ports and files, so it is for the host alone, and only until play."""
+
+from typing import Literal
+
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.responses import FileResponse
+
+from calibration.sheets import Paper
+from table.board.fields import Json
+from table.setup.guide.guide import Guide, Step
+from web_ui.access import HOST
+from web_ui.asking import Body, Host, OnStage, find_seat
+from web_ui.pages import STATIC, front_page
+
+
+def guide_router(guide: Guide) -> APIRouter:
+    pages = APIRouter(include_in_schema=False)
+    api = APIRouter(prefix="/api/guide", dependencies=[Depends(_host_only)])
+
+    @pages.get("/")
+    async def first_page(request: Request, stage: OnStage) -> Response:
+        if stage.playing or find_seat(request, stage) != HOST:
+            return await front_page(stage)
+        return FileResponse(STATIC / "guide" / "guide.html")
+
+    @api.get("")
+    def view(stage: OnStage, step: Step = "board") -> Json:
+        return {"playing": True} if stage.playing else guide.view(step)
+
+    @api.post("/{what}", status_code=204)
+    def edit(what: str, keys: Body) -> None:
+        guide.do(what, keys)
+
+    @api.get("/pictures/{of}.jpg")
+    def picture(of: Literal["camera", "board"]) -> Response:
+        return _jpeg(guide.picture(of))
+
+    @api.get("/portrait.jpg")
+    def portrait(name: str) -> Response:
+        return _jpeg(guide.portrait(name))
+
+    @api.get("/markers.pdf")
+    def markers(paper: Paper = Paper.A4) -> Response:
+        name = {"content-disposition": 'inline; filename="markers.pdf"'}
+        return Response(guide.pdf(paper), media_type="application/pdf", headers=name)
+
+    pages.include_router(api)
+    return pages
+
+
+def _host_only(_: Host) -> None:
+    pass
+
+
+def _jpeg(data: bytes | None) -> Response:
+    return Response(data, 200 if data else 204, {"cache-control": "no-store"}, "image/jpeg")

@@ -1,0 +1,69 @@
+// In the board's picture, whatever is raised seems to lean away from the point under the lens.
+
+import { contains, distance } from "../board/shapes.js";
+
+const LADDER_FOOT_MM = 12;
+
+/** How much larger things at this height seem. @param {Draft} draft @param {number} z */
+export function looming({ camera }, z) {
+  return camera?.lens ? 1 / Math.max(1 - z / camera.lens[2], 0.05) : 1;
+}
+
+/** @param {Point} point @param {number[]} about @param {number} scale @returns {Point} */
+export function scaled([x, y], about, scale) {
+  return [about[0] + (x - about[0]) * scale, about[1] + (y - about[1]) * scale];
+}
+
+/** Where a point at height `z` shows. @param {Draft} draft @param {Point} point @param {number} z */
+export function shown(draft, point, z) {
+  return scaled(point, draft.camera?.lens ?? [0, 0], looming(draft, z));
+}
+
+/** @param {Sketch} sketch */
+export function rise({ height, drawn }) {
+  return drawn ? 0 : height;
+}
+
+/** A piece as the picture shows it. @param {Draft} draft @param {Sketch} sketch @param {number} floor */
+export function lifted(draft, sketch, floor) {
+  return reshaped(sketch, (point, onTop) =>
+    shown(draft, point, floor + (onTop ? rise(sketch) : 0)),
+  );
+}
+
+/** The piece that the picture shows so. @param {Draft} draft @param {Sketch} seen @param {number} floor */
+export function lowered(draft, seen, floor) {
+  const sketch = reshaped(seen, (point, onTop) => {
+    const scale = looming(draft, floor + (onTop ? rise(seen) : 0));
+    return scaled(point, draft.camera?.lens ?? [0, 0], 1 / scale);
+  });
+  const pathways = sketch.pathways.map(({ id, ends }, way) => ({
+    id,
+    ends: ends.map((end, index) =>
+      contains([seen.outline], seen.pathways[way].ends[index]) ? end : clearOf(sketch, end),
+    ),
+  }));
+  return { ...sketch, pathways };
+}
+
+/** A ladder's foot that was tapped on the piece's side would otherwise lie inside it. @param {Sketch} sketch @param {Point} foot */
+function clearOf({ outline, at }, foot) {
+  let clear = foot;
+  while (contains([outline], clear) && distance(clear, at) > 0)
+    clear = scaled(clear, at, 1 + LADDER_FOOT_MM / distance(clear, at));
+  return clear;
+}
+
+/** @param {Sketch} sketch @param {(point: Point, onTop: boolean) => Point} change @returns {Sketch} */
+export function reshaped(sketch, change) {
+  return {
+    ...sketch,
+    at: change(sketch.at, true),
+    outline: sketch.outline.map((point) => change(point, true)),
+    pathways: sketch.pathways.map(({ id, ends }) => ({
+      id,
+      ends: ends.map((end) => change(end, contains([sketch.outline], end))),
+    })),
+    openings: sketch.openings.map(({ at, width }) => ({ at: change(at, true), width })),
+  };
+}

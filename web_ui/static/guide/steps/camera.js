@@ -1,0 +1,44 @@
+// Picking a camera, and hearing at once whether it will do.
+
+import { capital } from "../../format.js";
+import { button, entry, panel } from "../../panels/parts.js";
+import { choice, good, warning } from "../fields.js";
+import { words } from "../text.js";
+
+/** @import { Guide } from "../guide.js" */
+
+/** @param {Guide} guide */
+export function cameraChoice(guide) {
+  const { camera, cameras, camera_trouble, sharpness } = guide.draft;
+  const pick = (/** @type {string | null} */ source) => guide.send("camera", { source });
+  const unlisted = camera && !cameras.some(({ source }) => source === camera.source);
+  const all = unlisted ? [...cameras, { source: camera.source, name: titleOf(camera) }] : cameras;
+  return panel(
+    words.camera.title,
+    "source",
+    camera_trouble && camera_trouble !== guide.notice && warning(capital(camera_trouble)),
+    sharpness && verdict(sharpness),
+    all.map(({ source, name }) => {
+      const picked = source === camera?.source;
+      const about = picked && camera?.size ? words.guide.by(...camera.size) : null;
+      return choice(name, about, picked, () => pick(source));
+    }),
+    choice(words.camera.none, words.camera.noneAbout, !camera, () => pick(null)),
+    button(words.camera.search, () => guide.send("find-cameras"), { icon: "camera" }),
+    entry(words.camera.other, { placeholder: words.camera.example }, (typed) => pick(typed.trim())),
+  );
+}
+
+/** A stream's address is shown without its password. @param {{ source: string }} camera */
+function titleOf({ source }) {
+  if (/^\d+(@|$)/.test(source)) return words.camera.numbered(source);
+  if (source.includes("://")) return source.replace(/\/\/.*@/, "//");
+  return source.split(/[\\/]/).filter(Boolean).at(-1) ?? source;
+}
+
+/** @param {NonNullable<Draft["sharpness"]>} sharpness */
+function verdict({ base, pixels, needed }) {
+  return pixels < needed
+    ? warning(words.camera.coarse(base, pixels, needed))
+    : good(words.camera.sharp(base, pixels));
+}

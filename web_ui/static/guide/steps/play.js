@@ -1,0 +1,49 @@
+// The last look at the table, and where its file goes.
+
+import { capital } from "../../format.js";
+import { h } from "../../dom.js";
+import { panel } from "../../panels/parts.js";
+import { boardSize, field, good, note, warning } from "../fields.js";
+import { boardPicture } from "../pictures.js";
+import { Surface } from "../surface.js";
+import { words } from "../text.js";
+
+/** @import { Guide } from "../guide.js" */
+
+const { play: say } = words;
+
+/** @param {Guide} guide */
+export function playStep(guide) {
+  const surface = new Surface(guide.draw);
+  return () => {
+    const { rules, board, terrain, models, camera, name, file, evening } = guide.draft;
+    const unplaced = evening ? 0 : models.filter(({ at }) => !at).length;
+    const rename = (/** @type {string} */ name) => guide.send("board", { name: name || null });
+    return {
+      stage: boardPicture(guide, surface, {}, { plain: true }),
+      hint: say.hint,
+      side: [
+        panel(
+          say.title,
+          "ready",
+          h(
+            "p",
+            null,
+            say.summary(capital(rules), boardSize(board), terrain.length, models.length),
+          ),
+          camera?.lens ? good(say.watched) : camera ? warning(say.unfound) : good(say.unwatched),
+          !models.length && warning(say.noModels),
+          unplaced > 0 && warning(say[camera?.lens ? "unplaced" : "toDeploy"](unplaced)),
+          note(say.phones),
+        ),
+        panel(
+          say.keeping,
+          "file",
+          field(say.name, name, rename, { placeholder: say.unnamed, maxlength: 120 }),
+          field(say.file, file.path, (path) => path && guide.send("save", { path })),
+          note(say.fileHint),
+        ),
+      ],
+    };
+  };
+}

@@ -1,0 +1,40 @@
+// The draft as a game's view, so that the parts that draw a game can draw it.
+
+import { lifted } from "./heights.js";
+
+/** @type {Omit<View, "board" | "sides" | "terrain" | "models">} */
+const NO_GAME = {
+  ...{ game: "", number: 0, name: "", viewer: null, asked: null },
+  ...{ can_undo: false, can_redo: false, advisory: false },
+  ...{ rulings: [], glows: [], objectives: [], offers: [], secrets: [] },
+  ...{ questions: [], chores: [], devices: [], leds: [], troubles: [] },
+  turn: { text: "", deploying: true, round: 0, side: null, models: [], over: false, winner: null },
+  drawing: {
+    ...{ route: [], area: [], line: null, verdict: null },
+    ...{ culprits: [], struck: [], hurt: [], fallen: [] },
+  },
+  camera: { state: "none", text: "", advice: [] },
+};
+
+/** @param {Draft} draft @param {Piece[]} [pieces] @returns {View} */
+export function viewOf(draft, pieces = draft.terrain) {
+  const terrain = pieces
+    .filter((piece) => piece.on_board)
+    .map(({ sketch, floor }) => {
+      const { outline, pathways, openings } = lifted(draft, sketch, floor);
+      return {
+        ...sketch,
+        id: sketch.id ?? "",
+        outline,
+        pathways: Object.fromEntries(pathways.map(({ id, ends }) => [id, ends])),
+        openings: openings.map(({ at }) => at),
+      };
+    });
+  const models = draft.models.map((model) => ({
+    ...model,
+    ...{ alive: true, portrait: false, meters: [], notes: [] },
+    name: model.name ?? model.id,
+    on_table: Boolean(model.at),
+  }));
+  return { ...NO_GAME, board: draft.board, sides: draft.sides, terrain, models };
+}
