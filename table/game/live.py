@@ -261,7 +261,7 @@ class LiveTable:
         referee = self._referee
         game, state, journal = referee.game, referee.state, referee.journal
         if self._position_view is None or self._position_view.number != referee.last.number:
-            self._position_view = view_of(journal, referee.position, referee.last.number)
+            self._position_view = view_of(journal, referee.position, referee.last.number, lit=False)
         shown: Json = {
             "drawing": self._drawing,
             "glows": self._glows,

@@ -20,8 +20,11 @@ from table.rules.state import Model, Piece, State
 RULINGS_SHOWN = 40
 
 
-def view_of(journal: Journal, position: Position, number: int) -> View:
-    """What a spectator sees of `position`, as of entry `number`, with nothing of the live table."""
+def view_of(journal: Journal, position: Position, number: int, *, lit: bool = True) -> View:
+    """What a spectator sees of `position`, as of entry `number`, with nothing of the live table.
+
+    The glows are half its cost, and are left out unless it is `lit`.
+    """
     game, state, table = position.game, position.state, position.game.table
     rulings = journal.latest_rulings(RULINGS_SHOWN, until=number)
     drawing = drawing_of(rulings)
@@ -45,7 +48,7 @@ def view_of(journal: Journal, position: Position, number: int) -> View:
         ),
         rulings=tuple(rulings),
         drawing=drawing,
-        glows=state_glows(game, state, drawing),
+        glows=state_glows(game, state, drawing) if lit else (),
         objectives=game.objectives(state),
     )
 
