@@ -8,7 +8,16 @@ const NO_GAME = {
   ...{ can_undo: false, can_redo: false, advisory: false },
   ...{ rulings: [], glows: [], objectives: [], offers: [], secrets: [] },
   ...{ questions: [], chores: [], devices: [], leds: [], troubles: [] },
-  turn: { text: "", deploying: true, round: 0, side: null, models: [], over: false, winner: null },
+  turn: {
+    text: "",
+    deploying: true,
+    round: 0,
+    side: null,
+    models: [],
+    over: false,
+    winner: null,
+    campaign: false,
+  },
   drawing: {
     ...{ route: [], area: [], line: null, verdict: null },
     ...{ culprits: [], struck: [], hurt: [], fallen: [] },
