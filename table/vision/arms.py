@@ -20,6 +20,9 @@ _MARGIN = 130.0
 _WRIST, _TAPE = 36.0, 20.0
 _LEAST_OVER_THE_BOARD = 1500.0
 """Square millimetres: a few fingers."""
+_HAND = 11000.0
+"""Square millimetres: twice a playing card."""
+_BESIDE = 24.0
 _LONGEST_STILL = 10.0
 """Seconds. What reaches over the board and lies dead still for longer is a book or a box."""
 _STILL_LEVELS = 0.05 * LEVELS_A_NAT
@@ -50,7 +53,8 @@ class ArmWatch:
         self._view = view = View(camera, self._sheet, self._thumbnail)
         self._board = view.box.mask(view.pixels(view.sheet.outline)) & view.in_frame
         inner: Array = cv2.erode(view.in_frame, _SQUARE, iterations=2, borderValue=(0,))
-        self._outside = view.in_frame & ~inner
+        self._outside = (view.in_frame & ~inner) > 0
+        self._beside = cv2.dilate(self._board, _SQUARE, iterations=round(_BESIDE / _MM)) == 0
 
     def sees_arm(self, thumbnail: Array, time: float, moved: Sequence[Solid] = ()) -> bool:
         """`moved` is terrain that has come or gone, which is large but is no arm."""
@@ -74,7 +78,7 @@ class ArmWatch:
         return self._free[0]
 
     def _find(self, now: Array, before: Array, ignored: Array) -> Array | None:
-        before = cv2.LUT(before, tone_curve(now, before, self._board))
+        before = cv2.LUT(before, tone_curve(now, before, self._view.in_frame))
         new, old = (cv2.transform(picture.astype(np.float32), _AXES) for picture in (now, before))
         hidden: Array = _hidden(new, old) & self._view.in_frame & ~ignored
         hidden = cv2.morphologyEx(hidden, cv2.MORPH_CLOSE, _SQUARE, iterations=2)
@@ -84,8 +88,10 @@ class ArmWatch:
         count, labels = cv2.connectedComponents(limbs)
         areas = np.bincount(labels[thick], minlength=count) * _MM**2
         for label in np.flatnonzero(areas > _LEAST_OVER_THE_BOARD):
-            limb: Array = (labels == label) * hidden
-            if ((labels == label) & (self._outside > 0)).any() and _has_come(limb, new, old):
+            reach = labels == label
+            limb: Array = reach * hidden
+            large = cv2.countNonZero(limb) * _MM**2 > _HAND and reach[self._beside].any()
+            if (large or reach[self._outside].any()) and _has_come(limb, new, old):
                 return limb
         return None
 
@@ -99,10 +105,10 @@ def _has_come(blob: Array, new: Array, old: Array) -> bool:
     """A thing that has just gone leaves the same blob, but its outline is in the old picture."""
     outline = cv2.morphologyEx(blob, cv2.MORPH_GRADIENT, _SQUARE)
     now, before = (
-        sum(cv2.mean(cv2.morphologyEx(cv2.blur(p, (3, 3)), cv2.MORPH_GRADIENT, _SQUARE), outline))
+        sum(cv2.mean(cv2.morphologyEx(cv2.blur(p, (5, 5)), cv2.MORPH_GRADIENT, _SQUARE), outline))
         for p in (new, old)
     )
-    return now > 0.8 * before
+    return now > 0.9 * before
 
 
 def _hidden(new: Array, old: Array) -> Array:

@@ -14,7 +14,8 @@ _LIGHT_SHRINK = 4
 _LIGHT_WINDOW = 15
 _SMALLEST_BLOB = 10
 _TONES = 8
-_TONE_SAMPLES = 8000
+_TONE_SAMPLES = 6000
+_MOST_TONE_CHANGE = 0.3 * LEVELS_A_NAT
 _SQUARE = np.ones((3, 3), np.uint8)
 
 
@@ -85,8 +86,14 @@ def tone_curve(now: Array, before: Array, watched: Array) -> Array:
     old, new = (picture[::step, ::step][chosen].astype(np.int16) for picture in (before, now))
     levels = np.arange(256)
     curve = np.repeat(levels[:, None], 3, axis=1)
+    if len(old) < _TONES**2:
+        return curve.astype(np.uint8)[None]
+    # A large thing that has come or gone could be most of one tone, so it is left out.
+    usual = np.median(new - old, axis=0)
+    alike = np.abs(new - old - usual).max(axis=1) < _MOST_TONE_CHANGE
+    old, new = (old[alike], new[alike]) if alike.mean() > 0.3 else (old, new)
     each = len(old) // _TONES
-    for channel in range(3 if each else 0):
+    for channel in range(3):
         order = np.argsort(old[:, channel], kind="stable")[: each * _TONES].reshape(_TONES, each)
         tones = old[order, channel]
         shifts = np.median(new[order, channel] - tones, axis=1)

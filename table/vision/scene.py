@@ -45,6 +45,10 @@ class Scene:
     def blobs(self) -> list[Box]:
         return self.change.blobs() if self.change else []
 
+    def changed_area(self, box: Box) -> float:
+        """In square millimetres."""
+        return float(np.mean(self._changed(box)) / 255 * np.prod(box.shape) * self.view.mm**2)
+
     def sameness(self, polygon: Array, *holes: Array) -> float:
         box = Box.around(polygon, 4).meet(self.view.box)
         if self.before is None or box.empty:
@@ -138,7 +142,7 @@ class Scene:
 
     def hides(self, figure: Figure, points: Array, z: float = 0.0) -> Array:
         """At which points (N x 2) terrain would hide a figure up to its shoulders."""
-        shoulders = z + 0.7 * figure.height
+        shoulders = z + 0.8 * figure.height
         pixels = self.view.pixels(points, shoulders).round().astype(int)
         box = Box.around(pixels)
         x, y = (pixels - box.origin).T

@@ -30,12 +30,14 @@ SEARCHES = 3
 _TOUCHED = 0.02
 _UNTOUCHED = 0.85
 _FAMILIAR = 0.5
-_SETTLED = 3.5
-_INERTIA = 4.0
+_SETTLED = 4.0
+_INERTIA = 4.5
 _DEPLOYED_RIM = 0.36
 _ASK_BELOW = 0.7
 _MOST_CANDIDATES = 6
-_BLIND_REACH = 30.0
+_BLIND_REACH = 20.0
+_PEEPING = 0.1
+"""A change of this share of its base could be the tip of a hidden miniature."""
 
 Ask = Callable[[Miniature, Place, tuple[str, ...]], Doubt]
 
@@ -207,6 +209,8 @@ class Survey:
 
     def _could_hide_by(self, miniature: Miniature, box: Box) -> bool:
         scene, figure = self._scene, miniature.figure
+        if scene.changed_area(box) < _PEEPING * figure.area:
+            return False
         (left, far), (right, near) = scene.view.points(box.corners)
         reach = _BLIND_REACH + figure.radius
         grid = np.mgrid[left - reach : right + reach : 5, near - reach : far + reach : 5]
