@@ -86,6 +86,12 @@ def _mismeasured(game: Game) -> Game:
     return _with_table(game, anchor=tuple(anchors))
 
 
+def _misprinted(game: Game) -> Game:
+    """The anchors came out of the printer 4 % small."""
+    anchors = [a.model_copy(update={"size": a.size / 0.96}) for a in game.table.anchor]
+    return _with_table(game, anchor=tuple(anchors))
+
+
 def _cornered(game: Game) -> Game:
     """No anchors, and the board's corners clicked to the nearest pixel."""
     pose = json.loads((game.folder / "camera.json").read_text())["poses"][0]
@@ -157,6 +163,7 @@ VARIATIONS: dict[str, Variation] = {
     "shadows": filtered(_shadowed),
     "shaken": filtered(_shaken),
     "anchors 2 mm out": _mismeasured,
+    "anchors printed small": _misprinted,
     "corners": _cornered,
     "sizes misjudged": _misjudged,
     "dropped pictures": _dropped,

@@ -19,7 +19,7 @@ _CORNER_PIXELS = 0.12
 _CLICK_PIXELS = 0.5
 _PLACE_MM = 1.0
 _TURN_RADIANS = 0.03
-_BLEED_PIXELS = 0.5
+_BLEED_PIXELS = 2.0
 _HEIGHT_SHARE = 0.02
 _FOCAL_LOG = 0.4
 _CENTRE_SHARE = 0.007
@@ -42,7 +42,7 @@ def solve_from_anchors(rig: Rig, squares: Sequence[Array], pixels: Sequence[Arra
     """From the corners of flat markers: where the file lays each (4 x 2), and where it is seen.
 
     A marker is a truer square than its place is a true measurement, so each may slip and turn a
-    little. All share one more unknown: how far white bleeds into black.
+    little. All share one more unknown: how far white bleeds into black, or the printer shrank.
     """
     laid, seen = np.array(squares, float), np.array(pixels, float)
     centres = laid.mean(axis=1, keepdims=True)

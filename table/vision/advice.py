@@ -11,8 +11,10 @@ FEWEST_PIXELS_A_BASE = 16
 STEEPEST_TILT = 35
 
 
-def advise(table: TableFile, view: View) -> Iterator[str]:
+def advise(table: TableFile, view: View, dark: bool) -> Iterator[str]:
     camera = view.camera
+    if dark:
+        yield "The camera cannot make out the board. Turn on a light, and uncover the lens."
     corners = camera.project(np.column_stack([view.sheet.outline, np.zeros(4)]))
     if (corners < 0).any() or (corners > camera.lens.size).any():
         yield "Part of the board is out of the picture. Raise the camera, or turn it."

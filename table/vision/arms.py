@@ -1,6 +1,6 @@
 """Telling an arm over the board from shadows, lamps and things left lying there.
 
-An arm hides the table's pattern, is thicker than a miniature, and reaches in from outside.
+An arm hides the table's pattern, is thicker and smoother than a miniature, and reaches in from outside.
 """
 
 from collections import deque
@@ -18,7 +18,8 @@ from table.vision.view import LEVELS_A_NAT, Sheet, View
 _MM = 4.0
 _MARGIN = 130.0
 _WRIST, _TAPE = 36.0, 20.0
-_LEAST_OVER_THE_BOARD = 1500.0
+_SMOOTH = 0.25
+_LEAST_OVER_THE_BOARD = 1000.0
 """Square millimetres: a few fingers."""
 _HAND = 11000.0
 """Square millimetres: twice a playing card."""
@@ -51,7 +52,7 @@ class ArmWatch:
 
     def aim(self, camera: Camera) -> None:
         self._view = view = View(camera, self._sheet, self._thumbnail)
-        self._board = view.box.mask(view.pixels(view.sheet.outline)) & view.in_frame
+        self._board: Array = view.box.mask(view.pixels(view.sheet.outline)) & view.in_frame
         inner: Array = cv2.erode(view.in_frame, _SQUARE, iterations=2, borderValue=(0,))
         self._outside = (view.in_frame & ~inner) > 0
         self._beside = cv2.dilate(self._board, _SQUARE, iterations=round(_BESIDE / _MM)) == 0
@@ -82,7 +83,10 @@ class ArmWatch:
         new, old = (cv2.transform(picture.astype(np.float32), _AXES) for picture in (now, before))
         hidden: Array = _hidden(new, old) & self._view.in_frame & ~ignored
         hidden = cv2.morphologyEx(hidden, cv2.MORPH_CLOSE, _SQUARE, iterations=2)
-        thick = (_thicker_than(hidden, _WRIST) > 0) & (self._board > 0)
+        # A crowd of miniatures can be as thick as a hand, but is never as smooth.
+        rough = cv2.morphologyEx(new[..., 0], cv2.MORPH_GRADIENT, _SQUARE) > _SMOOTH
+        smooth = _thicker_than(hidden * ~rough, _TAPE)
+        thick = (_thicker_than(hidden, _WRIST) & smooth & self._board) > 0
         # Skin on bare wood can leave a gap between hand and sleeve.
         limbs = cv2.dilate(_thicker_than(hidden, _TAPE), _SQUARE, iterations=3)
         count, labels = cv2.connectedComponents(limbs)

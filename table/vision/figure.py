@@ -24,6 +24,15 @@ class Place:
     z: float = 0.0
     angle: float = 0.0
 
+    @property
+    def rounded(self) -> "Place":
+        x, y = self.at
+        return Place((round(x, 1), round(y, 1)), round(self.z, 1), round(self.angle, 1))
+
+    def is_near(self, other: "Place", mm: float, degrees: float, period: float = 360) -> bool:
+        turned = abs((other.angle - self.angle + period / 2) % period - period / 2)
+        return self.z == other.z and math.dist(self.at, other.at) < mm and turned < degrees
+
 
 @dataclass(frozen=True)
 class Figure:
@@ -47,6 +56,10 @@ class Figure:
     @property
     def area(self) -> float:
         return math.prod(self.half_sides) * (math.pi if self.round else 4)
+
+    def stands_alike(self, one: Place, other: Place, mm: float, degrees: float) -> bool:
+        """A round base shows no turn, and a rectangular one no half turn."""
+        return one.is_near(other, mm, 180 if self.round else degrees, period=180)
 
     def rim(self, angle: float) -> tuple[Array, Array]:
         """Points round the base, in millimetres along a view's axes, and their outward normals."""

@@ -1,4 +1,4 @@
-"""Who is who: weighing each miniature against each fit, and choosing for all of them together.
+"""Who is who: how well each fit suits each miniature, by its shape, its paint and how far it is.
 
 An option's worth is its log odds against the miniature being nowhere in sight.
 """
@@ -9,32 +9,40 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import Bounds, LinearConstraint, milp
-from scipy.sparse import csr_array
 
 from calibration.camera import Array
 from table.vision import paint
 from table.vision.figure import Figure, Place
 from table.vision.fitting import Fit
-from table.vision.miniature import CERTAIN, Miniature
-from table.vision.view import View
+from table.vision.miniature import Miniature
+
+SETTLED = 4.0
+"""An option worth this much needs no further search."""
 
 # Each pair is the measure at which the odds are even, and the log odds gained by a unit of it.
 _SHAPE = 0.48, 10.0
 _PAINT = 0.74, 16.0
 _SAMENESS = 0.35, 8.0
 _FILL = 0.25, 6.0
+# These two only ever count against a fit.
 _CHANCE_RIM = 0.4, 10.0
 _PLAIN_SHAPE = 0.56, 40.0
 
-_NEW_LIGHT = 0.08, 0.25
-_STILL_THERE, _WRONG_PAINT = 3.0, -8.0
-_MOVED, _MISSED, _RETURNED, _STRANGER, _DUE = 3.0, -1.25, -2.5, -2.0, 3.5
+# The log odds of turning up, for a miniature that
+_DUE = 3.5  # is due at that very place,
+_MOVED = 3.0  # has left its place,
+_MISSED = -1.25  # vanished just now, or into hiding,
+_STRANGER = -2.0  # has never been seen,
+_RETURNED = -2.5  # or was taken off the board.
+
 _UNCHARTED = -1.0
+_STILL_THERE = 3.0
+_WRONG_PAINT = -8.0
 _USUAL_MOVE = 250.0
+_NEW_LIGHT = 0.08, 0.25
+"""Changes of light, in nats, that excuse nothing and that excuse most."""
 _TWINS = 0.05
 """Two copies of one sculpt differ in likeness by up to this, just by how they stand."""
-_OVERLAP = 0.8
 _SPARE_OPTIONS = 8
 
 
@@ -44,6 +52,10 @@ class Option:
     fit: Fit
     worth: float
     stays: bool = False
+    covered: bool = False
+    """It stays, but something lies over it."""
+    untouched: bool = False
+    """It stays, and there is nothing new to learn of its place."""
 
 
 def due_spread(figure: Figure) -> float:
@@ -83,77 +95,6 @@ def weigh_staying(miniature: Miniature, fit: Fit, sameness: float, relit: float)
     worth = _MOVED + sum(odds * (1 - 0.7 * excuse * (odds < 0)) for odds in looks)
     there = fit.guessed * _STILL_THERE + (1 - fit.guessed) * _odds(fit.fill, _FILL)
     return Option(miniature, fit, worth + excuse * there, stays=True)
-
-
-def choose(view: View, options: Sequence[Option]) -> list[Option]:
-    """The set of greatest worth in which no miniature is twice, and no two bases overlap."""
-    options = [option for option in options if option.worth > 0]
-    if not options:
-        return []
-    fits = list(dict.fromkeys(option.fit for option in options))
-    number = {fit: index for index, fit in enumerate(fits)}
-    owners = {m: index for index, m in enumerate(dict.fromkeys(o.miniature for o in options))}
-    uses = _membership([number[option.fit] for option in options])
-    first, second = np.nonzero(np.triu(overlaps(view, _spots(fits), _spots(fits))))
-    clashes = (uses[first] + uses[second]).sign()
-    limits = [_membership([owners[option.miniature] for option in options]), clashes]
-    result = milp(
-        [-option.worth for option in options],
-        integrality=np.ones(len(options), int),
-        bounds=Bounds(0, 1),
-        constraints=[LinearConstraint(limit, ub=1) for limit in limits],
-        options={"time_limit": 5, "mip_rel_gap": 1e-6},
-    )
-    taken = np.zeros(len(options)) if result.x is None else result.x
-    return [option for option, share in zip(options, taken, strict=True) if share > 0.5]
-
-
-def rivals(
-    option: Option, chosen: Sequence[Option], options: Sequence[Option]
-) -> list[tuple[float, Miniature]]:
-    """Who else could be at a chosen place, and the log odds against each, least first."""
-    held = {other.miniature: other for other in chosen}
-    leads: dict[Miniature, float] = {}
-    own = [other for other in options if other.miniature is option.miniature]
-    for other in options:
-        if other.miniature is option.miniature or not _same_spot(other, option):
-            continue
-        lead = option.worth - other.worth
-        if theirs := held.get(other.miniature):
-            swapped = [mine.worth for mine in own if _same_spot(mine, theirs)]
-            lead += theirs.worth - max([0.0, *swapped])
-        leads[other.miniature] = min(lead, leads.get(other.miniature, CERTAIN))
-    return sorted(((lead, rival) for rival, lead in leads.items()), key=lambda pair: pair[0])
-
-
-def overlaps(
-    view: View, these: Sequence[tuple[Figure, Place]], those: Sequence[tuple[Figure, Place]]
-) -> Array:
-    """For each pair, whether the two bases would fill the same part of the picture."""
-    (centres, radii), (others, other_radii) = _discs(view, these), _discs(view, those)
-    apart = np.abs(centres[:, None, :, None] - others[None, :, None, :]).min(axis=(2, 3))
-    return np.asarray(apart < _OVERLAP * (radii[:, None] + other_radii))
-
-
-def _discs(view: View, spots: Sequence[tuple[Figure, Place]]) -> tuple[Array, Array]:
-    centres = np.zeros((len(spots), 3, 2))
-    for discs, (figure, place) in zip(centres, spots, strict=True):
-        along = 0 if figure.round else figure.discs(place.angle) * view.scale(place.z)
-        discs[:] = view.pixels(place.at, place.z) + along
-    radii = [figure.radius * view.scale(place.z) for figure, place in spots]
-    return centres @ [1, 1j], np.array(radii)
-
-
-def _spots(fits: Sequence[Fit]) -> list[tuple[Figure, Place]]:
-    return [(fit.figure, fit.place) for fit in fits]
-
-
-def _same_spot(one: Option, other: Option) -> bool:
-    return math.dist(one.fit.place.at, other.fit.place.at) < 0.7 * one.fit.figure.radius
-
-
-def _membership(groups: list[int]) -> csr_array:
-    return csr_array((np.ones(len(groups)), (groups, range(len(groups)))))
 
 
 def _odds(measure: float, scale: tuple[float, float]) -> float:

@@ -23,7 +23,6 @@ from table.vision.figure import Place
 from table.vision.miniature import Miniature, Patch, Stand
 from table.vision.mount import Mount
 from table.vision.pieces import Pieces
-from table.vision.relief import Solid
 from table.vision.sources.frame import MOST_PIXELS
 from table.vision.sources.headers import picture_size
 from table.vision.view import Box, Picture, Sheet, View
@@ -31,7 +30,6 @@ from table.vision.view import Box, Picture, Sheet, View
 LARGEST = 64_000_000
 """Bytes, once inflated."""
 
-_QUALITY = [cv2.IMWRITE_JPEG_QUALITY, 85]
 _PAINT_STEPS = 400
 _Colour = tuple[float, float, float]
 
@@ -74,7 +72,7 @@ class _Memory(Frozen):
     version: Literal[1]
     tone: _Colour | None
     view: _View | None
-    terrain: dict[str, Place]
+    terrain: dict[str, Place | None]
     miniatures: tuple[_Miniature, ...]
 
 
@@ -83,7 +81,7 @@ def remember(table: TableFile, mount: Mount, pieces: Pieces) -> bytes:
         version=1,
         tone=None if pieces.first_tone is None else pieces.first_tone.tolist(),
         view=_save_view(table, mount, pieces),
-        terrain={name: solid.place for name, solid in pieces.solids.items()},
+        terrain=pieces.terrain.read,
         miniatures=tuple(map(_save_miniature, pieces.miniatures.values())),
     )
     return zlib.compress(memory.model_dump_json().encode(), 1)
@@ -103,9 +101,7 @@ def recall(data: bytes, table: TableFile, mount: Mount) -> Pieces | None:
     except (ValueError, ArithmeticError, zlib.error, cv2.error):
         return None
     pieces.first_tone = None if memory.tone is None else np.array(memory.tone)
-    for entry in table.terrain:
-        if entry.marker and entry.id in memory.terrain:
-            pieces.solids[entry.id] = Solid(entry, memory.terrain[entry.id])
+    pieces.terrain.restore(memory.terrain)
     for miniature in pieces.miniatures.values():
         if miniature.entry.marker:
             mount.want(miniature.entry.marker.id)
@@ -134,7 +130,7 @@ def _save_view(table: TableFile, mount: Mount, pieces: Pieces) -> _View | None:
         margin=view.sheet.margin,
         mm=view.sheet.mm,
         pixels=_save_picture(".jpg", picture.pixels),
-        surroundings=_save_picture(".jpg", pieces.surroundings),
+        surroundings=_save_picture(".jpg", pieces.surroundings, 95),
         tint=picture.tint.tolist(),
     )
 
@@ -195,7 +191,7 @@ def _load_stand(saved: _Stand) -> Stand:
     doubt = None
     if saved.doubt:
         key, candidates, close_up = saved.doubt
-        doubt = Doubt(key, saved.place.at, candidates, base64.b64decode(close_up))
+        doubt = Doubt(key, saved.place.rounded.at, candidates, base64.b64decode(close_up))
     colours = _load_paint(saved.paint)
     return Stand(saved.place, colours, under, saved.odds, saved.lead, doubt, saved.seen)
 
@@ -209,13 +205,14 @@ def _load_paint(text: str) -> Array:
     return np.asarray(steps / max(float(np.linalg.norm(steps)), 1.0))
 
 
-def _save_picture(kind: str, pixels: Array) -> str:
-    return _text(cv2.imencode(kind, pixels, _QUALITY if kind == ".jpg" else [])[1].tobytes())
+def _save_picture(kind: str, pixels: Array, quality: int = 80) -> str:
+    settings = [cv2.IMWRITE_JPEG_QUALITY, quality] if kind == ".jpg" else []
+    return _text(cv2.imencode(kind, pixels, settings)[1].tobytes())
 
 
 def _load_picture(text: str, box: Box) -> Array:
     data = base64.b64decode(text)
-    fits = picture_size(data) == box.shape[::-1] and np.prod(box.shape) <= MOST_PIXELS
+    fits = picture_size(data) == box.shape[::-1] and box.area <= MOST_PIXELS
     pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR) if fits else None
     if pixels is None:
         raise ValueError("a picture is damaged")

@@ -1,5 +1,6 @@
 """What is believed of each miniature."""
 
+import math
 from dataclasses import dataclass, field
 
 import cv2
@@ -15,8 +16,10 @@ from table.vision.view import Box
 SURE = 2.0
 """The log odds from which a reading is believed, and learnt from."""
 CERTAIN = 10.0
-MOST_PAINTS = 5
+SEARCHES = 3
+"""For how many views a miniature that has vanished is sought."""
 
+_MOST_PAINTS = 5
 _ALIKE, _SAME = 0.9, 0.97
 
 
@@ -106,35 +109,58 @@ class Miniature:
         turned = self.entry.marker or not self.figure.round
         return ModelSighting(
             self.entry.id,
-            (round(place.at[0], 1), round(place.at[1], 1)),
-            round(place.z, 1),
+            place.rounded.at,
+            place.rounded.z,
             seen=bool(stand and stand.seen),
-            confidence=round(float(1 / (1 + np.exp(-odds))), 2),
-            angle=round(place.angle, 1) if turned else None,
+            confidence=round(1 / (1 + math.exp(-odds)), 2),
+            angle=place.rounded.angle if turned else None,
         )
 
-    def leave(self) -> None:
-        """It has gone from its stand. Only a sure reading teaches how it is painted."""
-        stand = self.stand
-        if stand is None:
-            return
-        if stand.odds >= SURE and (stand.lead >= SURE or not self.paints):
-            self.paints += [p for p in stand.paints if all(p @ q < _SAME for q in self.paints)]
-            # The first was taken where the players said that it stood, so it is kept for good.
-            del self.paints[1 : 1 + max(len(self.paints) - MOST_PAINTS, 0)]
-        self.last, self.stand = stand.place, None
-
     def arrive(self, stand: Stand) -> None:
-        self.leave()
+        self._leave()
         self.stand, self.hidden, self.searches = stand, False, 0
         if stand.odds >= SURE:
             self.due = None
 
-    def be_told(self, stand: Stand | None) -> None:
-        """A player says which stand is really its own. Unlearn what came from the wrong one."""
+    def stay(self, odds: float, seen: bool) -> None:
+        """Its place has changed, but it is thought to be there still."""
+        stand = self.stand
+        assert stand is not None
+        stand.seen = seen
+        if seen:
+            if odds < SURE:
+                self._learn()
+            elif stand.odds < SURE:
+                self.due = None
+            stand.odds = min(odds, CERTAIN)
+
+    def vanish(self, hidden: bool) -> None:
+        """It is not where it was, and nowhere else to be seen."""
+        self._leave()
+        self.hidden, self.searches = hidden, SEARCHES
+
+    def take_off(self) -> None:
+        """It is known to be off the board."""
+        self._leave()
+        self.hidden, self.due, self.searches = False, None, 0
+
+    def confirm(self, stand: Stand) -> None:
+        """This stand is known to be its own. Unlearn whatever came from a wrong one."""
         wrong = self.stand
-        if stand and wrong and float(stand.paint @ wrong.paint) < _ALIKE:
+        if wrong and float(stand.paint @ wrong.paint) < _ALIKE:
             self.paints = [p for p in self.paints if p @ stand.paint >= p @ wrong.paint]
         self.stand, self.hidden, self.due, self.searches = stand, False, None, 0
-        if stand:
-            stand.odds, stand.lead, stand.doubt = CERTAIN, CERTAIN, None
+        stand.odds, stand.lead, stand.doubt, stand.seen = CERTAIN, CERTAIN, None, True
+
+    def _leave(self) -> None:
+        if self.stand:
+            self._learn()
+            self.last, self.stand = self.stand.place, None
+
+    def _learn(self) -> None:
+        """Only a sure reading teaches how it is painted."""
+        stand = self.stand
+        if stand and stand.odds >= SURE and (stand.lead >= SURE or not self.paints):
+            self.paints += [p for p in stand.paints if all(p @ q < _SAME for q in self.paints)]
+            # The first was taken where the players said that it stood, so it is kept for good.
+            del self.paints[1 : 1 + max(len(self.paints) - _MOST_PAINTS, 0)]

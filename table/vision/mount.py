@@ -1,5 +1,6 @@
 """Where the camera is: solved once, and followed when it is knocked."""
 
+from collections import deque
 from pathlib import Path
 
 import cv2
@@ -14,6 +15,7 @@ from table.board.table_file import TableFile
 
 _KNOCK_PIXELS = 0.4
 _WORST_ANCHOR_MM = 12.0
+_MISPLACED = "does not lie as the table file says. Check its `at`, `size` and `angle`."
 _LANDMARKS = 200
 _LANDMARK_SIDE = 960
 
@@ -25,7 +27,9 @@ class Mount:
         self._anchors = {a.marker: marker_corners(a.size, a.at, a.angle) for a in table.anchor}
         tags = [piece.marker for piece in table.terrain] + [model.marker for model in table.model]
         self._tags = {tag.id for tag in tags if tag}
-        self._found: Found = {}
+        self._lately: deque[set[int]] = deque(maxlen=2)
+        self._ever: set[int] = set()
+        self._misplaced: set[int] = set()
         self._landscape: Array | None = None
         self.camera: Camera | None = None
         self.surveyed: dict[int, Array] = {}
@@ -53,22 +57,30 @@ class Mount:
         self.advice = []
         if self._table.camera.corners:
             self._follow_landmarks(grey)
-        elif self.camera is None or seen.keys() > self.surveyed.keys():
+            return found
+        if self.camera is None or seen.keys() - self._misplaced > self.surveyed.keys():
             self._solve_from_anchors(self._rig(size), seen)
-        else:
+        if self.camera:
             self._follow_anchors(seen)
+        self.advice += [f"Anchor {key} {_MISPLACED}" for key in sorted(self._misplaced)]
         return found
 
     def _read_markers(self, grey: Array) -> Found:
-        reader = MarkerReader(self._table.markers.dictionary, {*self._anchors, *self._tags})
+        wanted = {*self._anchors, *self._tags}
+        reader = MarkerReader(self._table.markers.dictionary, wanted)
         if self.camera:
-            found = reader.read(grey, self.camera.mirrored, self._found)
+            expected = set().union(*self._lately)
+            found = reader.read(grey, self.camera.mirrored, expected)
+            if found.keys() - self._ever and wanted - found.keys():
+                # Pieces are being put down, so it is worth looking hard for the others.
+                found = reader.read(grey, self.camera.mirrored, wanted)
         else:
-            found = reader.read(grey, False, self._anchors)
+            found = reader.read(grey, False, wanted)
             if not found.keys() >= self._anchors.keys():
-                flipped = reader.read(grey, True, self._anchors)
+                flipped = reader.read(grey, True, wanted)
                 found = max(found, flipped, key=lambda f: len(f.keys() & self._anchors.keys()))
-        self._found = found
+        self._lately.append(set(found))
+        self._ever |= found.keys()
         return found
 
     def _rig(self, size: tuple[int, int]) -> Rig:
@@ -98,17 +110,22 @@ class Mount:
                 f"{missing} of {self._table.markers.dictionary} flat, in view and out of glare."
             )
             return
-        camera = solve_from_anchors(rig, [self._anchors[key] for key in seen], list(seen.values()))
-        surveyed = {key: camera.cut(pixels) for key, pixels in seen.items()}
-        worst = max(float(np.abs(surveyed[key] - self._anchors[key]).max()) for key in seen)
-        if not (worst < _WORST_ANCHOR_MM and camera.position[2] > 0):
-            self.advice.append(
-                "The anchors do not lie as the table file says. "
-                "Check each one's `at`, `size` and `angle`."
-            )
-            return
-        self.camera, self.surveyed = camera, surveyed
-        self.solutions += 1
+        # With four or more, one that is wrongly laid or typed can be told from the rest.
+        for odd_one in (None, *(seen if len(seen) > 3 else ())):
+            pixels = {key: corners for key, corners in seen.items() if key != odd_one}
+            laid = [self._anchors[key] for key in pixels]
+            camera = solve_from_anchors(rig, laid, list(pixels.values()))
+            surveyed = {key: camera.cut(corners) for key, corners in pixels.items()}
+            worst = np.abs(np.subtract(list(surveyed.values()), laid)).max()
+            if worst < _WORST_ANCHOR_MM and camera.position[2] > 0:
+                self.camera, self.surveyed = camera, surveyed
+                self._misplaced = seen.keys() - pixels.keys()
+                self.solutions += 1
+                return
+        if self.camera:
+            self._misplaced = seen.keys() - self.surveyed.keys()
+        else:
+            self.advice.append(f"At least one anchor {_MISPLACED}")
 
     def _follow_anchors(self, seen: Found) -> None:
         keys = [key for key in seen if key in self.surveyed]

@@ -69,7 +69,6 @@ class Relief:
 
     def can_stand(self, points: Array, z: float, radius: float) -> Array:
         """Which bases of this radius, centred on the points (N x 2), could rest at height `z`."""
-        on_board = ((points >= 0) & (points <= self._view.sheet.board)).all(axis=1)
         borne = np.full(len(points), z == 0)
         free = np.ones(len(points), bool)
         near = Box.around(self._view.pixels(points, z), radius * self._view.scale(z))
@@ -79,7 +78,7 @@ class Relief:
             elif solid.top > z and not solid.hollow:
                 room = max(radius - _SQUEEZE, 0) if solid.top > z + STEP else 0
                 free &= ~shapely.contains_xy(_widened(solid.shape, room), *points.T)
-        return np.asarray(on_board & borne & free)
+        return np.asarray(self._view.sheet.holds(points) & borne & free)
 
     def heights_at(self, point: Array) -> list[float]:
         """Where a miniature at this point could stand, highest first."""

@@ -47,7 +47,7 @@ class Scene:
 
     def changed_area(self, box: Box) -> float:
         """In square millimetres."""
-        return float(np.mean(self._changed(box)) / 255 * np.prod(box.shape) * self.view.mm**2)
+        return float(np.mean(self._changed(box)) / 255 * box.area * self.view.mm**2)
 
     def sameness(self, polygon: Array, *holes: Array) -> float:
         box = Box.around(polygon, 4).meet(self.view.box)

@@ -1,19 +1,18 @@
 """From a tag's corners to the place of the piece that carries it."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
-import cv2
 import numpy as np
 
 from calibration.camera import Array, Camera
-from calibration.markers import Found, marker_corners
-from table.board.pieces import Tag, TerrainEntry
+from calibration.markers import marker_corners
+from table.board.pieces import Tag
 from table.vision.figure import Place
-from table.vision.relief import STEP, Solid
+from table.vision.relief import Solid
 
-_UNMOVED_MM, _UNMOVED_DEGREES = 1.0, 0.8
+_SIZE_SLACK = 0.02
+"""How much a tag's apparent size is trusted, as a share of it."""
 
 
 def tag_place(
@@ -24,45 +23,23 @@ def tag_place(
     Only x, y and the angle are solved, since a small square says little of its height or tilt.
     """
     own = marker_corners(tag.size, tag.at, tag.angle) @ [1, 1j]
+    spokes = own - own.mean()
     ground, under, lens = camera.cut(corners), camera.position[:2], camera.position[2]
 
-    def place_on(z: float) -> Place:
+    def standing_at(z: float) -> tuple[Place, float]:
+        """The place, and by what share the tag would then be the wrong size."""
         seen = (under + (ground - under) * (1 - (z + rise) / lens)) @ [1, 1j]
-        turn = np.angle(np.vdot(own - own.mean(), seen - seen.mean()))
-        at = seen.mean() - own.mean() * np.exp(1j * turn)
-        return Place((float(at.real), float(at.imag)), z, math.degrees(turn))
+        turn = np.vdot(spokes, seen - seen.mean()) / np.vdot(spokes, spokes)
+        at = seen.mean() - own.mean() * turn / abs(turn)
+        place = Place((float(at.real), float(at.imag)), z, math.degrees(np.angle(turn)))
+        return place, abs(abs(turn) - 1)
 
+    below, misfit_below = standing_at(0.0)
     for support in sorted(supports, key=lambda solid: -solid.top):
-        place = place_on(support.top)
-        if support.holds(np.array(place.at)):
-            return place
-    return place_on(0.0)
-
-
-def place_terrain(
-    camera: Camera, entries: Sequence[TerrainEntry], found: Found, old: Mapping[str, Solid]
-) -> dict[str, Solid]:
-    """Every piece that is on the board. One that has not moved is the very same Solid."""
-    solids: dict[str, Solid] = {}
-    hills: list[Solid] = []
-    # A piece can stand on a hill that is larger than itself.
-    for entry in sorted(entries, key=lambda entry: -cv2.contourArea(np.array(entry.outline, "f4"))):
-        solid, tag = old.get(entry.id), entry.marker
-        if tag and tag.id in found:
-            rise = entry.height if tag.z is None else tag.z
-            place = tag_place(camera, tag, found[tag.id], rise, hills)
-            if solid is None or _has_moved(solid.place, place):
-                solid = Solid(entry, place)
-        elif solid and not tag:
-            z = max((hill.top for hill in hills if hill.holds(np.array(entry.at))), default=0.0)
-            solid = solid if z == solid.place.z else Solid(entry, replace(solid.place, z=z))
-        if solid:
-            solids[entry.id] = solid
-            if entry.kind == "hill" and entry.height > STEP:
-                hills.append(solid)
-    return {entry.id: solids[entry.id] for entry in entries if entry.id in solids}
-
-
-def _has_moved(old: Place, new: Place) -> bool:
-    turned = abs((new.angle - old.angle + 180) % 360 - 180)
-    return math.dist(old.at, new.at) > _UNMOVED_MM or turned > _UNMOVED_DEGREES or old.z != new.z
+        above, misfit = standing_at(support.top)
+        if support.holds(np.array(above.at)):
+            # From the camera, on a roof can be in line with behind it or under it.
+            could_be_below = support.hollow or not support.holds(np.array(below.at))
+            if not (could_be_below and misfit_below + _SIZE_SLACK < misfit):
+                return above
+    return below

@@ -16,6 +16,7 @@ from table.board.table_file import TableFile
 from table.vision import memory as saving
 from table.vision.advice import advise
 from table.vision.arms import ArmWatch
+from table.vision.clarity import Clarity
 from table.vision.gate import Gate
 from table.vision.mount import Mount
 from table.vision.pace import Pace, Step
@@ -25,6 +26,7 @@ from table.vision.view import Sheet, View
 
 _BETWEEN_STILLS = 4.0
 _SEARCH_EVERY = 0.5
+_LONGEST_BLUR = 3.0
 _FAR_KNOCK_MM = 60.0
 _PIXELS_A_BASE = 30
 _MOST_VIEW_PIXELS = 4e6
@@ -42,6 +44,8 @@ class Tracker:
         self._view: View | None = None
         self._gate: Gate | None = None
         self._arms: ArmWatch | None = None
+        self._dark = False
+        self._blurred_since: float | None = None
         self._time = self._searched_at = -_BETWEEN_STILLS
         self._look = Look(steady=True, located=False)
 
@@ -80,13 +84,9 @@ class Tracker:
 
     def answer(self, doubt_key: str, model_id: str) -> None:
         """A player says who a doubtful miniature is. A doubt that has since lapsed is ignored."""
-        miniatures = self._pieces.miniatures
-        for mistaken in miniatures.values():
-            doubt = mistaken.stand.doubt if mistaken.stand else None
-            if doubt and doubt.key == doubt_key and model_id in miniatures:
-                self._pieces.swap(miniatures[model_id], mistaken)
-                self._publish()
-                return
+        if miniature := self._pieces.miniatures.get(model_id):
+            self._pieces.answer(doubt_key, miniature)
+            self._publish()
 
     def memory(self) -> bytes:
         """All that has been learnt, for a later Tracker to resume with."""
@@ -119,7 +119,7 @@ class Tracker:
         elif step is Step.CHECK_FOR_ARMS:
             arm = arms.sees_arm(thumbnail, self._time)
             self._pace.checked(self._time, arm)
-            if arm:
+            if arm and self._look.steady:
                 self._publish(steady=False)
 
     def _examine(self, image: Array) -> None:
@@ -132,11 +132,27 @@ class Tracker:
             return
         thumbnail = gate.thumbnail(image)
         self._pace.examined(gate.glance(thumbnail), self._time)
-        steady = not arms.sees_arm(thumbnail, self._time, self._pieces.shifted_terrain(view, found))
+        pixels = view.take(image)
+        terrain = self._pieces.terrain.shifted(view.camera, found)
+        steady = self._is_clear(pixels) and not arms.sees_arm(thumbnail, self._time, terrain)
         if steady:
             self._pieces.surroundings = arms.accept(thumbnail)
-            self._pieces.update(view, view.take(image), found)
+            self._pieces.update(view, pixels, found)
         self._publish(steady)
+
+    def _is_clear(self, pixels: Array) -> bool:
+        """Wait out darkness however long it lasts, and a hunting focus for a while."""
+        before = self._pieces.picture
+        if before is None:
+            return True
+        now, then = Clarity(pixels), Clarity(before.pixels)
+        self._dark = now.is_blank_beside(then)
+        if self._dark or not now.is_blurred_beside(then):
+            self._blurred_since = None
+            return not self._dark
+        if self._blurred_since is None:
+            self._blurred_since = self._time
+        return abs(self._time - self._blurred_since) > _LONGEST_BLUR
 
     def _aim(self, afresh: bool) -> None:
         """Make the views that go with the camera, if it has moved."""
@@ -158,14 +174,12 @@ class Tracker:
             self._arms = ArmWatch(camera, sheet.board, self._gate.size, self._pieces.surroundings)
 
     def _publish(self, steady: bool | None = None) -> None:
-        if steady is False and not self._look.steady:
-            return
         view = self._view
         look = replace(
             self._pieces.look() if view else Look(steady=True),
             steady=self._look.steady if steady is None else steady,
             located=view is not None,
-            advice=(*self._mount.advice, *(advise(self._table, view) if view else ())),
+            advice=(*self._mount.advice, *(advise(self._table, view, self._dark) if view else ())),
         )
         if look != self._look:
             self._look = look

@@ -4,6 +4,7 @@ In such a view a level thing keeps its shape at any height: a round base is a ci
 and on a roof. Height only pushes things outwards from the point under the lens.
 """
 
+import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
@@ -50,6 +51,10 @@ class Box(NamedTuple):
     @property
     def shape(self) -> tuple[int, int]:
         return max(self.bottom - self.top, 0), max(self.right - self.left, 0)
+
+    @property
+    def area(self) -> int:
+        return math.prod(self.shape)
 
     @property
     def empty(self) -> bool:
@@ -102,6 +107,10 @@ class Sheet:
     def outline(self) -> Array:
         """The board's corners, in millimetres."""
         return np.array(rectangle((self.board[0] / 2, self.board[1] / 2), *self.board))
+
+    def holds(self, points: Array) -> Array:
+        """Which points lie on the board."""
+        return np.asarray(((points >= 0) & (points <= self.board)).all(axis=-1))
 
 
 class View:
