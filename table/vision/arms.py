@@ -1,6 +1,6 @@
 """Telling an arm over the board from shadows, lamps and things left lying there.
 
-An arm hides the table's pattern, is thicker and smoother than a miniature, and reaches in from outside.
+An arm hides the table's pattern, is thicker and smoother than a miniature, and comes from outside.
 """
 
 from collections import deque
@@ -21,9 +21,9 @@ _WRIST, _TAPE = 36.0, 20.0
 _SMOOTH = 0.25
 _LEAST_OVER_THE_BOARD = 1000.0
 """Square millimetres: a few fingers."""
-_HAND = 11000.0
-"""Square millimetres: twice a playing card."""
-_BESIDE = 24.0
+_HAND, _FOREARM = 11000.0, 22000.0
+"""Square millimetres: twice a playing card, and more than the largest monster covers."""
+_BESIDE, _BARE_WRIST = 24.0, 48.0
 _LONGEST_STILL = 10.0
 """Seconds. What reaches over the board and lies dead still for longer is a book or a box."""
 _STILL_LEVELS = 0.05 * LEVELS_A_NAT
@@ -81,23 +81,35 @@ class ArmWatch:
     def _find(self, now: Array, before: Array, ignored: Array) -> Array | None:
         before = cv2.LUT(before, tone_curve(now, before, self._view.in_frame))
         new, old = (cv2.transform(picture.astype(np.float32), _AXES) for picture in (now, before))
-        hidden: Array = _hidden(new, old) & self._view.in_frame & ~ignored
+        # A view repeats the picture's edge outwards, so a hand that the edge cuts is still thick.
+        hidden: Array = _hidden(new, old) & ~ignored
         hidden = cv2.morphologyEx(hidden, cv2.MORPH_CLOSE, _SQUARE, iterations=2)
         # A crowd of miniatures can be as thick as a hand, but is never as smooth.
         rough = cv2.morphologyEx(new[..., 0], cv2.MORPH_GRADIENT, _SQUARE) > _SMOOTH
         smooth = _thicker_than(hidden * ~rough, _TAPE)
-        thick = (_thicker_than(hidden, _WRIST) & smooth & self._board) > 0
+        thick = _thicker_than(hidden, _WRIST) & cv2.dilate(smooth, _SQUARE, iterations=3)
         # Skin on bare wood can leave a gap between hand and sleeve.
         limbs = cv2.dilate(_thicker_than(hidden, _TAPE), _SQUARE, iterations=3)
         count, labels = cv2.connectedComponents(limbs)
-        areas = np.bincount(labels[thick], minlength=count) * _MM**2
+        areas = np.bincount(labels[(thick & self._board) > 0], minlength=count) * _MM**2
+        sleeves = np.isin(labels, labels[self._outside & (thick > 0)]).astype(np.uint8)
+        cuffs = cv2.dilate(sleeves, _SQUARE, iterations=round(_BARE_WRIST / _MM)) > 0
         for label in np.flatnonzero(areas > _LEAST_OVER_THE_BOARD):
             reach = labels == label
-            limb: Array = reach * hidden
-            large = cv2.countNonZero(limb) * _MM**2 > _HAND and reach[self._beside].any()
-            if (large or reach[self._outside].any()) and _has_come(limb, new, old):
+            limb: Array = reach * (hidden & self._view.in_frame)
+            if self._reaches_in(reach, limb, cuffs) and _has_come(limb, new, old):
                 return limb
         return None
+
+    def _reaches_in(self, reach: Array, limb: Array, cuffs: Array) -> bool:
+        """From the picture's edge, or from beside the board if the rest matches the table."""
+        area, beside = (cv2.countNonZero(part) * _MM**2 for part in (limb, limb * self._beside))
+        return bool(
+            reach[self._outside].any()
+            or (area > _HAND / 2 and reach[cuffs].any())
+            or (area > _HAND and beside > _LEAST_OVER_THE_BOARD)
+            or (area > _FOREARM and reach[self._beside].any())
+        )
 
 
 def _thicker_than(mask: Array, millimetres: float) -> Array:
