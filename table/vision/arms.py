@@ -91,10 +91,14 @@ class ArmWatch:
         # Skin on bare wood can leave a gap between hand and sleeve.
         limbs = cv2.dilate(_thicker_than(hidden, _TAPE), _SQUARE, iterations=3)
         count, labels = cv2.connectedComponents(limbs)
-        areas = np.bincount(labels[(thick & self._board) > 0], minlength=count) * _MM**2
+        palms, fingers = (
+            np.bincount(labels[part > 0], minlength=count) * _MM**2
+            for part in (thick & self._view.in_frame, hidden & self._board)
+        )
+        fingers[0] = 0
         sleeves = np.isin(labels, labels[self._outside & (thick > 0)]).astype(np.uint8)
         cuffs = cv2.dilate(sleeves, _SQUARE, iterations=round(_BARE_WRIST / _MM)) > 0
-        for label in np.flatnonzero(areas > _LEAST_OVER_THE_BOARD):
+        for label in np.flatnonzero(np.minimum(palms, fingers) > _LEAST_OVER_THE_BOARD):
             reach = labels == label
             limb: Array = reach * (hidden & self._view.in_frame)
             if self._reaches_in(reach, limb, cuffs) and _has_come(limb, new, old):

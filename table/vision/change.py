@@ -68,6 +68,10 @@ class Change:
         """The mask at full size."""
         return _enlarge(self.mask, box, 2)
 
+    def include(self, box: Box) -> None:
+        """Count a box as changed."""
+        Box(*(side // 2 for side in box)).of(self.mask)[:] = 255
+
     def blobs(self) -> list[Box]:
         joined = cv2.dilate(self.mask, _SQUARE, iterations=2)
         outlines, _ = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)

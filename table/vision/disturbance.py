@@ -1,11 +1,12 @@
 """Which of the standing miniatures may have moved."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from table.vision.identity import SETTLED, Option, weigh_staying
-from table.vision.miniature import SURE, Miniature, Stand
+from table.vision.identity import SETTLED, Option, is_plain, weigh_staying
+from table.vision.miniature import SEARCHES, SURE, Miniature, Stand
 from table.vision.scene import Scene
 
 _TOUCHED = 0.02
@@ -23,12 +24,14 @@ def disturbed(scene: Scene, miniatures: Sequence[Miniature]) -> dict[Miniature, 
     """
     stands = {miniature: miniature.stand for miniature in miniatures if miniature.stand}
     alike = {m: _sameness(scene, m, stand) for m, stand in stands.items()}
-    scene.lifted = [stand.under for m, stand in stands.items() if alike[m] < _UNTOUCHED]
+    touched = {m for m, stand in stands.items() if alike[m] < _UNTOUCHED or stand.portrait}
+    scene.lifted = [stand.under for m, stand in stands.items() if m in touched]
     staying = {}
     for miniature, stand in stands.items():
-        if alike[miniature] < _UNTOUCHED:
-            option = _weigh(scene, miniature, stand, alike[miniature])
-            if alike[miniature] > _FAMILIAR and option.worth > SETTLED:
+        if miniature in touched:
+            weigh = _weigh_again if stand.portrait else _weigh
+            option, familiar = weigh(scene, miniature, stand, alike[miniature])
+            if familiar and option.worth > SETTLED:
                 scene.lifted.remove(stand.under)
                 miniature.stay(option.worth, seen=stand.seen or not option.covered)
             else:
@@ -47,14 +50,39 @@ def _sameness(scene: Scene, miniature: Miniature, stand: Stand) -> float:
     return scene.sameness(miniature.figure.core(scene.view, stand.place))
 
 
-def _weigh(scene: Scene, miniature: Miniature, stand: Stand, alike: float) -> Option:
+def _weigh(scene: Scene, miniature: Miniature, stand: Stand, alike: float) -> tuple[Option, bool]:
+    """The option that it stays, and whether its place looks familiar."""
     fit = scene.fit_at(miniature.figure, stand.place)
+    portrait = scene.portrait(stand.under.box)
     if stand.seen:
         stand.lately = scene.paint_before(miniature.figure, stand)
+        if not is_plain(fit):
+            stand.portrait, stand.checks = portrait, SEARCHES
     # What it was covered by may look the same as ever, which says nothing of the miniature.
     option = weigh_staying(miniature, fit, alike * stand.seen, scene.relighting(stand.under))
-    if option.worth < _INERTIA and _is_covered(scene, miniature, stand):
-        return Option(miniature, fit, _INERTIA, stays=True, covered=True)
+    return _or_covered(scene, option, stand), alike > _FAMILIAR
+
+
+def _weigh_again(
+    scene: Scene, miniature: Miniature, stand: Stand, lately_alike: float
+) -> tuple[Option, bool]:
+    """It was given the benefit of the doubt, so the view before may already have lacked it."""
+    assert stand.portrait
+    fit = scene.fit_at(miniature.figure, stand.place)
+    core = miniature.figure.core(scene.view, stand.place)
+    alike, relit = scene.resemblance(stand.portrait, stand.under, core)
+    option = weigh_staying(miniature, fit, alike, relit)
+    if stand.seen and lately_alike > _FAMILIAR:
+        option = replace(option, worth=option.worth + _INERTIA / 2)
+    stand.checks -= lately_alike >= _UNTOUCHED
+    if is_plain(fit) or alike >= _UNTOUCHED or stand.checks <= 0:
+        stand.portrait = None
+    return _or_covered(scene, option, stand), alike > _FAMILIAR
+
+
+def _or_covered(scene: Scene, option: Option, stand: Stand) -> Option:
+    if option.worth < _INERTIA and _is_covered(scene, option.miniature, stand):
+        return replace(option, worth=_INERTIA, covered=True)
     return option
 
 

@@ -97,6 +97,11 @@ def weigh_staying(miniature: Miniature, fit: Fit, sameness: float, relit: float)
     return Option(miniature, fit, worth + excuse * there, stays=True)
 
 
+def is_plain(fit: Fit) -> bool:
+    """Whether its shape alone shows that something stands there."""
+    return _shape_odds(fit) > 0
+
+
 def _odds(measure: float, scale: tuple[float, float]) -> float:
     return (measure - scale[0]) * scale[1]
 

@@ -11,7 +11,7 @@ from table.board.fields import Point
 from table.board.pieces import ModelEntry
 from table.board.sightings import Doubt, ModelSighting
 from table.vision.figure import Figure, Place
-from table.vision.view import Box
+from table.vision.view import Box, Picture
 
 SURE = 2.0
 """The log odds from which a reading is believed, and learnt from."""
@@ -64,6 +64,10 @@ class Stand:
     seen: bool = True
     lately: Array | None = None
     """Its paint just before it was last disturbed, when the light may have been another."""
+    portrait: Picture | None = None
+    """Its box of the last view that plainly showed it, if later ones have not."""
+    checks: int = 0
+    """With how many more views the portrait is to be compared."""
 
     @property
     def paints(self) -> list[Array]:
@@ -151,6 +155,7 @@ class Miniature:
             self.paints = [p for p in self.paints if p @ stand.paint >= p @ wrong.paint]
         self.stand, self.hidden, self.due, self.searches = stand, False, None, 0
         stand.odds, stand.lead, stand.doubt, stand.seen = CERTAIN, CERTAIN, None, True
+        stand.portrait = None
 
     def _leave(self) -> None:
         if self.stand:

@@ -9,7 +9,7 @@ from table.vision.gate import Gate
 _SETTLE = 0.09
 _BETWEEN_GLIMPSES = 0.045
 _CLEAR_OF_ARMS = 0.09
-_RESTLESS = 0.5
+_RESTLESS = 1.5
 _HEARTBEAT = 2.0
 
 
@@ -27,18 +27,21 @@ class Pace:
         self._resting_since = 0.0
         self._checked_at = -_HEARTBEAT
         self._clear_since: float | None = None
+        self._overdue_at = 0.0
 
     def step(self, gate: Gate, glance: Array, time: float, wary: bool) -> Step:
         """`wary` asks for a look now and then even if nothing seems to change."""
         if self._resting is self._examined and not gate.differ(glance, self._examined):
             return Step.EXAMINE if wary and time - self._examined_at > _HEARTBEAT else Step.WAIT
+        if self._resting is self._examined:
+            self._overdue_at = time + _RESTLESS
         if gate.differ(glance, self._resting):
             self._resting, self._resting_since = glance, time
         elif time - self._resting_since >= _SETTLE:
             return Step.EXAMINE
         # Flicker, a pacing shadow or a spinning die must not hold the game up.
         clear = self._clear_since is not None and time - self._clear_since >= _CLEAR_OF_ARMS
-        if clear and time - self._examined_at >= _RESTLESS:
+        if clear and time >= self._overdue_at:
             return Step.EXAMINE
         if self._resting is glance and time - self._checked_at >= _BETWEEN_GLIMPSES:
             self._checked_at = time
@@ -48,6 +51,8 @@ class Pace:
     def checked(self, time: float, arm: bool) -> None:
         if arm or self._clear_since is None:
             self._clear_since = None if arm else time
+        if arm:  # what a hand leaves behind is wanted at once
+            self._overdue_at = time
 
     def examined(self, glance: Array, time: float) -> None:
         self._examined = self._resting = glance

@@ -16,7 +16,7 @@ from table.board.table_file import TableFile
 from table.vision import corrections
 from table.vision.change import Change
 from table.vision.clarity import unglared, watched
-from table.vision.miniature import SEARCHES, Miniature
+from table.vision.miniature import SEARCHES, Miniature, Patch
 from table.vision.relief import Relief
 from table.vision.scene import Scene
 from table.vision.survey import Survey, Tagged
@@ -25,12 +25,14 @@ from table.vision.terrain import Terrain
 from table.vision.view import LEVELS_A_NAT, Box, Picture, View
 
 _MOST_UNEXPLAINED = 12
+_LARGEST_STRAY = 150.0**2
 
 
 class Pieces:
     def __init__(self, table: TableFile) -> None:
         self._table = table
         self._unexplained: deque[Box] = deque(maxlen=_MOST_UNEXPLAINED)
+        self._strays: deque[Patch] = deque(maxlen=_MOST_UNEXPLAINED)
         self.miniatures = {m.id: Miniature(m, table.deployed_at(m)) for m in table.model}
         self.terrain = Terrain(table.terrain)
         self.lights: tuple[Point, ...] = ()
@@ -63,15 +65,20 @@ class Pieces:
         if before is None:
             survey.begin(tagged)
             return
-        unexplained = survey.follow(tagged)
+        if shifted:
+            self._strays.clear()
+        unexplained = sorted(survey.follow(tagged, self._strays), key=lambda box: box.area)
         self._look_again()
         if not shifted:
-            self._unexplained.extend(sorted(unexplained, key=lambda box: box.area))
+            self._unexplained.extend(unexplained)
+            small = [box for box in unexplained if box.area * view.mm**2 < _LARGEST_STRAY]
+            self._strays.extend(map(scene.stray, small[-_MOST_UNEXPLAINED:]))
 
     def forget_the_view(self) -> None:
         """The next view will not line up with the last, so each miniature must be found again."""
         self.picture = self.surroundings = None
         self._unexplained.clear()
+        self._strays.clear()
         for miniature in self._all:
             if miniature.stand:
                 miniature.due = miniature.stand.place.at

@@ -63,6 +63,32 @@ class Scene:
         now, before = (patch.box.of(picture.pixels) for picture in (self.now, self.before))
         return self.change.relighting(now, before, ~patch.covered)
 
+    def portrait(self, box: Box) -> Picture | None:
+        """A box of the view before."""
+        return self.before and Picture(box.of(self.before.pixels).copy(), self.before.tint)
+
+    def resemblance(self, portrait: Picture, patch: Patch, core: Array) -> tuple[float, float]:
+        """The sameness of a miniature to its portrait, and by how many nats the light is new."""
+        now, box = patch.box.of(self.now.pixels), patch.box
+        amount = self._difference(now, portrait.pixels, portrait.tint)[patch.covered == 0]
+        relit = float(np.median(amount)) / LEVELS_A_NAT if amount.size else 0.0
+        return sameness(now, portrait.pixels, box.mask(core) & box.of(self.clear)), relit
+
+    def stray(self, blob: Box) -> Patch:
+        """What lay under a change that no miniature explains."""
+        box = Box.around(blob.corners, _SURROUND).meet(self.view.box)
+        covered = box.mask()
+        blob.of(covered, box)[:] = 255
+        bare, unknown = self._bare(box, self.lifted)
+        return Patch(box, bare, covered, unknown & covered, self.now.tint)
+
+    def revive(self, strays: Sequence[Patch]) -> None:
+        """Treat earlier changes, oldest first, as if they had only just happened."""
+        assert self.change
+        self.lifted[:0] = reversed(strays)
+        for stray in strays:
+            self.change.include(Box.around(stray.box.corners, -_SURROUND))
+
     def paint_before(self, figure: Figure, stand: Stand) -> Array:
         """How a miniature looked in the view before, whose light is nearly today's."""
         before, box = self.before, stand.under.box
@@ -136,17 +162,20 @@ class Scene:
         else:
             old, tint = patch.box.of(self.before.pixels), self.before.tint
         now, around = patch.box.of(self.now.pixels), ~patch.covered
-        amount = strongest(cv2.absdiff(now, cv2.add(old, _levels(self.now.tint - tint))))
+        amount = self._difference(now, old, tint)
         differs = cv2.mean((amount > _COVERING).astype(np.uint8), around)[0]
         return differs > 0.6 and sameness(now, old, around) < 0.4
 
-    def hides(self, figure: Figure, points: Array, z: float = 0.0) -> Array:
-        """At which points (N x 2) terrain would hide a figure up to its shoulders."""
-        shoulders = z + 0.8 * figure.height
-        pixels = self.view.pixels(points, shoulders).round().astype(int)
+    def hides(self, figure: Figure, points: Array, z: float = 0.0, share: float = 0.8) -> Array:
+        """At which points (N x 2) terrain would hide this share of a figure's height."""
+        top = z + share * figure.height
+        pixels = self.view.pixels(points, top).round().astype(int)
         box = Box.around(pixels)
         x, y = (pixels - box.origin).T
-        return np.asarray(self.relief.hiding(box, shoulders)[y, x] > 0)
+        return np.asarray(self.relief.hiding(box, top)[y, x] > 0)
+
+    def _difference(self, now: Array, old: Array, tint: Array) -> Array:
+        return strongest(cv2.absdiff(now, cv2.add(old, _levels(self.now.tint - tint))))
 
     def _fitter_at(self, figure: Figure, place: Place) -> Fitter:
         return Fitter(self.view, self.relief, self._evidence_at(figure, place, 0), figure, place)

@@ -15,7 +15,7 @@ from table.vision.figure import Figure, Place
 from table.vision.fitting import Fit
 from table.vision.hiding import could_be_hiding, is_base_hidden
 from table.vision.identity import SETTLED, Option, due_spread, weigh
-from table.vision.miniature import CERTAIN, Miniature, Stand
+from table.vision.miniature import CERTAIN, Miniature, Patch, Stand
 from table.vision.scene import Scene
 from table.vision.view import Box, close_up
 
@@ -34,7 +34,7 @@ class Survey:
     def __init__(self, scene: Scene, miniatures: Sequence[Miniature]) -> None:
         self._scene = scene
         self._all = miniatures
-        self._arrivals: list[Box] = []
+        self._accounted: list[Box] = []
         self._deploying = False
 
     def begin(self, tagged: Tagged) -> None:
@@ -42,21 +42,32 @@ class Survey:
         self._follow_tags(tagged)
         self.look_again([miniature for miniature in self._all if miniature not in tagged], ())
 
-    def follow(self, tagged: Tagged) -> list[Box]:
-        """Follow what has changed since the scene before. Returns the changes left unexplained."""
-        blobs = self._scene.blobs()
-        staying = disturbed(self._scene, self._all) if blobs else {}
+    def follow(self, tagged: Tagged, strays: Sequence[Patch]) -> list[Box]:
+        """Follow what has changed since the scene before. Returns the changes left unexplained.
+
+        `strays` are earlier ones, which are searched again for a miniature that was in doubt.
+        """
+        scene = self._scene
+        blobs = fresh = scene.blobs()
+        doubted = {m for m in self._all if m.stand and m.stand.portrait}
+        staying = disturbed(scene, self._all) if blobs else {}
         self._follow_tags(tagged)
         if not blobs:
             return []
+        missed = [m for m in self._all if m.searches and m.stand is None and m.is_learnt]
+        if strays and (missed or doubted & staying.keys()):
+            scene.revive(strays)
+            blobs = scene.blobs()
+        stood = {m: m.stand for m in staying if m.stand}
         loose = [m for m in self._all if m not in tagged and (m in staying or m.stand is None)]
         chosen, options = self._search(loose, [staying[m] for m in loose if m in staying], blobs)
         self._take_all(chosen, options)
-        unexplained = [blob for blob in blobs if not self._is_explained(blob)]
         placed = {option.miniature for option in chosen}
-        for miniature in loose:
-            if miniature.stand and miniature not in placed:
-                miniature.vanish(could_be_hiding(self._scene, miniature.figure, unexplained))
+        gone = {m: stood[m] for m in loose if m in stood and m not in placed}
+        self._accounted += [s.under.box for m, s in stood.items() if m.stand is not s or m in gone]
+        unexplained = [blob for blob in fresh if not self._is_explained(blob)]
+        for miniature, stand in gone.items():
+            miniature.vanish(could_be_hiding(scene, miniature.figure, stand.place, unexplained))
         return unexplained
 
     def look_again(self, sought: Sequence[Miniature], boxes: Sequence[Box]) -> None:
@@ -156,7 +167,7 @@ class Survey:
 
     def _move(self, miniature: Miniature, stand: Stand) -> None:
         miniature.arrive(stand)
-        self._arrivals.append(stand.under.box)
+        self._accounted.append(stand.under.box)
 
     def _is_explained(self, blob: Box) -> bool:
-        return sum(blob.meet(box).area for box in self._arrivals) > 0.7 * blob.area
+        return sum(blob.meet(box).area for box in self._accounted) > 0.7 * blob.area

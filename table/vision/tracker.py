@@ -24,7 +24,8 @@ from table.vision.pieces import Pieces
 from table.vision.sources import Frame
 from table.vision.view import Sheet, View
 
-_BETWEEN_STILLS = 4.0
+_BETWEEN_STILLS = 12.0
+"""Seconds: long enough that what lies unmoved in two pictures is no arm."""
 _SEARCH_EVERY = 0.5
 _LONGEST_BLUR = 3.0
 _FAR_KNOCK_MM = 60.0
