@@ -14,7 +14,7 @@ STEEPEST_TILT = 35
 def advise(table: TableFile, view: View, dark: bool) -> Iterator[str]:
     camera = view.camera
     if dark:
-        yield "The camera cannot make out the board. Turn on a light, and uncover the lens."
+        yield "The camera cannot make out the board. Check the light, the lens and where it points."
     corners = camera.project(np.column_stack([view.sheet.outline, np.zeros(4)]))
     if (corners < 0).any() or (corners > camera.lens.size).any():
         yield "Part of the board is out of the picture. Raise the camera, or turn it."

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, milp
-from scipy.sparse import csr_array
+from scipy.sparse import block_array, csr_array, eye_array
 
 from calibration.camera import Array
 from table.vision.figure import Figure, Place
@@ -16,6 +17,7 @@ from table.vision.view import View
 
 _OVERLAP = 0.8
 """Bases cannot overlap, but their sizes and places are not exact."""
+_MOST_SECONDS = 10
 
 
 def choose(view: View, options: Sequence[Option]) -> list[Option]:
@@ -26,19 +28,32 @@ def choose(view: View, options: Sequence[Option]) -> list[Option]:
     fits = list(dict.fromkeys(option.fit for option in options))
     number = {fit: index for index, fit in enumerate(fits)}
     owners = {m: index for index, m in enumerate(dict.fromkeys(o.miniature for o in options))}
+    clashing = overlaps(view, _spots(fits), _spots(fits))
     uses = _membership([number[option.fit] for option in options])
-    first, second = np.nonzero(np.triu(overlaps(view, _spots(fits), _spots(fits))))
-    clashes = (uses[first] + uses[second]).sign()
-    limits = [_membership([owners[option.miniature] for option in options]), clashes]
+    first, second = np.nonzero(np.triu(clashing, 1))
+    owns = _membership([owners[option.miniature] for option in options])
+    # After the options come the fits, each used or not, which keeps a crowd's clashes sparse.
+    used = eye_array(len(fits), format="csr")
+    limits = block_array([[uses, -used], [owns, None], [None, used[first] + used[second]]])
+    most = np.arange(limits.shape[0]) >= len(fits)
+    worths = np.append([option.worth for option in options], np.zeros(len(fits)))
     result = milp(
-        [-option.worth for option in options],
-        integrality=np.ones(len(options), int),
+        -worths,
+        integrality=np.ones(len(worths), int),
         bounds=Bounds(0, 1),
-        constraints=[LinearConstraint(limit, ub=1) for limit in limits],
-        options={"time_limit": 5, "mip_rel_gap": 1e-6},
+        constraints=LinearConstraint(limits, ub=most),
+        options={"time_limit": _MOST_SECONDS, "mip_rel_gap": 1e-6},
     )
-    taken = np.zeros(len(options)) if result.x is None else result.x
-    return [option for option, share in zip(options, taken, strict=True) if share > 0.5]
+    if result.status == 0 and result.x is not None:
+        return list(compress(options, result.x > 0.5))
+    # Out of time: the best first is nearly as good.
+    chosen: dict[Miniature, Option] = {}
+    blocked = np.zeros(len(fits), bool)
+    for option in sorted(options, key=lambda option: -option.worth):
+        if option.miniature not in chosen and not blocked[number[option.fit]]:
+            chosen[option.miniature] = option
+            blocked |= clashing[number[option.fit]]
+    return list(chosen.values())
 
 
 def rivals(

@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration.camera import Array
 from table.board.fields import Point
-from table.vision.change import halve, strongest
+from table.vision.change import halve, sameness, strongest
 from table.vision.view import LEVELS_A_NAT, Box, Picture, View
 
 _LED_MM = 8.0
@@ -15,6 +15,7 @@ _DAZZLING = 0.3 * LEVELS_A_NAT
 _LEANING = 40.0
 _BLURRED = 0.4
 _BLANK = 0.3
+_ELSEWHERE = 0.3
 
 
 def unglared(view: View, pictures: Sequence[Picture], lights: Sequence[Point]) -> Array:
@@ -38,6 +39,12 @@ def watched(view: View, clear: Array) -> Array:
     small = cv2.threshold(halve(clear), 254, 255, cv2.THRESH_BINARY)[1]
     hull = cv2.convexHull(space.astype(np.float32)).reshape(-1, 2)
     return np.asarray(small & Box(0, 0, *small.shape[::-1]).mask(hull))
+
+
+def is_elsewhere(now: Array, before: Array, in_frame: Array) -> bool:
+    """Whether two views have next to nothing in common."""
+    now, before, in_frame = (halve(halve(picture)) for picture in (now, before, in_frame))
+    return sameness(now, before, in_frame) < _ELSEWHERE
 
 
 class Clarity:

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import cv2
 import numpy as np
@@ -48,7 +48,7 @@ class Figure:
         width, depth = self.base if isinstance(self.base, tuple) else (self.base, self.base)
         return width / 2, depth / 2
 
-    @property
+    @cached_property
     def radius(self) -> float:
         """Of the largest circle inside the base."""
         return min(self.half_sides)

@@ -60,7 +60,7 @@ class Option:
 
 def due_spread(figure: Figure) -> float:
     """One standard deviation, in millimetres, of a miniature from where it is due."""
-    return 0.6 * float(np.clip(figure.radius, 12.5, 15))
+    return 0.6 * min(max(figure.radius, 12.5), 15)
 
 
 def weigh(miniatures: Sequence[Miniature], fits: Sequence[Fit], deploying: bool) -> list[Option]:
@@ -82,7 +82,10 @@ def weigh(miniatures: Sequence[Miniature], fits: Sequence[Fit], deploying: bool)
                 for fit, painted in zip(own, odds.tolist(), strict=True)
             ]
             worths.sort(key=lambda option: -option.worth)
-            options += [o for o in worths[: 2 * len(squad) + _SPARE_OPTIONS] if o.worth > 0]
+            # A squad of twins needs many options each, but only those about as good as the best.
+            more = worths[_SPARE_OPTIONS : _SPARE_OPTIONS + 2 * len(squad)]
+            more = [o for o in more if o.worth > worths[0].worth - SETTLED]
+            options += [o for o in (*worths[:_SPARE_OPTIONS], *more) if o.worth > 0]
     return options
 
 
@@ -147,7 +150,7 @@ def _roaming_odds(miniature: Miniature, place: Place) -> float:
     far = math.dist(start.at, place.at) / _USUAL_MOVE if start else 0.0
     if miniature.stand:
         # The square makes a squad that marches together keep its order.
-        return _MOVED - min(far + far**2 / 4, 2 + far / 2)
+        return _MOVED - min(far + far**2 / 16, 2 + far / 2)
     if miniature.hidden or miniature.searches:
         return _MISSED - min(far, 0.5 + far / 4)
     return (_RETURNED if miniature.is_learnt else _STRANGER) - far / 20

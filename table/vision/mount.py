@@ -36,6 +36,8 @@ class Mount:
         """The anchors' corners as the first solution saw them, to which later ones are tied."""
         self.solutions = 0
         """How often the camera was solved afresh, after which old views no longer line up."""
+        self.blind = False
+        """No anchor shows, so the camera may be looking at something else altogether."""
         self.advice: list[str] = []
         if table.camera.corners:
             self._solve_from_corners(Rig((1920, 1080)))  # to refuse bad corners before any frame
@@ -53,17 +55,28 @@ class Mount:
             self.camera = self._solve_from_corners(self._rig(size))
             self.solutions += 1
         found = self._read_markers(grey)
+        if self.camera and self.surveyed and not found.keys() & self._anchors.keys():
+            found = self._read_flipped(grey, not self.camera.mirrored) or found
         seen = {key: found[key] for key in self._anchors if key in found}
         self.advice = []
         if self._table.camera.corners:
             self._follow_landmarks(grey)
             return found
-        if self.camera is None or seen.keys() - self._misplaced > self.surveyed.keys():
+        if self.camera is None:
             self._solve_from_anchors(self._rig(size), seen)
         if self.camera:
             self._follow_anchors(seen)
+        self.blind = not seen
         self.advice += [f"Anchor {key} {_MISPLACED}" for key in sorted(self._misplaced)]
         return found
+
+    def improve(self, found: Found) -> bool:
+        """Solve again if more anchors show than ever before. Says whether the camera changed."""
+        seen = {key: found[key] for key in self._anchors if key in found}
+        old = self.camera
+        if old and self.surveyed and seen.keys() - self._misplaced > self.surveyed.keys():
+            self._solve_from_anchors(self._rig(old.lens.size), seen)
+        return self.camera is not old
 
     def _read_markers(self, grey: Array) -> Found:
         wanted = {*self._anchors, *self._tags}
@@ -81,6 +94,15 @@ class Mount:
                 found = max(found, flipped, key=lambda f: len(f.keys() & self._anchors.keys()))
         self._lately.append(set(found))
         self._ever |= found.keys()
+        return found
+
+    def _read_flipped(self, grey: Array, mirrored: bool) -> Found:
+        """If a camera's own software has begun or ceased to mirror the feed, start afresh."""
+        reader = MarkerReader(self._table.markers.dictionary, {*self._anchors, *self._tags})
+        found = reader.read(grey, mirrored)
+        if len(found.keys() & self._anchors.keys()) < min(len(self._anchors), 3):
+            return {}
+        self.camera, self.surveyed = None, {}
         return found
 
     def _rig(self, size: tuple[int, int]) -> Rig:

@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -64,6 +65,8 @@ class Pieces:
         survey, tagged = Survey(scene, self._all), self._tagged(view, found)
         if before is None:
             survey.begin(tagged)
+            # Those that were known before the view was lost may have been moved since.
+            survey.look_again([m for m in self._all if m.searches and m.paints], [view.box])
             return
         if shifted:
             self._strays.clear()
@@ -73,6 +76,20 @@ class Pieces:
             self._unexplained.extend(unexplained)
             small = [box for box in unexplained if box.area * view.mm**2 < _LARGEST_STRAY]
             self._strays.extend(map(scene.stray, small[-_MOST_UNEXPLAINED:]))
+
+    def realign(self, view: View, pixels: Array, found: Found) -> None:
+        """Take the last frame again, through a better solution of the same camera."""
+        old, picture = self.view, self.picture
+        self.terrain.reread(view.camera, found)
+        if old is None or picture is None:
+            return
+        self.view, self.picture = view, Picture(pixels, picture.tint)
+        self._strays.clear()
+        for stand in (miniature.stand for miniature in self._all if miniature.stand):
+            at, z = stand.place.at, stand.place.z
+            x, y = view.camera.cut(old.camera.project((*at, z)), z)[0].tolist()
+            box = stand.under.box.shifted(view.pixels((x, y), z) - old.pixels(at, z), view.box)
+            stand.place, stand.under = replace(stand.place, at=(x, y)), replace(stand.under, box=box)
 
     def forget_the_view(self) -> None:
         """The next view will not line up with the last, so each miniature must be found again."""

@@ -40,6 +40,13 @@ class Terrain:
         self.read = {e.id: read[e.id] for e in self._entries if e.marker and e.id in read}
         self.solids = self._stack(self.read)
 
+    def reread(self, camera: Camera, found: Found) -> None:
+        """Take the tags as they are read now, however little that differs."""
+        for entry in self._entries:
+            if entry.marker and entry.marker.id in found:
+                self.read.pop(entry.id, None)
+        self.restore(self._read_tags(camera, found))
+
     def shifted(self, camera: Camera, found: Found) -> list[Solid]:
         """The old and new places of the pieces whose tags say that they have come or moved."""
         return self._shifted(self._read_tags(camera, found))

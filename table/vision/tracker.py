@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from calibration.camera import Array, Camera
+from calibration.markers import Found
 from table.board.fields import Point
 from table.board.pieces import ModelEntry
 from table.board.sightings import Look
@@ -16,7 +17,7 @@ from table.board.table_file import TableFile
 from table.vision import memory as saving
 from table.vision.advice import advise
 from table.vision.arms import ArmWatch
-from table.vision.clarity import Clarity
+from table.vision.clarity import Clarity, is_elsewhere
 from table.vision.gate import Gate
 from table.vision.mount import Mount
 from table.vision.pace import Pace, Step
@@ -135,19 +136,32 @@ class Tracker:
         self._pace.examined(gate.glance(thumbnail), self._time)
         pixels = view.take(image)
         terrain = self._pieces.terrain.shifted(view.camera, found)
-        steady = self._is_clear(pixels) and not arms.sees_arm(thumbnail, self._time, terrain)
+        steady = self._is_clear(view, pixels) and not arms.sees_arm(thumbnail, self._time, terrain)
         if steady:
             self._pieces.surroundings = arms.accept(thumbnail)
             self._pieces.update(view, pixels, found)
+            if self._mount.improve(found):
+                self._realign(image, found)
         self._publish(steady)
 
-    def _is_clear(self, pixels: Array) -> bool:
-        """Wait out darkness however long it lasts, and a hunting focus for a while."""
+    def _realign(self, image: Array, found: Found) -> None:
+        """The camera has not moved but is better known, so the same frame is taken afresh."""
+        self._arms = self._pieces.surroundings = None
+        self._aim(afresh=False)
+        view, gate, arms = self._view, self._gate, self._arms
+        assert view and gate and arms
+        self._pieces.surroundings = arms.accept(gate.thumbnail(image))
+        self._pieces.realign(view, view.take(image), found)
+
+    def _is_clear(self, view: View, pixels: Array) -> bool:
+        """Wait out darkness or another scene however long they last, and a hunting focus for a while."""
         before = self._pieces.picture
         if before is None:
             return True
         now, then = Clarity(pixels), Clarity(before.pixels)
-        self._dark = now.is_blank_beside(then)
+        self._dark = now.is_blank_beside(then) or (
+            self._mount.blind and is_elsewhere(pixels, before.pixels, view.in_frame)
+        )
         if self._dark or not now.is_blurred_beside(then):
             self._blurred_since = None
             return not self._dark

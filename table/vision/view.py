@@ -64,6 +64,12 @@ class Box(NamedTuple):
         left, top = max(self.left, other.left), max(self.top, other.top)
         return Box(left, top, min(self.right, other.right), min(self.bottom, other.bottom))
 
+    def shifted(self, by: Array, within: "Box") -> "Box":
+        """Moved by whole pixels, but not out of another box."""
+        room = np.subtract(within, self)
+        x, y = np.clip(np.round(by), room[:2], room[2:]).astype(int).tolist()
+        return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
+
     def of(self, picture: Array, held: "Box | None" = None) -> Array:
         """This part of a picture of the whole view, or of a picture of the box `held`."""
         left, top = held[:2] if held else (0, 0)
