@@ -1,12 +1,15 @@
 """The accuracy gate: track the recorded games, and exit 1 if any figure has regressed.
 
 uv run python benchmarks/accuracy.py
+
+Without the recorded games in ../shared it skips, except under CI=true, where it fails.
 """
 
+import os
 import sys
 from collections.abc import Iterator
 
-from games import RENDERED, Game, cold, follow_real, print_row
+from games import RENDERED, SHARED, Game, cold, follow_real, print_row
 
 # Each limit lies a little beyond what is measured today, to allow for other builds of OpenCV.
 AT_LEAST = {
@@ -62,5 +65,8 @@ def real_faults() -> Iterator[str]:
 
 
 if __name__ == "__main__":
+    if not SHARED.is_dir() and os.environ.get("CI", "").lower() != "true":
+        print(f"Skipped: the accuracy gate needs the recorded games in {SHARED}.")
+        sys.exit(0)
     faults = [*rendered_faults(), *real_faults()]
     sys.exit("\n".join(["Accuracy has regressed:", *faults]) if faults else 0)

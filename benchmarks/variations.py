@@ -112,6 +112,32 @@ def _misjudged(game: Game) -> Game:
     return _with_table(game, model=tuple(models))
 
 
+def _with_height(factor: float) -> Variation:
+    """On top of the 1 to 2 % by which the games' own files are out."""
+
+    def vary(game: Game) -> Game:
+        camera = game.table.camera
+        height = camera.height and camera.height * factor
+        return _with_table(game, camera=camera.model_copy(update={"height": height}))
+
+    return vary
+
+
+def _mistapped(game: Game) -> Game:
+    """Every model's `at` is a full 10 mm from where it is deployed."""
+    return _tapped(game, game.truth[DEPLOYED], 10)
+
+
+def _tapped(game: Game, row: Row, off: float) -> Game:
+    places = {model["id"]: model["at"] for model in row["models"]}
+    models = []
+    for turn, model in enumerate(game.table.model):
+        at = places.get(model.id)
+        tap = at and (at[0] + off * np.cos(turn * 2.4), at[1] + off * np.sin(turn * 2.4))
+        models.append(model.model_copy(update={"at": tap}))
+    return _with_table(game, model=tuple(models))
+
+
 def _dropped(game: Game) -> Game:
     """Every third picture of play is lost, so that events come two at a time."""
     kept = [row for row in game.truth if row["frame"] <= DEPLOYED or row["frame"] % 3]
@@ -120,23 +146,19 @@ def _dropped(game: Game) -> Game:
 
 def _started_at(game: Game, play: Sequence[Row]) -> Game:
     """A cold start at the first of these pictures, with its places tapped in 6 mm out."""
-    places = {model["id"]: model["at"] for model in play[0]["models"]}
-    models = []
-    for turn, model in enumerate(game.table.model):
-        at = places.get(model.id)
-        tap = at and (at[0] + 6 * np.cos(turn * 2.4), at[1] + 6 * np.sin(turn * 2.4))
-        models.append(model.model_copy(update={"at": tap}))
-    truth = (*game.truth[:DEPLOYED], *play)
-    return cold(replace(_with_table(game, model=tuple(models)), truth=truth))
+    return cold(replace(_tapped(game, play[0], 6), truth=(*game.truth[:DEPLOYED], *play)))
 
 
 def _reversed(game: Game) -> Game:
     return _started_at(game, game.truth[: DEPLOYED - 1 : -1])
 
 
-def _joined_late(game: Game) -> Game:
-    play = game.truth[len(game.truth) * 2 // 3 :]
-    return _started_at(game, play if play[0]["steady"] else play[1:])
+def _joined(share: float) -> Variation:
+    def vary(game: Game) -> Game:
+        play = game.truth[int(len(game.truth) * share) :]
+        return _started_at(game, play if play[0]["steady"] else play[1:])
+
+    return vary
 
 
 def _cheap_camera(game: Game) -> Game:
@@ -164,10 +186,15 @@ VARIATIONS: dict[str, Variation] = {
     "shaken": filtered(_shaken),
     "anchors 2 mm out": _mismeasured,
     "anchors printed small": _misprinted,
+    "height 2 % more": _with_height(1.02),
+    "height 2 % less": _with_height(0.98),
+    "taps 10 mm out": _mistapped,
+    "taps 10 mm out, cold": lambda game: cold(_mistapped(game)),
     "corners": _cornered,
     "sizes misjudged": _misjudged,
     "dropped pictures": _dropped,
     "reversed": _reversed,
-    "joined late": _joined_late,
+    "joined early": _joined(1 / 3),
+    "joined late": _joined(2 / 3),
     "cheap camera, cold": _cheap_camera,
 }

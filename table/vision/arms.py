@@ -52,10 +52,11 @@ class ArmWatch:
 
     def aim(self, camera: Camera) -> None:
         self._view = view = View(camera, self._sheet, self._thumbnail)
-        self._board: Array = view.box.mask(view.pixels(view.sheet.outline)) & view.in_frame
+        board: Array = view.box.mask(view.pixels(view.sheet.outline)) & view.in_frame
+        self._board = board
         inner: Array = cv2.erode(view.in_frame, _SQUARE, iterations=2, borderValue=(0,))
         self._outside = (view.in_frame & ~inner) > 0
-        self._beside = cv2.dilate(self._board, _SQUARE, iterations=round(_BESIDE / _MM)) == 0
+        self._beside = cv2.dilate(board, _SQUARE, iterations=round(_BESIDE / _MM)) == 0
 
     def sees_arm(self, thumbnail: Array, time: float, moved: Sequence[Solid] = ()) -> bool:
         """`moved` is terrain that has come or gone, which is large but is no arm."""

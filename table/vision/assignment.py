@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import compress
+from typing import Any
 
 import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, milp
@@ -34,7 +35,8 @@ def choose(view: View, options: Sequence[Option]) -> list[Option]:
     owns = _membership([owners[option.miniature] for option in options])
     # After the options come the fits, each used or not, which keeps a crowd's clashes sparse.
     used = eye_array(len(fits), format="csr")
-    limits = block_array([[uses, -used], [owns, None], [None, used[first] + used[second]]])
+    blocks: Any = [[uses, -used], [owns, None], [None, used[first] + used[second]]]
+    limits = block_array(blocks)
     most = np.arange(limits.shape[0]) >= len(fits)
     worths = np.append([option.worth for option in options], np.zeros(len(fits)))
     result = milp(

@@ -16,6 +16,7 @@ _SMALLEST_BLOB = 10
 _TONES = 8
 _TONE_SAMPLES = 6000
 _MOST_TONE_CHANGE = 0.3 * LEVELS_A_NAT
+_OTHER_HUE = 0.5 * LEVELS_A_NAT
 _SQUARE = np.ones((3, 3), np.uint8)
 
 
@@ -112,6 +113,13 @@ def sameness(now: Array, before: Array, mask: Array) -> float:
         sum(cv2.mean(a * b, mask)) for a, b in ((first, second), (first, first), (second, second))
     )
     return float(both / np.sqrt(one * other + 1e-9))
+
+
+def recoloured(now: Array, before: Array, mask: Array) -> float:
+    """The share of a mask that has quite another hue, beyond the change all over the crop."""
+    shift = cv2.blur(cv2.subtract(now, before, dtype=cv2.CV_32F), (3, 3))
+    hue = shift - np.median(shift[::3, ::3], axis=(0, 1))
+    return float(cv2.mean((np.ptp(hue, axis=2) > _OTHER_HUE).astype(np.uint8), mask)[0])
 
 
 def _pattern(picture: Array) -> Array:

@@ -13,6 +13,7 @@ _TOUCHED = 0.02
 """The share of the picture around a miniature that must change for it to be looked at."""
 _UNTOUCHED, _FAMILIAR = 0.85, 0.5
 """The sameness of its place from which it has surely stayed, and from which it probably has."""
+_REPAINTED = 0.2
 _INERTIA = 4.5
 """The log odds that a miniature is where it was, if nothing shows that it has left."""
 
@@ -47,7 +48,11 @@ def disturbed(scene: Scene, miniatures: Sequence[Miniature]) -> dict[Miniature, 
 def _sameness(scene: Scene, miniature: Miniature, stand: Stand) -> float:
     if scene.change is None or scene.change.share(stand.under.box) <= _TOUCHED:
         return 1.0
-    return scene.sameness(miniature.figure.core(scene.view, stand.place))
+    core = miniature.figure.core(scene.view, stand.place)
+    alike = scene.sameness(core)
+    # Another of the same build may have taken its place.
+    repainted = alike > _FAMILIAR and scene.recoloured(stand.under.box, core) > _REPAINTED
+    return 0.0 if repainted else alike
 
 
 def _weigh(scene: Scene, miniature: Miniature, stand: Stand, alike: float) -> tuple[Option, bool]:

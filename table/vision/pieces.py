@@ -89,7 +89,10 @@ class Pieces:
             at, z = stand.place.at, stand.place.z
             x, y = view.camera.cut(old.camera.project((*at, z)), z)[0].tolist()
             box = stand.under.box.shifted(view.pixels((x, y), z) - old.pixels(at, z), view.box)
-            stand.place, stand.under = replace(stand.place, at=(x, y)), replace(stand.under, box=box)
+            stand.place, stand.under = (
+                replace(stand.place, at=(x, y)),
+                replace(stand.under, box=box),
+            )
 
     def forget_the_view(self) -> None:
         """The next view will not line up with the last, so each miniature must be found again."""

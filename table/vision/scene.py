@@ -10,7 +10,7 @@ import numpy as np
 from calibration.camera import Array
 from table.board.fields import Point
 from table.board.shapes import base_radius
-from table.vision.change import Change, sameness, strongest
+from table.vision.change import Change, recoloured, sameness, strongest
 from table.vision.evidence import Evidence
 from table.vision.figure import Figure, Place
 from table.vision.fitting import Fit, Fitter
@@ -55,6 +55,12 @@ class Scene:
             return 0.0
         mask = box.mask(polygon) & ~box.mask(*holes) & box.of(self.clear)
         return sameness(box.of(self.now.pixels), box.of(self.before.pixels), mask)
+
+    def recoloured(self, box: Box, polygon: Array) -> float:
+        if self.before is None:
+            return 0.0
+        mask = box.mask(polygon) & box.of(self.clear)
+        return recoloured(box.of(self.now.pixels), box.of(self.before.pixels), mask)
 
     def relighting(self, patch: Patch) -> float:
         """By how many nats the light around a miniature has changed, beyond the whole table's."""

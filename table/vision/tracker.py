@@ -154,7 +154,7 @@ class Tracker:
         self._pieces.realign(view, view.take(image), found)
 
     def _is_clear(self, view: View, pixels: Array) -> bool:
-        """Wait out darkness or another scene however long they last, and a hunting focus for a while."""
+        """Wait out darkness or another scene for good, and a hunting focus for a while."""
         before = self._pieces.picture
         if before is None:
             return True

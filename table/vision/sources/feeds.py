@@ -18,10 +18,10 @@ _STREAM_WAIT_MS = 5000
 _V4L_MANUAL, _V4L_AUTOMATIC = 1, 3
 _BACKENDS = {"linux": cv2.CAP_V4L2, "win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}
 _BACKEND = _BACKENDS.get(sys.platform, cv2.CAP_ANY)
-_PERMISSION = {
+_PERMISSIONS = {
     "darwin": "allow your terminal in System Settings > Privacy & Security > Camera",
     "win32": "allow desktop apps in Settings > Privacy & security > Camera",
-}.get(sys.platform, "check that you are in the `video` group")
+}
 
 
 def list_cameras() -> list[tuple[str, str]]:
@@ -53,12 +53,13 @@ class Webcam:
                 self._index, self._opened = index, True
                 self._ask_for_video(capture)
                 return capture
+        permit = _PERMISSIONS.get(sys.platform, "check that you are in the `video` group")
         device = Path(f"/dev/video{self._index}")
         if device.exists() and not os.access(device, os.R_OK | os.W_OK):
-            raise BadInput(f"{self.name}: permission is denied; {_PERMISSION}")
+            raise BadInput(f"{self.name}: permission is denied; {permit}")
         raise BadInput(
             f"{self.name}: cannot open it; plug it in, close other programs that use it, "
-            f"and {_PERMISSION}. `smart-table doctor` lists the cameras"
+            f"and {permit}. `smart-table doctor` lists the cameras"
         )
 
     def lock(self, capture: cv2.VideoCapture) -> str:
