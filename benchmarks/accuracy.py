@@ -30,12 +30,12 @@ MOST_MISSED_IN_ALL = 2
 REAL = (
     ("chess-hands", "empty", 0),
     ("chess-tilted", "empty", 0),
-    ("chess-hands", "cold", 1),
+    ("chess-hands", "cold", 0),
     ("chess-tilted", "cold", 0),
     ("chess-hands", "video", 1),
 )
 """A real game, how it starts, and how many moves it may miss."""
-REAL_PIECES_RIGHT = 0.95
+REAL_PIECES_RIGHT = 0.97
 
 
 def rendered_faults() -> Iterator[str]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from table.vision.identity import SETTLED, Option, is_plain, weigh_staying
+from table.vision.identity import NEW_LIGHT, SETTLED, Option, is_plain, weigh_staying
 from table.vision.miniature import SEARCHES, SURE, Miniature, Stand
 from table.vision.scene import Scene
 
@@ -13,7 +13,7 @@ _TOUCHED = 0.02
 """The share of the picture around a miniature that must change for it to be looked at."""
 _UNTOUCHED, _FAMILIAR = 0.85, 0.5
 """The sameness of its place from which it has surely stayed, and from which it probably has."""
-_REPAINTED = 0.2
+_REPAINTED = 0.25
 _INERTIA = 4.5
 """The log odds that a miniature is where it was, if nothing shows that it has left."""
 
@@ -51,8 +51,12 @@ def _sameness(scene: Scene, miniature: Miniature, stand: Stand) -> float:
     core = miniature.figure.core(scene.view, stand.place)
     alike = scene.sameness(core)
     # Another of the same build may have taken its place.
-    repainted = alike > _FAMILIAR and scene.recoloured(stand.under.box, core) > _REPAINTED
-    return 0.0 if repainted else alike
+    repainted = (
+        alike > _FAMILIAR
+        and scene.recoloured(stand.under.box, core) > _REPAINTED
+        and scene.relighting(stand.under) < NEW_LIGHT[0]
+    )
+    return _FAMILIAR / 2 if repainted else alike
 
 
 def _weigh(scene: Scene, miniature: Miniature, stand: Stand, alike: float) -> tuple[Option, bool]:

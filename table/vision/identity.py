@@ -39,7 +39,7 @@ _UNCHARTED = -1.0
 _STILL_THERE = 3.0
 _WRONG_PAINT = -8.0
 _USUAL_MOVE = 250.0
-_NEW_LIGHT = 0.08, 0.25
+NEW_LIGHT = 0.08, 0.25
 """Changes of light, in nats, that excuse nothing and that excuse most."""
 _TWINS = 0.05
 """Two copies of one sculpt differ in likeness by up to this, just by how they stand."""
@@ -93,7 +93,7 @@ def weigh_staying(miniature: Miniature, fit: Fit, sameness: float, relit: float)
     """The option that it has not moved, given how alike its place looks in how new a light."""
     painted = float(_paint_odds([miniature], [fit])[0, 0])
     # In a new light a miniature can look quite different. What counts is that something is there.
-    excuse = float(np.interp(relit, _NEW_LIGHT, (0, 1)))
+    excuse = float(np.interp(relit, NEW_LIGHT, (0, 1)))
     looks = (_shape_odds(fit), painted, _odds(sameness, _SAMENESS))
     worth = _MOVED + sum(odds * (1 - 0.7 * excuse * (odds < 0)) for odds in looks)
     there = fit.guessed * _STILL_THERE + (1 - fit.guessed) * _odds(fit.fill, _FILL)
