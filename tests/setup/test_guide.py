@@ -159,7 +159,13 @@ def test_every_game_is_offered_and_its_forces_can_be_played(visit, rules):
     for side in ("blue", "red"):
         visit.do("force", side=side, id=visit.view("models")["forces"][0]["id"])
     for scenario in visit.view("terrain")["scenarios"]:
-        visit.do("scenario", id=scenario["id"])
+        visit.do("scenario", id=scenario["id"], terrain=scenario["terrain"])
+    for option in visit.view("board")["game"]["options"]:
+        visit.do("option", key=option["key"], on=True)
+    for spot in visit.view("terrain")["spots"][:1]:
+        visit.do("move-spot", id=spot["id"], at=[40, 50])
+        assert visit.view("terrain")["spots"][0]["at"] == (40, 50)
+    assert all(option["on"] for option in visit.view("board")["game"]["options"])
     visit.do("play")
     [evening] = visit.evenings
     game = load_game(evening.table)
@@ -167,6 +173,17 @@ def test_every_game_is_offered_and_its_forces_can_be_played(visit, rules):
     assert evening.no_camera
     assert (models[0].side, models[-1].side) == ("red", "blue")
     assert all(game.table.deployed_at(model) for model in game.table.model)
+
+
+def test_one_game_gives_way_to_any_other_on_a_small_board(visit):
+    visit.do("open")
+    for rules in [*GAMES, *reversed(GAMES)]:
+        visit.do("game", rules=rules)
+        visit.do("board", size=["18in", "12in"])
+        visit.do("force", side="red", id=visit.view("models")["forces"][0]["id"])
+        if visit.view("terrain")["game"]["terrain"]:
+            visit.do("keep-piece", piece=BOW_TIE | {"outline": [[0, 0], [50, 0], [0, 50]]})
+        assert load_game(visit.saved()).table.rules == rules
 
 
 def test_a_grid_counts_moves_in_steps(visit):

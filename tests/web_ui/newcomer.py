@@ -32,7 +32,6 @@ class Newcomer:
         self._pause(name)
 
     def press(self, name, role="button"):
-        self.settle()
         named = re.compile(f"^{re.escape(name)}")
         self.page.get_by_role(role, name=named).first.click()
         self.settle()
@@ -51,7 +50,6 @@ class Newcomer:
         return np.array(self.page.locator(".surface").evaluate(_ON_SCREEN, list(map(float, pixel))))
 
     def tap_pixel(self, pixel):
-        self.settle()
         self.page.mouse.click(*self.on_screen(pixel) + self._chance.normal(0, self._slip, 2))
         self.settle()
 
@@ -65,14 +63,17 @@ class Newcomer:
         self.pick("Kind", "Other area" if piece["kind"] == "zone" else piece["kind"].title())
         self.fill("Height", piece.get("height", 0))
         self.fill("Name", piece["id"])
-        for corner in placed(piece["outline"], at, angle):
+        corners = placed(piece["outline"], at, angle)
+        for corner in corners[:: 1 + len(corners) // 12]:  # Nobody taps a round hill 16 times.
             self.tap(corner, top or piece.get("height", 0), lens)
 
     def recruit(self, model):
         self.press(f"Add models to {model['side'].title()}")
         self.fill("Name", model["id"])
-        self.fill("Base (mm)", "x".join(map(str, np.ravel(model["base"]))))
-        self.fill("Height (mm)", model["height"])
+        if model["base"] != 25:
+            self.fill("Base (mm)", "x".join(map(str, np.ravel(model["base"]))))
+        if model["height"] != 35:
+            self.fill("Height (mm)", model["height"])
         self.press("Add")
 
 

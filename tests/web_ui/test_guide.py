@@ -29,15 +29,15 @@ def test_from_no_file_to_a_ruled_move_on_a_table_that_tracks_to_3_mm(shared, vis
         page.get_by_role("button", name="Save and play").click()
         expect(page.locator(".rulings")).to_contain_text(" moves ")
         moved = next(ruling for ruling in table.get("log") if ruling["do"] == "move")
-        portrait = table.http.get("/api/portrait", params={"model": moved["step"]["model"]})
+        page.locator("button.model").first.click()
+        expect(page.locator("img.portrait")).to_have_js_property("naturalWidth", 160)
         page.close()
     [truly] = [one for one in game.truth[3]["models"] if one["id"] == moved["step"]["model"]]
     assert moved["ok"]
     assert math.dist(moved["step"]["to"], truly["at"]) < 3
-    assert portrait.headers["content-type"] == "image/jpeg"
 
     score = replace(game, table=load_table(saved_table())).score()
-    print(score)
+    print(f"95 % of places are within {score['error_p95']} mm")
     assert (score["right"], score["missed"], score["raised_z_right"]) == (1, 0, 1)
     assert max(score["error_p95"], score["moved_error_p95"]) < 3
 

@@ -26,6 +26,9 @@ class Bench:
     trouble: str | None = None
     """Why the camera that the file names would not open."""
     cameras: list[tuple[str, str]] = field(default_factory=list)
+    measured: bool = False
+    """Whether the players have given the board's size. Until then it is the game's usual one."""
+    scenario: str | None = None
     taps: Array | None = None
     """The board's corners, as they were last tapped."""
     resumed: Path | None = None

@@ -1,27 +1,22 @@
-"""Step 1: the board, the camera and the game."""
+"""Step 1: the board and the camera."""
 
-from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from table.board.errors import BadInput
-from table.board.fields import Json, Name, Size, Word
-from table.board.lengths import INCH
+from table.board.fields import Json, Name, Size
 from table.board.reading import Document
 from table.board.table_file import BoardEntry
-from table.rules.games import GAMES, game_from, game_type
-from table.rules.starter import starters
-from table.setup.guide import anchors
+from table.setup.guide import anchors, scenarios
 from table.setup.guide.bench import Bench, Edit
-from table.setup.guide.draft import FIRST_GAME, tidy
+from table.setup.guide.draft import tidy
 from table.setup.guide.mustering import refit
 from table.vision.advice import FEWEST_PIXELS_A_BASE
 from table.vision.sources import list_cameras
 
 _USUAL_BASE = 25.0
-_A_BOARD = 36 * INCH
 _FRAMING = 1.05
 """Nobody can fill a picture with the board exactly."""
 
@@ -47,24 +42,13 @@ class SetBoard(Edit):
                 section[key] = tidy(value) if value and key in ("size", "cell") else value
             if keys.keys() & {"size", "cell"}:
                 after = Document("The board", data["board"]).check(BoardEntry)
+                scenarios.recentre(data, before.board.size, after.size)
                 for model, entry in zip(before.model, data.get("model", []), strict=True):
                     refit(entry, before.deployed_at(model), before.board, after)
+        bench.measured |= "size" in keys
         if "size" in keys and corners and before.camera.height:
             survey = {"corners": corners, "height": before.camera.height}
             anchors.Survey.model_validate(survey).apply(bench)
-
-
-class PickGame(Edit):
-    rules: Word
-
-    def apply(self, bench: Bench) -> None:
-        if self.rules == bench.draft.table.rules:
-            return
-        cell = _usual_cell(self.rules)
-        with bench.draft.editing() as data:
-            # Another game has other profiles and stats.
-            data |= {"rules": self.rules, "model": []}
-            data["board"]["cell"] = cell and (data["board"].get("cell") or tidy(cell))
 
 
 class PickCamera(Edit):
@@ -98,7 +82,6 @@ class Turn(Edit):
 
 EDITS: dict[str, type[Edit]] = {
     "board": SetBoard,
-    "game": PickGame,
     "camera": PickCamera,
     "find-cameras": FindCameras,
     "turn": Turn,
@@ -106,34 +89,7 @@ EDITS: dict[str, type[Edit]] = {
 
 
 def view(bench: Bench) -> Json:
-    games = sorted(GAMES, key=lambda rules: rules != FIRST_GAME)
-    return {
-        "games": [
-            {"id": rules, "about": game_type(rules).about, "grid": _grid(rules)} for rules in games
-        ],
-        "sharpness": _sharpness(bench),
-    }
-
-
-def _usual_cell(rules: str) -> float | None:
-    return starters(rules).scenario[0].cell
-
-
-@cache
-def _grid(rules: str) -> Literal["needed", "optional", "none"]:
-    """Found by asking the game, so that a new one needs no word here."""
-
-    def accepts(cell: Json) -> bool:
-        data = {"rules": rules, "board": {"size": [_A_BOARD, _A_BOARD]} | cell}
-        try:
-            game_from(Document(rules, data), Path())
-        except BadInput:
-            return False
-        return True
-
-    if _usual_cell(rules):
-        return "needed"
-    return "optional" if accepts({"cell": INCH}) else "none"
+    return scenarios.view(bench) | {"sharpness": _sharpness(bench)}
 
 
 def _lasting(bench: Bench, source: str) -> str:

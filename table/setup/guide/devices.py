@@ -18,6 +18,7 @@ from table.setup.guide.anchors import Pixel, pixels_of
 from table.setup.guide.bench import Bench, Edit
 from table.setup.guide.draft import put, tidy
 from table.setup.guide.trying import Trying
+from table.vision.pips.tray import FEWEST_PIXELS_A_DIE, USUAL_DIE
 
 _RING_OF_A_CELL = 0.9
 _SMALLEST_TRAY = 50.0
@@ -135,12 +136,14 @@ EDITS: dict[str, type[Edit]] = {
 def view(bench: Bench) -> Json:
     table, trying = bench.draft.table, bench.trying
     lights = [{"kind": one.driver, "where": one.where, "leds": one.leds} for one in table.light]
-    tray = None
+    tray = die = None
     if table.tray and bench.camera:
         outline = np.array(rectangle(table.tray.at, *table.tray.size))
         tray = tidy(pixels_of(bench.camera, outline).tolist())
+        die = USUAL_DIE * bench.camera.scale_at(table.tray.at)
     return {
         "tray": tray,
+        "die_pixels": die and {"pixels": int(die), "needed": FEWEST_PIXELS_A_DIE},
         "ports": [{"port": port, "name": name} for port, name in list_serial_ports()],
         "devices": lights + [{"kind": "dice", "where": p, "leds": 0} for p in table.dice.ports],
         "bluetooth": table.dice.bluetooth,

@@ -13,7 +13,17 @@ from calibration.sheets import Paper
 from table.board.errors import BadInput
 from table.board.fields import Json, Section
 from table.board.reading import Document
-from table.setup.guide import anchors, board, devices, evenings, forces, markers, models, terrain
+from table.setup.guide import (
+    anchors,
+    board,
+    devices,
+    evenings,
+    forces,
+    markers,
+    models,
+    scenarios,
+    terrain,
+)
 from table.setup.guide.bench import Bench, Edit
 from table.setup.guide.draft import Draft, fresh_id
 from table.setup.guide.evenings import Evening
@@ -31,15 +41,18 @@ _VIEWS: dict[Step, Callable[[Bench], Json]] = {
     "terrain": terrain.view,
     "models": models.view,
     "devices": devices.view,
-    "play": lambda _: {},
+    "play": scenarios.view,
 }
 _PathName = Annotated[str, Field(pattern=r"^[^\x00]{1,2000}$")]
 
 
 class _Undo(Edit):
     def apply(self, bench: Bench) -> None:
-        bench.taps = bench.spotting = None
+        bench.taps = bench.spotting = bench.scenario = None
+        source = bench.draft.table.camera.source
         bench.draft.undo()
+        if bench.draft.table.camera.source != source:
+            bench.watch(bench.draft.table.camera.source)
 
 
 class _Save(Edit):
@@ -71,7 +84,7 @@ class _Playing(Section):
 
 
 EDITS = board.EDITS | anchors.EDITS | terrain.EDITS | forces.EDITS | models.EDITS | devices.EDITS
-EDITS |= {"undo": _Undo, "save": _Save}
+EDITS |= scenarios.EDITS | {"undo": _Undo, "save": _Save}
 
 
 class Guide:
@@ -184,9 +197,8 @@ class Guide:
         board.FindCameras().apply(bench)
         table = bench.draft.table
         if bench.draft.path:
-            bench.watch(
-                (self._camera or table.camera.source or "0") if finds_board(table) else None
-            )
+            named = self._camera or table.camera.source
+            bench.watch((named or "0") if finds_board(table) else None if bench.evening else named)
         elif source := self._camera or next((source for source, _ in bench.cameras), None):
             try:
                 board.PickCamera(source=source).apply(bench)

@@ -50,7 +50,7 @@ class KeepModel(Edit):
                 if self.name and len(changed) > 1:
                     entry["name"] = f"{self.name} {number}"
                 if self.tab is not None and self.tab != ("marker" in entry):
-                    entry["marker"] = self._tab(next(markers, None)) if self.tab else None
+                    entry["marker"] = self._tab(bench, next(markers, None)) if self.tab else None
             data["model"] = models if self.id else in_order_of_play(bench, models + changed)
 
     def _recruits(self, bench: Bench) -> list[Json]:
@@ -61,10 +61,14 @@ class KeepModel(Edit):
             ids.append(fresh_id(f"{name} {number}" if numbered else name, ids))
         return [{"id": one, "side": self.side} for one in ids[-self.count :]]
 
-    def _tab(self, marker: int | None) -> Json:
+    def _tab(self, bench: Bench, marker: int | None) -> Json:
         if marker is None:
             raise BadInput("Every marker is in use. Take the tab off another model.")
-        behind = base_radius(self.base or ModelEntry.model_fields["base"].default) + _TAB_REACH
+        table = bench.draft.table
+        bases = [one.base for one in table.profile if one.id == self.profile]
+        bases += [one.base for one in table.model if one.id == self.id]
+        base = self.base or next(iter(bases), ModelEntry.model_fields["base"].default)
+        behind = base_radius(base) + _TAB_REACH
         return {"id": marker, "size": _TAB_SIZE, "at": tidy((0, -behind))}
 
 

@@ -11,10 +11,10 @@ from calibration.surveying import Laid
 from table.board.errors import BadInput
 from table.board.fields import Angle, Count, Height, Json, Name, Place, Point, Section, Word
 from table.board.pieces import MOST_OUTLINE_POINTS, Opening, Pathway, Tag, TerrainEntry
-from table.board.reading import Document, parse_toml
+from table.board.reading import Document
 from table.board.shapes import placed, to_board
 from table.rules.engine.words import capital, spoken
-from table.rules.starter import starter_file, starters
+from table.setup.guide import scenarios
 from table.setup.guide.bench import Bench, Edit
 from table.setup.guide.draft import fresh_id, put, slug, tidy
 from table.setup.guide.library import PIECES
@@ -127,25 +127,11 @@ class ForgetPiece(Edit):
         PIECES.forget(self.id)
 
 
-class LayScenario(Edit):
-    """The terrain of one of the game's scenarios, in place of the draft's."""
-
-    id: Name
-
-    def apply(self, bench: Bench) -> None:
-        table = bench.draft.table
-        text = starter_file(table.rules, self.id, size=table.board.size)
-        terrain = parse_toml(text, self.id).data.get("terrain", [])
-        with bench.draft.editing() as data:
-            data["terrain"] = [piece | {"marker": None} for piece in terrain]
-
-
 EDITS: dict[str, type[Edit]] = {
     "keep-piece": KeepPiece,
     "use-piece": UsePiece,
     "remove-piece": RemovePiece,
     "forget-piece": ForgetPiece,
-    "scenario": LayScenario,
 }
 
 
@@ -167,14 +153,10 @@ def view(bench: Bench) -> Json:
         for key, pixels in sorted(found.items())
         if camera
     ]
-    scenarios = starters(bench.draft.table.rules).scenario
-    return {
+    return scenarios.view(bench) | {
         "tags": tags,
         "library_trouble": PIECES.trouble(),
         "library": [_sketch(Solid(piece, Pose((0, 0))), False) for piece in PIECES.entries()],
-        "scenarios": [
-            s.model_dump(include={"id", "name", "about"}) for s in scenarios if s.terrain
-        ],
     }
 
 

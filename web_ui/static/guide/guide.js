@@ -45,7 +45,7 @@ export class Guide {
 
   async follow() {
     for (;;) {
-      if (!this.busy && !document.hidden) {
+      if (!this.busy && !document.hidden && !document.querySelector(".surface:active")) {
         await (this.#queue = this.#queue.then(() => this.#look()));
         this.draw();
       }

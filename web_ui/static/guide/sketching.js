@@ -158,6 +158,18 @@ export class Sketching {
     this.seen = { ...reshaped(this.seen, (point) => turned(point, at, angle - before)), angle };
   }
 
+  /** The point to turn it by, clear of its outline. @param {number} gap @returns {Point} */
+  knob(gap) {
+    const { at, angle, outline } = this.seen;
+    const { right } = bounds(outline.map((corner) => turned(corner, at, -angle)));
+    return turned([right + gap, at[1]], at, angle);
+  }
+
+  /** @param {Point} to */
+  turnTowards([x, y]) {
+    this.turnTo((Math.atan2(y - this.seen.at[1], x - this.seen.at[0]) * 180) / Math.PI);
+  }
+
   /** @param {Point} to */
   moveTo(to) {
     const [x, y] = this.seen.at;

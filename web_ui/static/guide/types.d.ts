@@ -79,7 +79,16 @@ interface Draft {
   terrain: Piece[];
   models: Recruit[];
 
-  games: { id: string; about: string; grid: "needed" | "optional" | "none" }[];
+  games: { id: string; about: string }[];
+  game: {
+    size: Point;
+    grid_optional: boolean;
+    terrain: boolean;
+    options: { key: string; about: string; on: boolean }[];
+  };
+  scenario: string | null;
+  scenarios: { id: string; name: string; about: string; terrain: boolean; rules: boolean }[];
+  spots?: { id: string; name: string; at: Point }[];
   sharpness: { base: number; pixels: number; needed: number } | null;
 
   plan: { marker: number; size: number; at: Point }[];
@@ -89,13 +98,13 @@ interface Draft {
   tags: { id: number; outline: Outline; free: boolean }[];
   library: Piece[];
   library_trouble: string | null;
-  scenarios: { id: string; name: string; about: string }[];
 
   forces: { id: string; name: string; saved: boolean }[];
   profiles: { id: string; name: string; base: number | Point; height: number }[];
   awaited: string | null;
 
   tray: Outline | null;
+  die_pixels: { pixels: number; needed: number } | null;
   ports: { port: string; name: string }[];
   devices: { kind: "dice" | "hub" | "adalight" | "ddp"; where: string; leds: number }[];
   bluetooth: boolean;

@@ -45,5 +45,6 @@ export function viewOf(draft, pieces = draft.terrain) {
     name: model.name ?? model.id,
     on_table: Boolean(model.at),
   }));
-  return { ...NO_GAME, board: draft.board, sides: draft.sides, terrain, models };
+  const objectives = (draft.spots ?? []).map((spot) => ({ ...spot, side: null }));
+  return { ...NO_GAME, board: draft.board, sides: draft.sides, terrain, models, objectives };
 }

@@ -2,7 +2,7 @@
 
 import { h } from "../../dom.js";
 import { capital, INCH } from "../../format.js";
-import { button, panel, toggle } from "../../panels/parts.js";
+import { button, drawer, panel, toggle } from "../../panels/parts.js";
 import { text } from "../../text.js";
 import { abreast, lengthField, menu, note, options, warning } from "../fields.js";
 import { cameraPicture } from "../pictures.js";
@@ -10,6 +10,7 @@ import { Surface } from "../surface.js";
 import { words } from "../text.js";
 import { cameraChoice } from "./camera.js";
 
+/** @import { Option } from "../fields.js" */
 /** @import { Guide } from "../guide.js" */
 
 /** In inches. */
@@ -34,14 +35,20 @@ export function boardStep(guide) {
       hint: coarse
         ? warning(words.camera.tooCoarse)
         : words.camera[camera ? (camera.size ? "frame" : "waiting") : "absent"],
-      side: [sizePanel(guide), gamePanel(guide), cameraChoice(guide)],
+      side: [gamePanel(guide), sizePanel(guide), cameraChoice(guide)],
     };
   };
 }
 
 /** @param {Guide} guide */
 function sizePanel(guide) {
-  const { size, unit } = guide.draft.board;
+  const { size, unit, cell } = guide.draft.board;
+  const { game } = guide.draft;
+  const suited = game.size.map((side) => Math.round(side / INCH));
+  const sizes = USUAL_SIZES.some((one) => `${one}` === `${suited}`)
+    ? USUAL_SIZES
+    : [suited, ...USUAL_SIZES];
+  const setCell = (/** @type {number | null} */ cell) => guide.send("board", { cell });
   const resize = (/** @type {number[]} */ size) => guide.send("board", { size });
   // Only the side that was typed is sent, since the other may be on its way.
   const side = (/** @type {"width" | "depth"} */ name, /** @type {number} */ now) =>
@@ -52,7 +59,7 @@ function sizePanel(guide) {
     h(
       "div.buttons.chips",
       null,
-      USUAL_SIZES.map(([width, depth]) => {
+      sizes.map(([width, depth]) => {
         const own = [width * INCH, depth * INCH];
         const label =
           width % 12 || depth % 12
@@ -75,32 +82,48 @@ function sizePanel(guide) {
         (unit) => guide.send("board", { unit }),
       ),
     ),
+    game.grid_optional &&
+      toggle(words.board.grid, Boolean(cell), (on) => setCell(on ? INCH : null)),
+    cell != null && [
+      lengthField(words.board.cell, unit, cell, setCell),
+      note(words.board.gridHint),
+    ],
   );
 }
 
 /** @param {Guide} guide */
 function gamePanel(guide) {
-  const { games, rules, models, board } = guide.draft;
+  const { games, game, rules, models, scenarios, scenario } = guide.draft;
   const pick = (/** @type {string} */ id) =>
     id !== rules &&
     (!models.length || confirm(words.board.losesModels)) &&
     guide.send("game", { rules: id });
-  const game = games.find(({ id }) => id === rules);
-  const setCell = (/** @type {number | null} */ cell) => guide.send("board", { cell });
+  /** @type {Option[]} */
+  const ruled = scenarios.filter((one) => one.rules).map(({ id, name }) => [id, name]);
   return panel(
     words.board.game,
     "game",
     h(
-      "div.buttons.fill",
+      "div.buttons.fill.chips",
       null,
       games.map(({ id }) => button(capital(id), () => pick(id), { "aria-pressed": id === rules })),
     ),
-    note(game?.about),
-    game?.grid === "optional" &&
-      toggle(words.board.grid, Boolean(board.cell), (on) => setCell(on ? INCH : null)),
-    board.cell != null && [
-      lengthField(words.board.cell, board.unit, board.cell, setCell),
-      note(words.board.gridHint),
+    note(games.find(({ id }) => id === rules)?.about),
+    ruled.length > 1 && [
+      menu(
+        words.board.scenario,
+        scenario ?? "",
+        options(scenario ? ruled : [["", words.board.own], ...ruled]),
+        (id) => guide.send("scenario", { id }),
+      ),
+      scenario && note(scenarios.find(({ id }) => id === scenario)?.about),
     ],
+    game.options.length > 0 &&
+      drawer(
+        words.board.options,
+        game.options.map(({ key, about, on }) =>
+          toggle(about, on, (on) => guide.send("option", { key, on })),
+        ),
+      ),
   );
 }

@@ -39,7 +39,7 @@ export function devicesStep(guide) {
   }
 
   return () => {
-    const { tray, camera, bluetooth, devices } = guide.draft;
+    const { tray, die_pixels: die, camera, bluetooth, devices } = guide.draft;
     const over = corners
       ? corners.map((at) => disc("circle.handle", at, 8 * surface.px))
       : tray && guideline(area([tray.map(flip)]));
@@ -52,6 +52,7 @@ export function devicesStep(guide) {
             say.tray,
             "tray",
             note(say.trayAbout),
+            die && die.pixels < die.needed && warning(say.coarseDice(die.pixels, die.needed)),
             h(
               "div.buttons.fill",
               null,

@@ -175,7 +175,8 @@ function savedForces(guide) {
   const rows = guide.draft.forces
     .filter(({ saved }) => saved)
     .map(({ id, name }) => {
-      const forget = () => confirm(say.forgetting(name)) && guide.send("forget-force", { id });
+      const forget = () =>
+        confirm(words.guide.forgetting(name)) && guide.send("forget-force", { id });
       return row(name, null, iconButton("close", words.guide.forget(name), forget));
     });
   return rows.length > 0 && panel(say.saved, "library", rows);

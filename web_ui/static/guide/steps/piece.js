@@ -17,6 +17,7 @@ const TOOLS = /** @type {const} */ (["outline", "move", "ladder", "window"]);
 /** The kinds that a tool is for, where that is not all. @type {Record<string, string[]>} */
 const KINDS_FOR = { ladder: ["building", "overhang"], window: ["wall"] };
 const SLIP_PX = 12;
+const KNOB_PX = 30;
 
 /**
  * @param {Guide} guide @param {Surface} surface @param {Sketching} piece
@@ -30,8 +31,11 @@ export function pieceEditor(guide, surface, piece, tags, close) {
     move: (/** @type {Point} */ to) =>
       piece.setOutline(piece.seen.outline.map((corner, other) => (other === index ? to : corner))),
   }));
+  const knob = tool === "move" && piece.knob(KNOB_PX * surface.px);
+  if (knob) handles.push({ at: knob, label: say.knob, move: (to) => piece.turnTowards(to) });
   const over = [
     tags,
+    knob && guideline(trace([seen.at, knob])),
     guideline(seen.outline.length ? area([seen.outline]) : ""),
     seen.pathways.map(({ ends }) => h("path.pathway", { d: trace(ends) })),
     [...seen.pathways.flatMap(({ ends }) => ends), ...(foot ? [foot] : [])].map((end) =>

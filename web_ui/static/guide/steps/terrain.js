@@ -3,7 +3,7 @@
 import { area, bounds, contains } from "../../board/shapes.js";
 import { h } from "../../dom.js";
 import { button, iconButton, panel } from "../../panels/parts.js";
-import { choice, row, spoken, warning } from "../fields.js";
+import { choice, note, row, spoken, warning } from "../fields.js";
 import { lifted } from "../heights.js";
 import { boardPicture, caption } from "../pictures.js";
 import { Sketching, STOCK } from "../sketching.js";
@@ -46,11 +46,14 @@ export function terrainStep(guide) {
         h("path.found", { d: area([outline]) }),
         caption(bounds(outline).middle, id),
       ]);
+    if (!draft.game.terrain)
+      return { stage: boardPicture(guide, surface), hint: say.none, side: null };
     if (inHand) return pieceEditor(guide, surface, inHand, tags, () => take(null));
     return {
-      stage: boardPicture(guide, surface, { tap }, { over: tags }),
+      stage: boardPicture(guide, surface, { tap, handles: spots(guide) }, { over: tags }),
       hint: draft.camera?.lens ? say.hint : say.plainHint,
       side: [
+        Boolean(draft.spots?.length) && note(say.spots),
         draft.camera && !draft.camera.lens && warning(say.unfound),
         draft.library_trouble && warning(draft.library_trouble),
         recognised(guide),
@@ -61,6 +64,18 @@ export function terrainStep(guide) {
       ],
     };
   };
+}
+
+/** The places that a scenario marks, such as its treasures'. @param {Guide} guide */
+function spots(guide) {
+  return (guide.draft.spots ?? []).map((spot) => {
+    return {
+      at: spot.at,
+      label: spot.name,
+      move: (/** @type {Point} */ at) => (spot.at = at),
+      drop: () => guide.send("move-spot", { id: spot.id, at: spot.at }),
+    };
+  });
 }
 
 /** @param {Draft} draft @param {Piece} piece */
@@ -133,15 +148,20 @@ function library(guide, take) {
       "div.row",
       null,
       choice(name, about(draft, piece.sketch).join(" · "), null, use),
-      iconButton("close", words.guide.forget(name), () => guide.send("forget-piece", { id })),
+      iconButton(
+        "close",
+        words.guide.forget(name),
+        () => confirm(words.guide.forgetting(name)) && guide.send("forget-piece", { id }),
+      ),
     );
   });
-  return rows.length > 0 && panel(say.library, "library", rows);
+  return rows.length > 0 && panel(say.library, "library", note(say.libraryHint), rows);
 }
 
 /** With a camera, the terrain is whatever stands on the table. @param {Guide} guide */
 function scenarios(guide) {
-  const { camera, scenarios } = guide.draft;
+  const { camera } = guide.draft;
+  const scenarios = guide.draft.scenarios.filter(({ terrain }) => terrain);
   return (
     !camera &&
     scenarios.length > 0 &&
@@ -149,7 +169,7 @@ function scenarios(guide) {
       say.scenarios,
       "scenarios",
       scenarios.map(({ id, name, about }) =>
-        choice(name, about, null, () => guide.send("scenario", { id })),
+        choice(name, about, null, () => guide.send("scenario", { id, terrain: true })),
       ),
     )
   );
