@@ -144,7 +144,7 @@ def _grid(table: TableFile) -> Iterator[Array]:
 
 def _advice(table: TableFile, camera: Camera) -> list[str]:
     view = View(camera, Sheet(table.board.size, 0, max(table.board.size) / 10))
-    return list(advise(table, view))
+    return list(advise(table, view, dark=False))
 
 
 def _faults(bench: Bench, camera: Camera, seen: Found) -> Iterator[tuple[str, float]]:

@@ -14,9 +14,8 @@ from table.setup.guide.draft import Draft
 from table.setup.guide.lookout import Lookout
 from table.setup.guide.spotting import Spotting
 from table.setup.guide.trying import Trying
-from table.vision.figure import Place
 from table.vision.relief import Solid
-from table.vision.tags import place_terrain
+from table.vision.terrain import Terrain
 
 
 @dataclass
@@ -76,11 +75,10 @@ class Bench:
 
     def solids(self) -> dict[str, Solid]:
         """The terrain that is on the board: where its tag is seen, or else where the file says."""
-        terrain = self.draft.table.terrain
-        filed = {p.id: Solid(p, Place(p.at, 0.0, p.angle)) for p in terrain if p.at}
-        if self.lookout is None or self.camera is None:
-            return filed
-        return place_terrain(self.camera, terrain, self.lookout.found, filed)
+        terrain = Terrain(self.draft.table.terrain)
+        if self.lookout and self.camera:
+            terrain.reread(self.camera, self.lookout.found)
+        return terrain.solids
 
     def markers_in_use(self) -> Iterator[int]:
         table = self.draft.table
