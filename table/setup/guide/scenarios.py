@@ -129,7 +129,7 @@ def _set_scene(data: Json, scenario: str) -> None:
     """Take a scenario's own keys, in place of any other's."""
     rules = _rules(data)
     for other in starters(rules).scenario:
-        data |= dict.fromkeys(parse_toml(other.sections, other.id).data)
+        data |= dict.fromkeys(tomlkit.parse(other.sections))
         data |= dict.fromkeys(spot.section for spot in other.spot)
     scene = parse_toml(starter_file(rules, scenario), scenario).data
     own = {key: scene[key] for key in _own_keys(scene) if key != "turns"}
