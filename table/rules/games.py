@@ -15,6 +15,7 @@ DEFAULT_GAME = "skirmish"
 GAMES = {
     "skirmish": "table.rules.mana.game:Skirmish",
     "open": "table.rules.open.game:OpenGame",
+    "duel": "table.rules.duel.game:Duel",
 }
 """A game is imported only when it is played."""
 

@@ -45,6 +45,16 @@ def test_the_demo_plays_its_skirmish_through_the_camera_and_the_serial_port():
     assert [ruling["killed"] for ruling in done if ruling.get("fell")] == [["archer"]]
 
 
+def test_the_demo_wins_its_duel_against_the_solo_opponent():
+    result = run("demo", "--rules", "duel", "--json")
+    assert result.returncode == 0, result.stderr
+    rulings = json_lines(result)
+    assert [ruling["text"] for ruling in rulings if not ruling["ok"]] == []
+    assert [r["steps"] for r in rulings if r["do"] == "move"] == [2, 4, 2]
+    assert {r["action"] for r in rulings if r["do"] == "solo"} == {"move", "shoot", "attack"}
+    assert rulings[-1]["text"].endswith("Red wins.")
+
+
 def test_the_dashboard_follows_a_video(shared, tmp_path):
     game = shared / "bench/games/desert-easy"
     video = cv2.VideoWriter(

@@ -43,8 +43,11 @@ class RandomPlayer:
             state = ruling.state
         raise AssertionError(f"the game has not ended after {most_steps} steps")
 
+    def offers(self, state):
+        return self.game.offers(state, None)
+
     def pick(self, state):
-        offers = [offer for offer in self.game.offers(state, None) if offer.kind == "play"]
+        offers = [offer for offer in self.offers(state) if offer.kind == "play"]
         for _ in range(TRIES):
             offer = self.chance.choices(offers, [self.weight(offer) for offer in offers])[0]
             answers = {blank.key: self.fill(state, offer, blank) for blank in offer.blanks}

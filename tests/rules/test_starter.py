@@ -8,6 +8,7 @@ from table.board.reading import parse_toml
 from table.rules.games import GAMES, game_from
 from table.rules.starter import MIRRORED_MARKERS, starter_file, starters
 from table.rules.terrain.room import has_room
+from table.rules.terrain.scene import TerrainScene
 
 EVERY_START = [
     (rules, scenario.id, (red.id, blue.id))
@@ -26,7 +27,9 @@ def test_every_start_is_a_sound_table_with_room_for_each_model(rules, scenario, 
     game = made(rules, scenario, forces)
     scene = game.scene(game.start())
     assert scene.sides == ("red", "blue")
-    assert all(has_room(scene, model) for model in scene.state.models)
+    if isinstance(scene, TerrainScene):
+        assert all(has_room(scene, model) for model in scene.state.models)
+    assert len({model.at for model in scene.state.models}) == len(scene.state.models)
     assert len({model.name for model in scene.state.models}) == len(scene.state.models)
     markers = [anchor.marker for anchor in game.table.anchor]
     markers += [piece.marker.id for piece in game.table.terrain]

@@ -1,0 +1,1 @@
+"""The squad duel on a grid, and its solo opponent."""

@@ -1,0 +1,234 @@
+"""Building an army at the table, and holding it to the agreed format."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import count as count_from
+from typing import ClassVar
+
+from table.board.fields import Cell, Json, Name, fold
+from table.rules.duel.keys import MOST_SQUADS, Creatures, DuelProfile
+from table.rules.duel.scene import DuelHearing, DuelScene, cell_of, new_squad
+from table.rules.duel.stats import FULL_SQUAD, money, total_gold
+from table.rules.engine.steps import BadStep, ModelStep, Step, find
+from table.rules.engine.words import capital, counted, listed, spoken
+from table.rules.state import Model
+
+
+class SideStep(Step):
+    side: Name
+
+
+class Recruit(SideStep):
+    profile: Name
+    count: Creatures = FULL_SQUAD
+
+
+class Muster(SideStep):
+    champion: Name
+    """The top-level creature, whose race it is."""
+
+
+class Dismiss(ModelStep):
+    needs_life: ClassVar[bool] = False
+    needs_table: ClassVar[bool] = False
+
+
+class Resize(ModelStep):
+    count: Creatures
+
+    needs_table: ClassVar[bool] = False
+
+
+def require_deploying(hearing: DuelHearing) -> None:
+    scene = hearing.scene
+    if scene.table.turns and not scene.state.turns.deploying:
+        hearing.refuse("begun", "The game has begun already.")
+
+
+# What a format allows
+
+
+def budget(scene: DuelScene) -> float | None:
+    return scene.terms.budget or scene.format.budget
+
+
+def army_cost(scene: DuelScene, side: str) -> float:
+    return total_gold(scene.price(one) * scene.count(one) for one in scene.army(side))
+
+
+def purse_told(scene: DuelScene, side: str) -> str:
+    limit = budget(scene)
+    return money(army_cost(scene, side)) + (f" of {money(limit)}" if limit else "")
+
+
+def champions(race: Iterable[DuelProfile]) -> list[DuelProfile]:
+    top = max(one.level for one in race)
+    return [one for one in race if one.level == top]
+
+
+def whole_race(scene: DuelScene, champion: DuelProfile) -> list[DuelProfile]:
+    race = scene.table.races[champion.race or ""]
+    return [one for one in race if one.level < champion.level or one is champion]
+
+
+def excesses(scene: DuelScene, side: str) -> Iterator[tuple[str, str]]:
+    """What an army has that the format forbids, each with its refusal."""
+    form, army, limit = scene.format, scene.army(side), budget(scene)
+    if form.squads and len(army) > form.squads:
+        yield "too-many", f"{side} has {len(army)} squads, and {form.squads} are allowed"
+    if limit and (over := total_gold((army_cost(scene, side), -limit))) > 0:
+        yield "over-budget", f"{side}'s army is {money(over)} over the {money(limit)} agreed"
+    if form.full and (short := [one.name for one in army if scene.count(one) < FULL_SQUAD]):
+        yield "not-full", f"{listed(short)} must have {FULL_SQUAD} creatures in this format"
+
+
+def faults(scene: DuelScene, side: str) -> Iterator[tuple[str, str]]:
+    """All that keeps an army from the field."""
+    yield from excesses(scene, side)
+    fielded = Counter(scene.sheet(one).profile for one in scene.army(side))
+    if scene.format.whole_race and not any(
+        fielded == Counter(fold(one.id) for one in whole_race(scene, champion))
+        for race in scene.table.races.values()
+        for champion in champions(race)
+    ):
+        rule = "one squad of each of a race's creatures, with only one of its top level"
+        yield "not-a-race", f"{side} needs {rule}"
+
+
+def _require_no_excess(hearing: DuelHearing, side: str) -> None:
+    for word, text in excesses(hearing.scene, side):
+        hearing.refuse(word, f"That will not do: {text}.")
+
+
+# Where an army stands
+
+
+def holds_high_edge(scene: DuelScene, side: str) -> bool:
+    if solo := scene.terms.ai_side:
+        return (side == solo[0]) == (scene.terms.player_edge == "low")
+    middle = (scene.field.columns - 1) / 2
+    lean = sum(
+        (cell_of(one)[0] - middle) * (1 if one.side == side else -1) for one in scene.on_table
+    )
+    return lean > 0 if lean else side != scene.sides[0]
+
+
+def home_cells(scene: DuelScene, side: str) -> list[Cell]:
+    """The whole board: from that side's edge inward, and from the middle row outward."""
+    grid = scene.field
+    columns = range(grid.columns)[:: -1 if holds_high_edge(scene, side) else 1]
+    rows = sorted(range(grid.rows), key=lambda row: abs(2 * row + 1 - grid.rows))
+    return [(column, row) for column in columns for row in rows]
+
+
+# Steps
+
+
+def enlist(
+    hearing: DuelHearing, side: str, profile: DuelProfile, count: int, initiative: int, cell: Cell
+) -> Model:
+    scene = hearing.scene
+    if len(scene.models) >= MOST_SQUADS:
+        hearing.forbid("too-many", f"A duel has at most {MOST_SQUADS} squads.")
+    ids = {fold(name) for name in scene.models}
+    names = {one.name for one in scene.state.models}
+    stem, title = fold(f"{side}-{profile.id}"[:100]), profile.title[:100]
+    model = Model(
+        id=next(id for id in _numbered(f"{stem}", "-") if id not in ids),
+        name=next(name for name in _numbered(title, " ") if name not in names),
+        side=side,
+        at=scene.field.centre(cell),
+        cell=cell,
+        base=profile.base,
+        height=profile.height,
+    )
+    squad = new_squad(scene.house, profile, count, initiative, profile.id)
+    hearing.update(sheets={**scene.state.sheets, model.id: squad})
+    return hearing.put(model)
+
+
+def _numbered(word: str, joint: str) -> Iterator[str]:
+    yield word
+    yield from (f"{word}{joint}{number}" for number in count_from(2))
+
+
+def _hire(
+    hearing: DuelHearing, side: str, profile: DuelProfile, count: int, home: list[Cell]
+) -> Model:
+    scene = hearing.scene
+    cell = next((cell for cell in home if cell not in scene.occupants), None)
+    if cell is None:
+        hearing.forbid("no-room", "The board is full.")
+    held = set(map(scene.initiative, scene.state.models))
+    number = next(number for number in count_from(1) if number not in held)
+    return enlist(hearing, side, profile, count, number, cell)
+
+
+def _discharge(hearing: DuelHearing, ids: set[str]) -> None:
+    state = hearing.scene.state
+    hearing.update(
+        models=tuple(one for one in state.models if one.id not in ids),
+        sheets={name: sheet for name, sheet in state.sheets.items() if name not in ids},
+    )
+
+
+def recruit(hearing: DuelHearing, step: Recruit) -> Json:
+    scene = hearing.scene
+    side = scene.side(step.side)
+    profile = find(scene.table.profiles, step.profile, "profile", "profile")
+    require_deploying(hearing)
+    model = _hire(hearing, side, profile, step.count, home_cells(scene, side))
+    _require_no_excess(hearing, side)
+    price = money(profile.price * step.count)
+    hearing.say(f"{side} recruits {model.name}, a squad of {step.count}, for {price}.")
+    hearing.say(f"Its army costs {purse_told(hearing.scene, side)}.")
+    return {"recruited": model.id, "cost": army_cost(hearing.scene, side)}
+
+
+def resize(hearing: DuelHearing, step: Resize) -> Json:
+    scene = hearing.scene
+    model = scene.model(step.model)
+    require_deploying(hearing)
+    stats = scene.sheet(model).stats | {"health": step.count}
+    hearing.note(model, stats=stats, full_health=step.count)
+    # An army that is over its budget must be free to come down to it.
+    if step.count > scene.count(model) and not scene.format.full:
+        _require_no_excess(hearing, model.side)
+    hearing.say(f"{model.name} has {counted(step.count, 'creature')}.")
+    hearing.say(f"{model.side}'s army costs {purse_told(hearing.scene, model.side)}.")
+    return {"cost": army_cost(hearing.scene, model.side)}
+
+
+def dismiss(hearing: DuelHearing, step: Dismiss) -> Json:
+    model = hearing.scene.model(step.model)
+    require_deploying(hearing)
+    _discharge(hearing, {model.id})
+    hearing.say(f"{model.name} is dismissed: take it off the board.")
+    hearing.say(f"{model.side}'s army costs {purse_told(hearing.scene, model.side)}.")
+    return {"cost": army_cost(hearing.scene, model.side)}
+
+
+def disband(hearing: DuelHearing, step: SideStep) -> Json:
+    scene = hearing.scene
+    side = scene.side(step.side)
+    require_deploying(hearing)
+    _discharge(hearing, {one.id for one in scene.army(side)})
+    hearing.say(f"{side} dismisses its whole army: take it off the board.")
+    return {"cost": 0}
+
+
+def muster(hearing: DuelHearing, step: Muster) -> Json:
+    scene = hearing.scene
+    side = scene.side(step.side)
+    champion = find(scene.table.profiles, step.champion, "profile", "champion")
+    if not champion.race or champion not in champions(scene.table.races[champion.race]):
+        raise BadStep("name a creature of its race's top level", "champion")
+    require_deploying(hearing)
+    home = home_cells(scene, side)
+    _discharge(hearing, {one.id for one in scene.army(side)})
+    for profile in whole_race(scene, champion):
+        _hire(hearing, side, profile, FULL_SQUAD, home)
+    _require_no_excess(hearing, side)
+    race = capital(spoken(champion.race))
+    hearing.say(f"{side} fields all the {race}, with {champion.title}, in place of its army.")
+    return {"cost": army_cost(hearing.scene, side)}

@@ -1,0 +1,81 @@
+"""The boosts. `read` is taken by casting."""
+
+from typing import Annotated, Literal
+
+from table.board.fields import Folded, Json, Name
+from table.rules.duel.rounds import require_turn, require_unmoved
+from table.rules.duel.scene import DuelHearing, DuelScene, spend
+from table.rules.engine.steps import BadStep, ModelStep
+from table.rules.engine.words import counted, listed
+from table.rules.state import Model
+
+_DEEDS = {"march": "marches", "onslaught": "makes an onslaught", "defend": "defends"}
+_ENDS_THE_TURN = ("intercept", "read", "defend")
+
+
+class Boost(ModelStep):
+    boost: Annotated[Literal["march", "onslaught", "intercept", "defend"], Folded]
+    target: Name | None = None
+
+
+def require_unboosted(hearing: DuelHearing, model: Model, name: str) -> None:
+    scene = hearing.scene
+    taken, most = scene.spent(model).boosts, scene.house.boosts
+    if name in taken or len(taken) >= most:
+        limit = f"a squad has {counted(most, 'boost')} a round"
+        hearing.refuse("already-boosted", f"{model.name} has taken {listed(taken)}, and {limit}.")
+
+
+def require_can_boost(hearing: DuelHearing, model: Model, name: str) -> None:
+    require_turn(hearing, model)
+    require_unboosted(hearing, model, name)
+    if name != "onslaught":
+        require_unmoved(hearing, model, "only an onslaught may follow a move")
+    elif hearing.scene.has(model, "shooter"):
+        hearing.refuse("shooter", f"{model.name} is a shooter, and shooters make no onslaught.")
+
+
+def neighbours(scene: DuelScene, model: Model) -> list[Model]:
+    """The squads whose initiative it may take."""
+    order = scene.order
+    place = [one.id for one in order].index(model.id)
+    wraps = scene.initiative(model) == 1
+    return [
+        one
+        for index, one in enumerate(order)
+        if abs(index - place) == 1 or (wraps and place != index == len(order) - 1)
+    ]
+
+
+def boost(hearing: DuelHearing, step: Boost) -> Json:
+    scene = hearing.scene
+    model = scene.model(step.model)
+    require_can_boost(hearing, model, step.boost)
+    if step.boost != "intercept":
+        take_boost(hearing, model, step.boost, _DEEDS[step.boost])
+        return {}
+    if step.target is None:
+        raise BadStep("name the squad to swap initiative with", "target")
+    target = scene.model(step.target, "target")
+    if target not in neighbours(scene, model):
+        text = f"{target.name} is not just before or after {model.name} in the order."
+        hearing.refuse("not-next", text)
+    swap_initiative(hearing, model, target)
+    numbers = f"takes initiative {scene.initiative(target)} for its {scene.initiative(model)}"
+    take_boost(hearing, model, "intercept", f"intercepts {target.name} and {numbers}")
+    return {}
+
+
+def take_boost(hearing: DuelHearing, model: Model, name: str, deed: str) -> None:
+    spent = hearing.scene.spent(model)
+    spend(hearing, model, boosts=(*spent.boosts, name), over=spent.over or name in _ENDS_THE_TURN)
+    after = hearing.scene
+    changed = [stat for stat, change in after.boost_effect(name).items() if change]
+    now = listed(f"{stat} {after.stat(model, stat)}" for stat in sorted(changed, reverse=True))
+    hearing.say(f"{model.name} {deed}" + f": {now} until the round ends" * bool(changed) + ".")
+
+
+def swap_initiative(hearing: DuelHearing, one: Model, other: Model) -> None:
+    scene = hearing.scene
+    hearing.note(one, initiative=scene.initiative(other))
+    hearing.note(other, initiative=scene.initiative(one))

@@ -1,0 +1,234 @@
+"""The duel as a game."""
+
+from collections import defaultdict
+from fractions import Fraction
+from itertools import count, zip_longest
+from typing import ClassVar
+
+from table.board.fields import Json, Point, fold
+from table.board.shapes import Outline
+from table.rules.duel import (
+    armies,
+    boosts,
+    casting,
+    fighting,
+    hands,
+    looking,
+    moving,
+    rounds,
+    setting_up,
+    solo,
+)
+from table.rules.duel.dice import cup_of, spread
+from table.rules.duel.keys import DuelBook, DuelModel, DuelTable
+from table.rules.duel.offering import play_offers
+from table.rules.duel.routes import outline_of, routes
+from table.rules.duel.scene import DuelHearing, DuelScene, DuelState, cell_of, new_squad
+from table.rules.duel.setup_offers import setup_offers
+from table.rules.engine import basics
+from table.rules.engine.hearing import passes
+from table.rules.engine.offering import basic_offers
+from table.rules.engine.scene import Turns
+from table.rules.engine.step_game import Rule, StepGame
+from table.rules.engine.steps import parse_step
+from table.rules.engine.words import capital, spoken
+from table.rules.game import Tally
+from table.rules.offers import Card, Meter, Offer, Reading, Turn
+from table.rules.outcomes import RollRequest, Ruling
+from table.rules.state import Model
+
+
+class Duel(StepGame[DuelState, DuelScene]):
+    about = "Squads and secret spells on a grid, with a d8 or d10. For two players, or one."
+    table_type = DuelTable
+    book_type = DuelBook
+    state_type = DuelState
+    stock = ("duel/stock.toml",)
+    starters = "duel/starters.toml"
+    rules: ClassVar[dict[str, Rule]] = {
+        "place": basics.place,
+        "remove": basics.remove,
+        "look": looking.look,
+        "set": looking.correct,
+        "roll": looking.roll,
+        "distance": looking.distance,
+        "agree": setting_up.agree,
+        "recruit": armies.recruit,
+        "resize": armies.resize,
+        "dismiss": armies.dismiss,
+        "disband": armies.disband,
+        "muster": armies.muster,
+        "initiative": setting_up.renumber,
+        "deal": setting_up.deal,
+        "scatter": setting_up.scatter,
+        "begin": setting_up.begin,
+        "draw": hands.draw,
+        "draft": hands.draft,
+        "move": moving.move,
+        "attack": fighting.attack,
+        "shoot": fighting.shoot,
+        "boost": boosts.boost,
+        "cast": casting.cast,
+        "end-turn": rounds.end_turn,
+        "next-round": rounds.next_round,
+        "plan": solo.plan,
+        "solo": solo.solo,
+    }
+
+    table: DuelTable
+
+    def start(self) -> DuelState:
+        table, numbers = self.table, self._first_numbers()
+        solo_sides = tuple(dict.fromkeys(map(table.side_named, table.options.ai_side)))
+        return DuelState(
+            models=tuple(map(self._miniature, table.model)),
+            sheets={
+                one.id: new_squad(table.house, one, one.count, numbers[one.id], one.profile)
+                for one in table.model
+            },
+            turns=Turns(deploying=table.turns, round=0 if table.turns else 1),
+            terms=table.options.model_copy(update={"ai_side": solo_sides}),
+            hands=hands.first_hands(table),
+        )
+
+    def _first_numbers(self) -> dict[str, int]:
+        """Squads with no initiative take the free numbers, the two sides by turns."""
+        squads = self.table.model
+        given = {one.id: one.initiative for one in squads if one.initiative}
+        free = (number for number in count(1) if number not in given.values())
+        queues = (
+            [one.id for one in squads if one.side == side and one.id not in given]
+            for side in self.table.sides
+        )
+        return given | {name: next(free) for pair in zip_longest(*queues) for name in pair if name}
+
+    def _miniature(self, entry: DuelModel) -> Model:
+        grid, at = self.table.board.grid, self.table.deployed_at(entry)
+        assert grid is not None
+        cell = grid.cell_at(at) if at else (0, 0)
+        keys = entry.model_dump(include={"id", "side", "angle", "base", "height"})
+        name = entry.name or entry.id
+        return Model(**keys, name=name, at=grid.centre(cell), cell=cell, away=at is None)
+
+    def stage(self, state: DuelState) -> DuelScene:
+        return DuelScene(self.table, state)
+
+    def conclude(self, hearing: DuelHearing, before: DuelScene) -> None:
+        if hearing.scene.result and not before.result:
+            hearing.say(f"{hearing.scene.result.text}.")
+
+    def due(self, state: DuelState) -> Json | None:
+        scene = self.scene(state)
+        if not self.table.turns or scene.result:
+            return None
+        if state.turns.deploying:
+            at_random = state.terms.ai_side * (state.terms.ai_deployment == "random")
+            sides = [side for side in at_random if side not in state.scattered and scene.army(side)]
+            roomy = len(state.models) <= scene.field.columns * scene.field.rows
+            return {"do": "scatter", "side": sides[0]} if sides and roomy else None
+        if scene.picker:
+            return {"do": "draw"} if state.terms.spells == "blind" else None
+        if squad := scene.active:
+            return solo.next_step(scene, squad) if scene.is_solo(squad.side) else None
+        return {"do": "next-round"} if scene.on_table else None
+
+    def turn(self, state: DuelState) -> Turn:
+        scene, number = self.scene(state), state.turns.round
+        if result := scene.result:
+            return Turn(text=capital(result.text), round=number, over=True, winner=result.winner)
+        if state.turns.deploying:
+            return Turn(text="Armies and deployment", deploying=True)
+        if self.table.turns and (side := scene.picker):
+            return Turn(text=f"{capital(side)} picks a spell", round=number, side=side)
+        text = f"Round {number}" + (f" of {last}" if (last := scene.format.rounds) else "")
+        if squad := scene.active:
+            text += f": {squad.name}"
+            return Turn(text=text, round=number, side=squad.side, models=(squad.id,))
+        return Turn(text=text, round=number)
+
+    def card(self, state: DuelState, model: str) -> Card:
+        scene = self.scene(state)
+        found = scene.model(model)
+        sheet = scene.sheet(found)
+        meters = [Meter(name="creatures", value=scene.count(found), most=sheet.full_health)]
+        if "defend" not in sheet.spent.boosts:
+            meters.append(Meter(name="initiative", value=sheet.initiative))
+        spells = (
+            f"shoots {one.title}" if one.kind == "strike" else f"{one.title} ({hands.deed(one)})"
+            for one in scene.spells_on(found)
+        )
+        notes = (
+            *map(spoken, sheet.traits),
+            *(f"boost: {boost}" for boost in sheet.spent.boosts),
+            *spells,
+            "has acted" * (sheet.spent.over and found.alive),
+            sheet.notes,
+        )
+        return Card(meters=tuple(meters), notes=tuple(filter(None, notes)))
+
+    def offers(self, state: DuelState, side: str | None) -> tuple[Offer, ...]:
+        scene = self.scene(state)
+        own = setup_offers(scene) if state.turns.deploying else play_offers(scene, side)
+        # The solo opponent has no page, so anybody may place its squads.
+        common = (
+            one.model_copy(update={"side": None}) if one.side and scene.is_solo(one.side) else one
+            for one in basic_offers(scene)
+        )
+        return (*common, *own)
+
+    def reach(self, state: DuelState, model: str) -> tuple[Outline, ...]:
+        scene = self.scene(state)
+        found = scene.model(model)
+        free = found.on_table and passes(scene, rounds.require_turn, found)
+        if not free or scene.spent(found).moved:
+            return ()
+        return outline_of(scene.field, routes(scene, found, scene.stat(found, "move")))
+
+    def readings(
+        self, state: DuelState, model: str, at: Point, z: float, angle: float | None = None
+    ) -> tuple[Reading, ...]:
+        """A squad put down just beyond its move has marched."""
+        scene = self.scene(state)
+        found, cell = scene.model(model), scene.field.cell_at(at)
+        if not found.alive or (found.on_table and cell == cell_of(found)):
+            return ()
+        where = {"model": found.id, "cell": list(cell)}
+        if found.away or state.turns.deploying:
+            return (Reading(label="Placed", steps=({"do": "place", **where},)),)
+        walk = ({"do": "move", **where},)
+        march = ({"do": "boost", "model": found.id, "boost": "march"}, *walk)
+        if not self._allows(state, walk) and self._allows(state, march):
+            return (Reading(label="Marched", steps=march),)
+        return (Reading(label="Moved", steps=walk),)
+
+    def _allows(self, state: DuelState, steps: tuple[Json, ...]) -> bool:
+        for step in steps:
+            ruling = self.rule(state, step)
+            if not isinstance(ruling, Ruling) or not ruling.ok:
+                return False
+            state = ruling.state
+        return True
+
+    def chances(self, state: DuelState, step: Json) -> Tally | None:
+        """Only a roll's total matters, so one ruling stands for all the ways to roll it."""
+        asked, scene = self.rule(state, step), self.scene(state)
+        if not isinstance(asked, RollRequest):
+            return None
+        tally: dict[str, dict[str, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
+        roller = asked.dice[0].model
+        for way in spread(cup_of(scene, scene.model(roller))).values() if roller else ():
+            ruling = self.rule(state, step, way.faces)
+            for model, upshot in ruling.upshots.items() if isinstance(ruling, Ruling) else ():
+                tally[model][upshot] += way.share
+        return tally
+
+    def secrets(self, state: DuelState, side: str) -> tuple[str, ...]:
+        return hands.hand_told(self.scene(state), side)
+
+    def keeper(self, state: DuelState, step: Json) -> str | None:
+        match fold(step.get("do")):
+            case "cast":
+                return self.scene(state).model(parse_step(step, casting.Cast).model).side
+            case "draft":
+                return self.scene(state).side(parse_step(step, hands.Draft).side)
+        return None

@@ -1,0 +1,104 @@
+"""Taking spell tokens from the bag, and telling each side its own."""
+
+from collections.abc import Mapping
+
+from table.board.fields import Json, Name, Word, fold
+from table.rules.duel.dice import draw_lot
+from table.rules.duel.keys import DuelTable, Spell
+from table.rules.duel.scene import DuelHearing, DuelScene, Hand, change_hand
+from table.rules.engine.steps import Step, find
+from table.rules.engine.turns import require_begun
+from table.rules.engine.words import counted, listed, spoken
+
+_HITS = {
+    "target": "one squad",
+    "cross": "a squad and all next to it",
+    "row": "every squad in a row",
+    "column": "every squad in a column",
+}
+
+
+class Draft(Step):
+    side: Name
+    token: Word
+    """Its back, as "fire-3"."""
+
+
+def first_hands(table: DuelTable) -> dict[str, Hand]:
+    hands = {side: Hand(owed=table.house.hand) for side in table.sides}
+    for side, names in table.hands.items():
+        tokens = tuple(find(table.spells, name, "spell", "hands").id for name in names)
+        hands[table.side_named(side)] = Hand(tokens=tokens, taken=tokens)
+    return hands
+
+
+def back(spell: Spell) -> str:
+    return f"{spell.school}-{spell.level}"
+
+
+def _require_picker(hearing: DuelHearing) -> str:
+    require_begun(hearing)
+    if hearing.scene.picker is None:
+        hearing.forbid("hands-full", "There are no more tokens to take.")
+    return hearing.scene.picker
+
+
+def _take(hearing: DuelHearing, side: str, spell: Spell) -> None:
+    hand = hearing.scene.state.hands[side]
+    tokens, taken = (*hand.tokens, spell.id), (*hand.taken, spell.id)
+    change_hand(hearing, side, tokens=tokens, taken=taken, owed=hand.owed - 1)
+
+
+def draw(hearing: DuelHearing, step: Step) -> Json:
+    _require_picker(hearing)
+    drawn: dict[str, int] = {}
+    while side := hearing.scene.picker:
+        _take(hearing, side, draw_lot(hearing, hearing.scene.bag, f"for {side}'s token"))
+        drawn[side] = drawn.get(side, 0) + 1
+    told = listed(f"{side} draws {counted(count, 'spell')}" for side, count in drawn.items())
+    hearing.say(f"{told}, blind. A hand shows only on its own side's page.")
+    return {}
+
+
+def draft(hearing: DuelHearing, step: Draft) -> Json:
+    scene = hearing.scene
+    side = hearing.secret = scene.side(step.side)
+    picker = _require_picker(hearing)
+    if scene.terms.spells != "draft":
+        hearing.forbid("no-draft", "These tokens are drawn blind.")
+    if side != picker:
+        hearing.forbid("not-your-turn", f"It is {picker}'s pick.")
+    alike = [spell for spell in scene.bag if fold(back(spell)) == step.token]
+    if not alike:
+        hearing.forbid("not-in-bag", "No token with that back is left.")
+    spell = draw_lot(hearing, alike, f"for {side}'s token")
+    _take(hearing, side, spell)
+    hearing.say(f"{side} turns over {spell.title}: {spell_told(spell)}")
+    return {"spell": spell.id}
+
+
+def hand_told(scene: DuelScene, side: str) -> tuple[str, ...]:
+    hand = scene.state.hands.get(side, Hand())
+    return (
+        *(f"{one.title}: {spell_told(one)}" for one in scene.spells_named(hand.tokens)),
+        *(f"{one.title} comes back next round." for one in scene.spells_named(hand.failed)),
+    )
+
+
+def spell_told(spell: Spell) -> str:
+    kind = "spell" if spell.kind == "neutral" else spell.kind
+    return f"level {spell.level} {spoken(spell.school)} {kind}, test {spell.test}; {deed(spell)}."
+
+
+def deed(spell: Spell) -> str:
+    if spell.kind == "strike":
+        return f"hits {_HITS[spell.hits]}"
+    if spell.summon:
+        return f"summons a {spoken(spell.summon)} squad"
+    if spell.dispel:
+        return "discards every spell on a squad"
+    return changes_told(spell.effect) if spell.effect else "changes no stat"
+
+
+def changes_told(effect: Mapping[str, float]) -> str:
+    return listed(f"{change:+g} {name}".replace("-", "−") for name, change in effect.items())

@@ -1,0 +1,239 @@
+"""The keys that a duel adds to the table file: creatures, spells, formats, options and hands."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from table.board.fields import Count, Folded, Misplaced, Name, Section, Word, fold, suggest
+from table.rules.duel.stats import FULL_SQUAD, MOST_LUCK, STATS, Effect, Gold, SquadStats
+from table.rules.engine.keys import MOST_ENTRIES, Book, Character, GameModel, GameTable, Profile
+from table.rules.engine.words import capital, spoken
+
+MOST_SQUADS = 100
+MOST_TOKENS = 50
+LAST_INITIATIVE = 9999
+USUAL_SIDES = ("red", "blue")
+TARGETINGS = (
+    "lowest-defence",
+    "lowest-priority",
+    "highest-priority",
+    "highest-defence",
+    "highest-attack",
+    "lowest-attack",
+)
+ROLLED = "random"
+_MEASURES = (*STATS, "count", "initiative", "distance")
+
+Creatures = Annotated[int, Field(ge=1, le=FULL_SQUAD)]
+Initiative = Annotated[int, Field(ge=1, le=LAST_INITIATIVE)]
+Level = Annotated[int, Field(ge=1, le=100)]
+Small = Annotated[int, Field(ge=0, le=10)]
+ByLuck = Annotated[tuple[Small, ...], Field(min_length=MOST_LUCK, max_length=MOST_LUCK)]
+_OneOrMore = BeforeValidator(lambda value: (value,) if isinstance(value, str) else value)
+
+
+def _known_targeting(words: tuple[str, ...]) -> tuple[str, ...]:
+    known = [f"{end}-{measure}" for end in ("lowest", "highest") for measure in _MEASURES]
+    for word in words:
+        if word not in known and words != (ROLLED,):
+            raise ValueError(f'"{word}" is no way to pick a target; {suggest(word, known)}')
+    return words
+
+
+class House(Section):
+    boosts: int = Field(ge=1, le=5)
+    boost_cost: Small
+    march: Small
+    onslaught: Small
+    defend: Small
+    reading: Small
+    flight: Count
+    shot_range: Count
+    morale_dice: Small
+    luck_dice: ByLuck
+    luck_faces: ByLuck
+    hand: Small
+    tokens: Small
+    home_columns: int = Field(ge=1, le=100)
+
+
+class Options(Section):
+    """What the players agree before a game."""
+
+    format: Word = "free"
+    budget: Gold | None = None
+    die: Annotated[Literal["d8", "d10"], Folded] = "d8"
+    spells: Annotated[Literal["blind", "draft", "none"], Folded] = "blind"
+    highest_level: Level | None = None
+    retry: bool = False
+    ai_side: Annotated[tuple[Name, ...], _OneOrMore, Field(max_length=2)] = ()
+    ai: Annotated[
+        tuple[Word, ...],
+        _OneOrMore,
+        Field(min_length=1, max_length=10),
+        AfterValidator(_known_targeting),
+    ] = TARGETINGS[:1]
+    ai_range: Annotated[Literal["near", "any"], Folded] = "near"
+    ai_deployment: Annotated[Literal["placed", "random"], Folded] = "placed"
+    player_edge: Annotated[Literal["low", "high"], Folded] = "low"
+
+
+class Named(Section):
+    id: Name
+    name: Name | None = None
+
+    @property
+    def title(self) -> str:
+        return self.name or capital(spoken(self.id))
+
+
+class Format(Named):
+    squads: Annotated[int, Field(ge=1, le=MOST_SQUADS)] | None = None
+    budget: Gold | None = None
+    full: bool = False
+    whole_race: bool = False
+    rounds: Annotated[int, Field(ge=1, le=1000)] | None = None
+
+
+class Spell(Named):
+    kind: Annotated[Literal["blessing", "curse", "strike", "neutral"], Folded]
+    level: Level = 1
+    school: Word = "arcane"
+    test: Count = 0
+    effect: Effect = Field(default_factory=dict)
+    hits: Annotated[Literal["target", "cross", "row", "column"], Folded] = "target"
+    dispel: bool = False
+    summon: Name | None = None
+    tokens: Small | None = None
+
+    @model_validator(mode="after")
+    def _does_what_its_kind_does(self) -> Self:
+        for key, given, kinds in (
+            ("effect", self.effect, ("blessing", "curse")),
+            ("hits", self.hits != "target", ("strike",)),
+            ("dispel", self.dispel, ("neutral",)),
+            ("summon", self.summon, ("neutral",)),
+        ):
+            if given and self.kind not in kinds:
+                raise Misplaced(f"this is for a {' or '.join(kinds)} spell; take it out", key)
+        if self.dispel and self.summon:
+            raise Misplaced("a spell that summons does nothing else; make it two spells", "summon")
+        return self
+
+
+class Creature(Character):
+    stats: SquadStats = Field(default_factory=dict)  # type: ignore[assignment]
+    count: Creatures = 1
+    race: Word | None = None
+    level: Level = 1
+
+
+class DuelProfile(Creature, Profile):
+    @property
+    def title(self) -> str:
+        return self.name or capital(spoken(self.id))
+
+    @property
+    def price(self) -> float:
+        return self.stats.get("cost", (0,))[0]
+
+
+class DuelModel(Creature, GameModel):
+    initiative: Initiative | None = None
+
+
+class DuelBook(Book):
+    house: House
+    profile: tuple[DuelProfile, ...] = Field((), max_length=MOST_ENTRIES)
+    spell: tuple[Spell, ...] = Field((), max_length=MOST_ENTRIES)
+    format: tuple[Format, ...] = Field((), max_length=MOST_ENTRIES)
+
+    @cached_property
+    def profiles(self) -> Mapping[str, DuelProfile]:
+        """By folded id."""
+        return {str(fold(one.id)): one for one in self.profile}
+
+    @cached_property
+    def spells(self) -> Mapping[str, Spell]:
+        return {one.id: one for one in self.spell}
+
+    @cached_property
+    def formats(self) -> Mapping[str, Format]:
+        """By folded id."""
+        return {str(fold(one.id)): one for one in self.format}
+
+    @cached_property
+    def races(self) -> Mapping[str, tuple[DuelProfile, ...]]:
+        names = dict.fromkeys(one.race for one in self.profile if one.race)
+        return {race: tuple(one for one in self.profile if one.race == race) for race in names}
+
+    @model_validator(mode="after")
+    def _summons_are_known(self) -> Self:
+        for index, spell in enumerate(self.spell):
+            if spell.summon:
+                _require_known(spell.summon, "profile", self.profiles, "spell", index, "summon")
+        return self
+
+
+class DuelTable(DuelBook, GameTable):
+    options: Options = Field(default_factory=Options)
+    hands: dict[Name, Annotated[tuple[Name, ...], Field(max_length=MOST_TOKENS)]] = Field(
+        default_factory=dict, max_length=2
+    )
+    model: tuple[DuelModel, ...] = Field((), max_length=MOST_SQUADS)
+
+    @cached_property
+    def sides(self) -> tuple[str, ...]:
+        """Always two, since an army may be built at the table."""
+        sides: dict[object, str] = {}
+        named = (*self.options.ai_side, *self.hands, *USUAL_SIDES)
+        for side in (*(model.side for model in self.model), *named):
+            sides.setdefault(fold(side), side)
+        return tuple(sides.values())[:2]
+
+    def side_named(self, name: str) -> str:
+        return next(side for side in self.sides if fold(side) == fold(name))
+
+    @model_validator(mode="after")
+    def _moves_suit_the_board(self) -> Self:
+        """In place of the engine's check, which knows no stat by count."""
+        if self.board.cell is None:
+            raise Misplaced("a duel needs a grid; give [board] a `cell`", "board")
+        if self.terrain:
+            raise Misplaced("a duel has no terrain; take it out", "terrain", 0)
+        return self
+
+    @model_validator(mode="after")
+    def _squads_are_sound(self) -> Self:
+        holders: dict[int, str] = {}
+        for index, model in enumerate(self.model):
+            if model.side not in self.sides:
+                mend = f"a duel has two sides; choose from {', '.join(self.sides)}"
+                raise Misplaced(mend, "model", index, "side")
+            if model.cells != (1, 1):
+                raise Misplaced(
+                    "a squad stands in one cell; take this out", "model", index, "cells"
+                )
+            if model.initiative and holders.setdefault(model.initiative, model.id) != model.id:
+                mend = f'"{holders[model.initiative]}" has this number too; give each its own'
+                raise Misplaced(mend, "model", index, "initiative")
+        return self
+
+    @model_validator(mode="after")
+    def _names_are_known(self) -> Self:
+        sides = dict.fromkeys(self.sides)
+        _require_known(self.options.format, "format", self.formats, "options", "format")
+        for side in self.options.ai_side:
+            _require_known(side, "side", sides, "options", "ai_side")
+        for side, hand in self.hands.items():
+            _require_known(side, "side", sides, "hands", side)
+            for spell in hand:
+                _require_known(spell, "spell", self.spells, "hands", side)
+        return self
+
+
+def _require_known(name: str, what: str, known: Mapping[str, object], *place: str | int) -> None:
+    if fold(name) not in map(fold, known):
+        raise Misplaced(f'there is no {what} "{name}"; {suggest(name, known)}', *place)

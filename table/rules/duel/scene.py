@@ -1,0 +1,292 @@
+"""A duel's state, and what the rules can ask about one moment of it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+from pydantic import Field
+
+from table.board.fields import Cell, Frozen, Json, fold
+from table.board.grid import Grid
+from table.rules.duel.keys import Creature, DuelTable, Format, House, Options, Spell
+from table.rules.duel.stats import (
+    FULL_SQUAD,
+    MOST_LUCK,
+    MOST_MORALE,
+    STATS,
+    check_stat,
+    for_count,
+    total_gold,
+)
+from table.rules.engine.hearing import Hearing
+from table.rules.engine.scene import PlayState, Scene, Sheet
+from table.rules.engine.steps import find
+from table.rules.state import Model
+
+DUEL_LUCK = 1
+
+
+class Spent(Frozen):
+    """What a squad has done this round."""
+
+    moved: bool = False
+    over: bool = False
+    boosts: tuple[str, ...] = ()
+    orders: Json | None = None
+    """The blow or shot that the solo opponent has settled on."""
+
+
+class Squad(Sheet):
+    """Its `health` is the creatures left, and its `full_health` those that it began with."""
+
+    by_count: dict[str, tuple[int | float, ...]] = Field(default_factory=dict)
+    """The stats that grow with the squad."""
+    initiative: int
+    profile: str | None = None
+    spells: tuple[str, ...] = ()
+    """The tokens lying on it, oldest first."""
+    spent: Spent = Spent()
+
+
+class Hand(Frozen):
+    tokens: tuple[str, ...] = ()
+    failed: tuple[str, ...] = ()
+    """Those that come back next round."""
+    taken: tuple[str, ...] = ()
+    """All that it has had from the bag."""
+    owed: int = 0
+    """How many it has yet to take."""
+
+
+class Result(Frozen):
+    winner: str | None
+    text: str
+
+
+class DuelState(PlayState):
+    sheets: Mapping[str, Squad]
+    terms: Options
+    hands: Mapping[str, Hand]
+    scattered: tuple[str, ...] = ()
+    """The sides that have been deployed at random."""
+    on_points: Result | None = None
+    """How a game of limited rounds stood when they ran out."""
+
+
+def new_squad(house: House, kind: Creature, count: int, initiative: int, profile: object) -> Squad:
+    flight = house.flight if "flyer" in kind.traits else 0
+    rows = dict.fromkeys(STATS, (0.0,)) | {"move": (flight,), "luck": (DUEL_LUCK,)} | kind.stats
+    return Squad(
+        stats={name: check_stat(name, row[0]) for name, row in rows.items()} | {"health": count},
+        by_count={name: row for name, row in rows.items() if len(set(row)) > 1},
+        full_health=count,
+        traits=kind.traits,
+        notes=kind.notes,
+        initiative=initiative,
+        profile=str(fold(profile)) if profile else None,
+    )
+
+
+def cell_of(model: Model) -> Cell:
+    assert model.cell is not None
+    return model.cell
+
+
+def apart(one: Cell, other: Cell) -> int:
+    """Columns plus rows."""
+    return abs(one[0] - other[0]) + abs(one[1] - other[1])
+
+
+@dataclass(frozen=True)
+class DuelScene(Scene[Squad]):
+    table: DuelTable
+    state: DuelState
+
+    @property
+    def field(self) -> Grid:
+        assert self.grid is not None
+        return self.grid
+
+    @property
+    def house(self) -> House:
+        return self.table.house
+
+    @property
+    def terms(self) -> Options:
+        return self.state.terms
+
+    @property
+    def format(self) -> Format:
+        # A table file edited in mid-game may have lost the format that was agreed.
+        return self.table.formats.get(self.terms.format) or Format(id=self.terms.format)
+
+    @cached_property
+    def sides(self) -> tuple[str, ...]:
+        return self.table.sides
+
+    def side(self, name: str) -> str:
+        return find({side: side for side in self.sides}, name, "side", "side")
+
+    def other(self, side: str) -> str:
+        return self.sides[side == self.sides[0]]
+
+    def army(self, side: str) -> list[Model]:
+        return [model for model in self.state.models if model.side == side]
+
+    def is_solo(self, side: str) -> bool:
+        return side in self.terms.ai_side
+
+    # Squads
+
+    def has(self, model: Model, trait: str) -> bool:
+        return trait in self.sheet(model).traits
+
+    def spent(self, model: Model) -> Spent:
+        return self.sheet(model).spent
+
+    def count(self, model: Model) -> int:
+        return int(self.sheet(model).stats["health"]) if model.alive else 0
+
+    def initiative(self, model: Model) -> int:
+        return self.sheet(model).initiative
+
+    def spells_named(self, ids: Iterable[str]) -> list[Spell]:
+        return [self.table.spells[name] for name in ids if name in self.table.spells]
+
+    def spells_on(self, model: Model, kind: str | None = None) -> list[Spell]:
+        spells = self.spells_named(self.sheet(model).spells) if model.alive else []
+        return [spell for spell in spells if kind in (None, spell.kind)]
+
+    def stat(
+        self,
+        model: Model,
+        name: str,
+        *,
+        count: int | None = None,
+        boosts: Iterable[str] | None = None,
+    ) -> int:
+        """As modified now; or as it would be with another count, or other boosts."""
+        sheet = self.sheet(model)
+        row = sheet.by_count.get(name)
+        value = for_count(row, count or self.count(model)) if row else sheet.stats[name]
+        if sheet.spells:
+            value += sum(spell.effect.get(name, 0) for spell in self.spells_on(model))
+        for boost in sheet.spent.boosts if boosts is None else boosts:
+            value += self.boost_effect(boost).get(name, 0)
+        if name == "morale":
+            value = max(-MOST_MORALE, min(value, MOST_MORALE))
+        if name == "luck":
+            value = min(value, MOST_LUCK)
+        return int(max(0, value) if name in ("move", "luck") else value)
+
+    def boost_effect(self, boost: str) -> dict[str, int]:
+        house = self.house
+        gains = {
+            "march": {"move": house.march},
+            "onslaught": {"attack": house.onslaught},
+            "defend": {"defence": house.defend},
+        }
+        return {"defence": -house.boost_cost} | gains.get(boost, {})
+
+    def price(self, model: Model) -> float:
+        """Of one creature."""
+        return self.sheet(model).stats["cost"]
+
+    def stats(self, model: Model) -> dict[str, float]:
+        stats: dict[str, float] = {name: self.stat(model, name) for name in STATS}
+        return stats | {"cost": self.price(model), "health": self.count(model)}
+
+    def check_stats(self, stats: dict[str, float]) -> dict[str, float]:
+        if stats.get("health", 0) > FULL_SQUAD:
+            raise ValueError(f"a squad has at most {FULL_SQUAD} creatures")
+        return {
+            name: value if name == "health" else check_stat(name, value)
+            for name, value in stats.items()
+        }
+
+    def look(self, model: Model) -> Json:
+        return super().look(model) | {
+            "effects": sorted(spell.id for spell in self.spells_on(model)),
+            "engaged": sorted(enemy.id for enemy in self.engaged(model)),
+            "count": self.count(model),
+            "initiative": self.initiative(model),
+        }
+
+    # The board
+
+    @cached_property
+    def occupants(self) -> Mapping[Cell, Model]:
+        return {cell_of(model): model for model in self.on_table}
+
+    def engaged(self, model: Model) -> list[Model]:
+        enemies = self.enemies(model) if model.on_table else []
+        return [enemy for enemy in enemies if apart(cell_of(model), cell_of(enemy)) == 1]
+
+    # The order of play
+
+    @cached_property
+    def order(self) -> tuple[Model, ...]:
+        return tuple(sorted(self.on_table, key=self.initiative))
+
+    @cached_property
+    def bag(self) -> tuple[Spell, ...]:
+        """The tokens that nobody has taken."""
+        highest = self.terms.highest_level
+        taken = [name for hand in self.state.hands.values() for name in hand.taken]
+        return tuple(
+            spell
+            for spell in self.table.spell
+            if self.terms.spells != "none" and spell.level <= (highest or spell.level)
+            for _ in range(taken.count(spell.id), self._tokens_of(spell))
+        )
+
+    def _tokens_of(self, spell: Spell) -> int:
+        return self.house.tokens if spell.tokens is None else spell.tokens
+
+    @cached_property
+    def picker(self) -> str | None:
+        """The side that takes the next token, while any is to be taken."""
+        hands = self.state.hands
+        owed = [side for side in self.sides if hands[side].owed and not self.is_solo(side)]
+        return max(owed, key=lambda side: hands[side].owed) if owed and self.bag else None
+
+    @cached_property
+    def active(self) -> Model | None:
+        """The squad whose turn it is."""
+        if not self.table.turns or self.state.turns.deploying or self.result or self.picker:
+            return None
+        return next((model for model in self.order if not self.spent(model).over), None)
+
+    def may_act(self, model: Model) -> bool:
+        return not self.table.turns or (self.active is not None and self.active.id == model.id)
+
+    # Winning
+
+    def destroyed_by(self, side: str) -> float:
+        """The cost of the creatures that the other side has lost."""
+        return total_gold(
+            (self.sheet(model).full_health - self.count(model)) * self.price(model)
+            for model in self.army(self.other(side))
+        )
+
+    @cached_property
+    def result(self) -> Result | None:
+        if self.state.on_points or self.state.turns.deploying or self.playing == self.sides:
+            return self.state.on_points
+        left = [side for side in self.playing if self.army(side)]
+        if not left:
+            return Result(winner=None, text="Nobody is left: it is a draw")
+        return Result(winner=left[0], text=f"{left[0]} wins")
+
+
+DuelHearing: TypeAlias = Hearing[DuelScene]
+
+
+def spend(hearing: DuelHearing, model: Model, **fields: object) -> None:
+    hearing.note(model, spent=hearing.scene.spent(model).model_copy(update=fields))
+
+
+def change_hand(hearing: DuelHearing, side: str, **fields: object) -> None:
+    hands = hearing.scene.state.hands
+    hearing.update(hands={**hands, side: hands[side].model_copy(update=fields)})

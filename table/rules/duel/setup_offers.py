@@ -1,0 +1,115 @@
+"""What the players may do before a duel begins: agree its terms and build their armies."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from table.rules.duel import armies
+from table.rules.duel.keys import LAST_INITIATIVE, ROLLED, TARGETINGS, DuelProfile
+from table.rules.duel.scene import DuelScene
+from table.rules.duel.setting_up import TERMS, term_told
+from table.rules.duel.stats import FULL_SQUAD, for_count, money
+from table.rules.engine.offering import offer
+from table.rules.engine.words import capital, spoken
+from table.rules.offers import Blank, Offer
+from table.rules.outcomes import Option
+
+_TERMS = "Terms of the duel"
+_COUNTS = tuple(Option(label=str(count), value=count) for count in range(1, FULL_SQUAD + 1))
+_HOW_MANY = Blank(key="count", kind="pick", prompt="How many creatures?", options=_COUNTS)
+_GOLD = Blank(key="value", kind="number", prompt="How much gold, or 0 for no limit?", least=0)
+_NUMBER = Blank(
+    key="initiative", kind="number", prompt="Which number?", least=1, most=LAST_INITIATIVE
+)
+
+
+def setup_offers(scene: DuelScene) -> Iterator[Offer]:
+    yield from _term_offers(scene)
+    yield Offer(label="Deal initiative at random", step={"do": "deal"}, group=_TERMS)
+    for side in scene.sides:
+        # The solo opponent has no page of its own, so anybody builds its army.
+        keys = {"side": None if scene.is_solo(side) else side}
+        group = f"{capital(side)}'s army: {armies.purse_told(scene, side)}"
+        yield from (one.model_copy(update=keys | {"group": group}) for one in _army(scene, side))
+        for model in scene.army(side):
+            own = [
+                offer(model, "Change its size", "resize", _HOW_MANY),
+                offer(model, "Change its initiative", "initiative", _NUMBER),
+                offer(model, "Dismiss", "dismiss"),
+            ]
+            yield from (one.model_copy(update=keys) for one in own[not model.alive :])
+
+
+def _term_offers(scene: DuelScene) -> Iterator[Offer]:
+    terms = scene.terms
+    levels = sorted({spell.level for spell in scene.table.spell})
+    choices: dict[str, Sequence[Any]] = {
+        "format": list(scene.table.formats),
+        "budget": (),
+        "die": ("d8", "d10"),
+        "ai_side": [(), *((side,) for side in reversed(scene.sides))],
+    }
+    if terms.ai_side:
+        choices["ai"] = [(word,) for word in (*TARGETINGS, ROLLED)]
+        choices |= {"ai_range": ("near", "any"), "ai_deployment": ("placed", "random")}
+        choices["player_edge"] = "low", "high"
+    choices["spells"] = "blind", "draft", "none"
+    if terms.spells != "none":
+        choices |= {"highest_level": (*levels[:-1], 0), "retry": (False, True)}
+    for term, values in choices.items():
+        options = tuple(
+            Option(
+                label=capital(term_told(scene, term, value)),
+                value=list(value) if isinstance(value, tuple) else value,
+            )
+            for value in values
+        )
+        blank = Blank(key="value", kind="pick", prompt="What shall it be?", options=options)
+        yield Offer(
+            label=f"{capital(TERMS[term])}: {term_told(scene, term, getattr(terms, term))}",
+            step={"do": "agree", "term": term},
+            blanks=(blank if options else _GOLD,),
+            group=_TERMS,
+        )
+
+
+def _army(scene: DuelScene, side: str) -> Iterator[Offer]:
+    form, races, army = scene.format, scene.table.races, scene.army(side)
+    limit = armies.budget(scene)
+    left = limit - armies.army_cost(scene, side) if limit else float("inf")
+    least = FULL_SQUAD if form.full else 1
+    for race, creatures in races.items():
+        affordable = [one for one in creatures if one.price * least <= left]
+        if affordable and not form.whole_race and len(army) != form.squads:
+            options = tuple(Option(label=creature_told(one), value=one.id) for one in affordable)
+            which = Blank(key="profile", kind="pick", prompt="Which creature?", options=options)
+            yield Offer(
+                label=f"Recruit {capital(spoken(race))}",
+                step={"do": "recruit", "side": side},
+                blanks=(which,) if form.full else (which, _HOW_MANY),
+                hint=f"{capital(money(left))} left to spend." if limit else "",
+            )
+    if races and not limit:
+        options = tuple(
+            Option(label=f"{capital(spoken(race))}, with {one.title}", value=one.id)
+            for race, creatures in races.items()
+            for one in armies.champions(creatures)
+        )
+        yield Offer(
+            label="Field a whole race",
+            step={"do": "muster", "side": side},
+            blanks=(Blank(key="champion", kind="pick", prompt="Which?", options=options),),
+            hint="A full squad of each of its creatures, in place of this army.",
+        )
+    if army:
+        yield Offer(label="Deploy at random", step={"do": "scatter", "side": side})
+        yield Offer(label="Dismiss them all", step={"do": "disband", "side": side})
+
+
+def creature_told(profile: DuelProfile) -> str:
+    """Its price, and each stat from one creature to a full squad."""
+    words = list(map(spoken, profile.traits))
+    for name in ("move", "attack", "shoot", "sorcery", "defence"):
+        if row := profile.stats.get(name):
+            span = dict.fromkeys(f"{for_count(row, count):g}" for count in (1, FULL_SQUAD))
+            words.append(f"{name} {'–'.join(span)}")
+    return f"{profile.title}, {money(profile.price)} each: {', '.join(words)}"

@@ -1,0 +1,104 @@
+"""The solo opponent's turn: a plan told and walked, and then its blow as a step of its own.
+
+The two are apart so that the table can wait for the squad to be moved before it asks for dice.
+"""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from table.board.fields import Json
+from table.rules.duel.boosts import require_can_boost, take_boost
+from table.rules.duel.dice import draw_lot
+from table.rules.duel.fighting import require_can_attack, require_can_shoot
+from table.rules.duel.moving import arrive, points
+from table.rules.duel.rounds import require_turn, require_unmoved
+from table.rules.duel.scene import DuelHearing, DuelScene, cell_of, spend
+from table.rules.duel.tactics import Plan, Tactician
+from table.rules.engine.hearing import passes
+from table.rules.engine.steps import ModelStep
+from table.rules.engine.words import cell_name
+from table.rules.state import Model
+
+T = TypeVar("T")
+
+
+def plan(hearing: DuelHearing, step: ModelStep) -> Json:
+    model = hearing.scene.model(step.model)
+    ties: list[str] = []
+
+    def first(tied: Sequence[T], what: str) -> T:
+        ties.append(f"In play, a die would choose among {len(tied)} {what}.")
+        return tied[0]
+
+    made = Tactician(hearing.scene, model, first).plan()
+    deeds = [
+        f"{'march' if made.march else 'move'} to {cell_name(cell)}" for cell in made.route[-1:]
+    ]
+    deeds += [made.action] * (made.action != "move")
+    hearing.say(f"{model.name} {made.why}: it would {' and '.join(deeds)}.")
+    for tie in ties:
+        hearing.say(tie)
+    return _shown(hearing, model, made)
+
+
+def solo(hearing: DuelHearing, step: ModelStep) -> Json:
+    scene = hearing.scene
+    model = scene.model(step.model)
+    if not scene.is_solo(model.side):
+        hearing.forbid("not-solo", f"The solo opponent does not play {model.side}.")
+    require_fresh(hearing, model)
+    ties: list[str] = []
+
+    def by_lot(tied: Sequence[T], what: str) -> T:
+        ties.append(f"A die chose among {len(tied)} {what}.")
+        return draw_lot(hearing, tied, f"for {model.name}'s choice of {what}")
+
+    made = Tactician(scene, model, by_lot).plan()
+    facts = _shown(hearing, model, made)
+    hearing.say(f"{model.name} {made.why}.")
+    if made.march:
+        take_boost(hearing, model, "march", "marches")
+    if made.route:
+        arrive(hearing, scene.in_cell(model, made.route[-1]), len(made.route))
+    for tie in ties:
+        hearing.say(tie)
+    if made.target is None:
+        take_boost(hearing, model, "defend", "defends")
+    elif made.action == "move":
+        spend(hearing, model, over=True)
+    else:
+        spend(hearing, model, orders={"do": made.action, "target": made.target.id})
+    return facts
+
+
+def require_fresh(hearing: DuelHearing, model: Model) -> None:
+    require_turn(hearing, model)
+    require_unmoved(hearing, model, "the solo opponent plans only a whole turn")
+    require_can_boost(hearing, model, "march")
+
+
+def _shown(hearing: DuelHearing, model: Model, made: Plan) -> Json:
+    scene, target = hearing.scene, made.target
+    if made.route:
+        way = tuple(map(scene.field.outline, made.route))
+        hearing.draw(route=points(scene, model, made.route), area=way)
+    if target:
+        hearing.draw(struck=(target.id,))
+    if target and made.action == "shoot":
+        hearing.draw(line=(model.at, target.at))
+    return {
+        "action": made.action,
+        "target": target and target.id,
+        "march": made.march,
+        "cell": list(made.route[-1] if made.route else cell_of(model)),
+    }
+
+
+def next_step(scene: DuelScene, model: Model) -> Json:
+    """Always one that will be allowed, whatever the players have corrected meanwhile."""
+    if orders := scene.spent(model).orders:
+        target = scene.models.get(orders["target"])
+        check = require_can_attack if orders["do"] == "attack" else require_can_shoot
+        if target and target.on_table and passes(scene, check, model, target):
+            return {"model": model.id, **orders}
+    return {"do": "solo" if passes(scene, require_fresh, model) else "end-turn", "model": model.id}
