@@ -84,8 +84,12 @@ def throw(hearing: DuelHearing, model: Model, what: str) -> Thrown:
 
 def chance(scene: DuelScene, model: Model, needed: int) -> Fraction:
     """That the squad's dice come to `needed` or more."""
-    totals = spread(cup_of(scene, model))
-    return sum((way.share for total, way in totals.items() if total >= needed), Fraction(0))
+    return _at_least(cup_of(scene, model), needed)
+
+
+@lru_cache(maxsize=1024)
+def _at_least(cup: Cup, needed: int) -> Fraction:
+    return sum((way.share for total, way in spread(cup).items() if total >= needed), Fraction(0))
 
 
 @lru_cache

@@ -1,0 +1,42 @@
+"""The manual's example game, run as it is printed."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from table.board.reading import parse_toml
+from table.rules.games import GAMES
+from table.rules.scenario import judge
+from tests.game.sitting import Sitting, cell
+from tests.rules.test_manual import examples, page
+
+CAMERA = "camera = { height = 900, corners = [[0, 700], [700, 700], [700, 0], [0, 0]] }\n"
+
+
+@pytest.fixture
+def table_file(tmp_path, monkeypatch):
+    [code] = re.findall(r"```python\n(.*?)```", page("adding-a-game"), re.S)
+    (tmp_path / "tag_game.py").write_text(code, encoding="utf-8")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setitem(GAMES, "tag", "tag_game:Tag")
+    return examples("adding-a-game")[0]
+
+
+def test_its_scenario_holds(table_file):
+    steps = list(judge(parse_toml(table_file, "tag.toml"), Path()))
+    assert [step.misses for step in steps] == [(), (), ()]
+
+
+def test_it_is_played_with_the_camera_dice_odds_and_undo(table_file, tmp_path):
+    with Sitting(tmp_path, table_file + CAMERA) as table:
+        assert table.put(fox=cell(4, 3))[0]["refused"] == "too-far"
+        assert table.put(fox=cell(3, 3))[0]["steps"] == 3
+        [tag] = [offer for offer in table.view.offers if offer.label == "Tag"]
+        step = tag.step | {"target": "fox"}
+        assert table.live.aim(step).odds.chances[0].fraction == "1/2"
+        assert table.live.act(step)["text"] == "Blue rolls a d6 to tag Fox."
+        table.do("die", value=6)
+        assert (table.view.turn.winner, list(table.chores)) == ("blue", ["fox"])
+        table.do("undo")
+        assert table.view.turn.text == "blue's turn"
