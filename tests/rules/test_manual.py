@@ -12,7 +12,13 @@ from table.rules.scenario import judge
 from tests.needs import ROOT
 from tests.rules.tables import skirmish
 
-PAGES = {"terrain-rules": "open", "open": "open", "skirmish": "skirmish", "house-rules": "skirmish"}
+PAGES = {
+    "duel": "duel",
+    "terrain-rules": "open",
+    "open": "open",
+    "skirmish": "skirmish",
+    "house-rules": "skirmish",
+}
 COLUMNS = "move attack defence resistance health range activity terror siege mana_max cost"
 
 
@@ -27,7 +33,7 @@ def examples(name):
 @pytest.mark.parametrize("name", PAGES)
 def test_a_pages_examples_make_a_sound_table(name):
     parts = [part for part in examples(name) if not part.startswith("include")]
-    grid = "cell = 40\n" * (PAGES[name] == "skirmish")
+    grid = "cell = 40\n" * (PAGES[name] in ("skirmish", "duel"))
     head = f'rules = "{PAGES[name]}"\n[board]\nsize = [800, 800]\n{grid}'
     assert parts
     game_from(parse_toml(head + "".join(parts), name), Path()).start()

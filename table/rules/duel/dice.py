@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import TypeVar
 
-from table.rules.duel.scene import DuelHearing, DuelScene
+from table.rules.duel.scene import DuelHearing, DuelScene, whose
 from table.rules.engine.words import listed
 from table.rules.outcomes import Die
 from table.rules.state import Model
@@ -70,13 +70,13 @@ def throw(hearing: DuelHearing, model: Model, what: str) -> Thrown:
 
     best = "best" if cup.keeps_highest else "worst"
     morale = f", keeping the {best} of {cup.dice} for morale" * (cup.dice > 1)
-    faces = hearing.roll([die(f"for {model.name}'s {what}{morale}")] * cup.dice)
+    faces = hearing.roll([die(f"for {whose(model)} {what}{morale}")] * cup.dice)
     total = last = max(faces) if cup.keeps_highest else min(faces)
     told = f"{last}" + f" (the {best} of {listed(map(str, faces))})" * (cup.dice > 1)
     for _ in range(cup.extra_dice):
         if last < cup.lucky_from:
             break
-        [last] = hearing.roll([die(f"for {model.name}'s luck, to add to the {total}")])
+        [last] = hearing.roll([die(f"for {whose(model)} luck, to add to the {total}")])
         total += last
         told += f" + {last} for luck"
     return Thrown(total, told)

@@ -8,7 +8,7 @@ from table.rules.duel.dice import throw
 from table.rules.duel.keys import Spell
 from table.rules.duel.rounds import require_turn, require_unmoved
 from table.rules.duel.routes import beside, outline_of
-from table.rules.duel.scene import DuelHearing, DuelScene, apart, cell_of, spend
+from table.rules.duel.scene import DuelHearing, DuelScene, apart, cell_of, spend, whose
 from table.rules.engine.steps import PairStep
 from table.rules.engine.words import counted, listed
 from table.rules.state import Model
@@ -132,7 +132,7 @@ def hit(hearing: DuelHearing, struck: Sequence[Model], total: int, spell: Spell 
     scene, killed = hearing.scene, 0
     for target in struck:
         guard = defence(scene, target, spell)
-        against = f"{target.name}'s defence of {guard}" + " for one creature" * bool(spell)
+        against = f"{whose(target)} defence of {guard}" + " for one creature" * bool(spell)
         if total <= guard:
             hearing.say(f"That does not beat {against}.")
             continue

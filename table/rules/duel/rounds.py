@@ -1,7 +1,7 @@
 """Whose turn it is, what a turn still allows, and the end of a round."""
 
 from table.board.fields import Json
-from table.rules.duel.scene import DuelHearing, DuelScene, Result, Spent, change_hand, spend
+from table.rules.duel.scene import DuelHearing, DuelScene, Result, Spent, change_hand, spend, whose
 from table.rules.duel.stats import money
 from table.rules.engine.scene import Turns
 from table.rules.engine.steps import ModelStep, Step
@@ -14,14 +14,14 @@ def require_turn(hearing: DuelHearing, model: Model) -> None:
     scene = hearing.scene
     require_begun(hearing)
     if scene.spent(model).over:
-        hearing.refuse("turn-over", f"{model.name}'s turn is over for this round.")
+        hearing.refuse("turn-over", f"{whose(model)} turn is over for this round.")
     elif not scene.state.turns.deploying and not scene.may_act(model):
         hearing.refuse("not-your-turn", f"{model.name} must wait: {_awaited(scene)}.")
 
 
 def _awaited(scene: DuelScene) -> str:
     if scene.active:
-        return f"it is {scene.active.name}'s turn, with initiative {scene.initiative(scene.active)}"
+        return f"it is {whose(scene.active)} turn, with initiative {scene.initiative(scene.active)}"
     return "the game is over" if scene.result else "the spells are not all taken yet"
 
 

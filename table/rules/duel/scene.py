@@ -93,6 +93,11 @@ def cell_of(model: Model) -> Cell:
     return model.cell
 
 
+def whose(model: Model) -> str:
+    """Squads often have plural names: "Golem's", but "Druids'"."""
+    return model.name + ("'" if model.name.endswith("s") else "'s")
+
+
 def apart(one: Cell, other: Cell) -> int:
     """Columns plus rows."""
     return abs(one[0] - other[0]) + abs(one[1] - other[1])

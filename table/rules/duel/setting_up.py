@@ -9,7 +9,7 @@ from table.rules.duel.armies import SideStep, faults, holds_high_edge, home_cell
 from table.rules.duel.boosts import swap_initiative
 from table.rules.duel.dice import draw_lot
 from table.rules.duel.keys import ROLLED, TARGETINGS, Initiative, Options
-from table.rules.duel.scene import DuelHearing, DuelScene, cell_of
+from table.rules.duel.scene import DuelHearing, DuelScene, cell_of, whose
 from table.rules.duel.stats import money
 from table.rules.engine import basics
 from table.rules.engine.steps import ModelStep, Step, find, parse_step
@@ -141,7 +141,7 @@ def scatter(hearing: DuelHearing, step: SideStep) -> Json:
     if len(free) < len(squads):
         hearing.forbid("no-room", f"The board has no room for {side}'s army.")
     for squad in squads:
-        cell = draw_lot(hearing, free, f"for {squad.name}'s cell")
+        cell = draw_lot(hearing, free, f"for {whose(squad)} cell")
         free.remove(cell)
         hearing.put(scene.in_cell(squad, cell), away=False)
     hearing.update(scattered=tuple(dict.fromkeys((*scene.state.scattered, side))))

@@ -12,7 +12,7 @@ from table.rules.duel.dice import draw_lot
 from table.rules.duel.fighting import require_can_attack, require_can_shoot
 from table.rules.duel.moving import arrive, points
 from table.rules.duel.rounds import require_turn, require_unmoved
-from table.rules.duel.scene import DuelHearing, DuelScene, cell_of, spend
+from table.rules.duel.scene import DuelHearing, DuelScene, cell_of, spend, whose
 from table.rules.duel.tactics import Plan, Tactician
 from table.rules.engine.hearing import passes
 from table.rules.engine.steps import ModelStep
@@ -51,7 +51,7 @@ def solo(hearing: DuelHearing, step: ModelStep) -> Json:
 
     def by_lot(tied: Sequence[T], what: str) -> T:
         ties.append(f"A die chose among {len(tied)} {what}.")
-        return draw_lot(hearing, tied, f"for {model.name}'s choice of {what}")
+        return draw_lot(hearing, tied, f"for {whose(model)} choice of {what}")
 
     made = Tactician(scene, model, by_lot).plan()
     facts = _shown(hearing, model, made)

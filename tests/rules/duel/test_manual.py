@@ -11,7 +11,7 @@ def spell_row(spell):
 
 def creature_row(profile):
     stats = (" ".join(f"{one:g}" for one in profile.stats.get(name, ())) for name in STATS[:7])
-    cells = profile.title, profile.level if profile.race else "", *profile.traits[:1] or [""], *stats
+    cells = profile.title, profile.level if profile.race else "", " ".join(profile.traits), *stats
     return " ".join(f"| {' | '.join(map(str, cells))} |".split())
 
 
