@@ -135,14 +135,15 @@ def scatter(hearing: DuelHearing, step: SideStep) -> Json:
     side = scene.side(step.side)
     require_deploying(hearing)
     squads = [one for one in scene.army(side) if one.alive]
-    theirs = {cell_of(one) for one in scene.on_table if one.side != side}
-    home = [cell for cell in home_cells(scene, side) if cell not in theirs]
-    free = home[: max(len(squads), scene.house.home_columns * scene.field.rows)]
-    if len(free) < len(squads):
-        hearing.forbid("no-room", f"The board has no room for {side}'s army.")
+    home, room = home_cells(scene, side), scene.house.home_columns * scene.field.rows
     for squad in squads:
+        # Never into a cell still to be left, so that they can be moved one at a time.
+        held = {cell_of(one) for one in hearing.scene.on_table if one.id != squad.id}
+        free = [cell for cell in home[:room] if cell not in held]
+        free = free or [cell for cell in home if cell not in held][:1]
+        if not free:
+            hearing.forbid("no-room", f"The board has no room for {side}'s army.")
         cell = draw_lot(hearing, free, f"for {whose(squad)} cell")
-        free.remove(cell)
         hearing.put(scene.in_cell(squad, cell), away=False)
     hearing.update(scattered=tuple(dict.fromkeys((*scene.state.scattered, side))))
     hearing.say(f"{side} deploys at random: stand each squad where the table shows.")
