@@ -26,7 +26,8 @@ def state_glows(
         found = (models[name] for name in ids if name in models)
         return [_spot(game, meaning, model, model.at) for model in found]
 
-    zones = game.zones(state).items()
+    zones, turn = game.zones(state).items(), game.turn(state)
+    movers = turn.models if turn.shows_reach else ()
     friends = [name for name in drawing.struck if drawing.area and models[name].side == aiming]
     glows = [
         *(Glow(meaning="zone", outlines=zone, side=side) for side, zone in zones),
@@ -34,8 +35,9 @@ def state_glows(
             Glow(meaning="zone", outlines=outlines(base_shape(_OBJECTIVE, one.at)), side=one.side)
             for one in game.objectives(state)
         ),
+        *(Glow(meaning="reach", outlines=game.reach(state, m), side=turn.side) for m in movers),
         Glow(meaning="area", outlines=drawing.area),
-        *around("active", game.turn(state).models),
+        *around("active", turn.models),
         *around("warning", friends),
         *around("hit", drawing.hurt),
         *around("fall", drawing.fallen),

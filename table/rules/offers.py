@@ -84,6 +84,8 @@ class Turn(Frozen):
     side: str | None = None
     models: tuple[str, ...] = ()
     """The models acting now, where the game singles some out."""
+    shows_reach: bool = False
+    """True if where those models can go is lit without being asked for."""
     over: bool = False
     winner: str | None = None
     campaign: bool = False

@@ -67,6 +67,7 @@ interface Ruling {
   text: string;
   refused?: string;
   waiting?: boolean;
+  due?: boolean;
   waived?: string[];
   rolls?: Die[];
   upshots?: Record<string, string>;
@@ -95,6 +96,7 @@ interface Offer {
   side: string | null;
   hint: string;
   kind: "play" | "tool" | "correction";
+  group?: string;
 }
 
 interface Asked {

@@ -81,16 +81,12 @@ def cast(hearing: DuelHearing, step: Cast) -> Json:
         hearing.draw(line=(model.at, target.at))
 
     killed = 0
-    if not success:
-        hearing.upshot(target, "is untouched: the spell fails")
-    elif cell:
+    if success and cell:
         _summon(hearing, model, spell, cell)
-    elif spell.kind == "strike" and not step.imbue:
+    elif success and spell.kind == "strike" and not step.imbue:
         killed = fighting.hit(hearing, fighting.aim(hearing, target, spell), total, spell)
-    elif spell.kind == "neutral":
-        _dispel(hearing, target, spell)
-    else:
-        _lay(hearing, target, spell)
+    elif success:
+        (_dispel if spell.kind == "neutral" else _lay)(hearing, target, spell)
     return {"total": total, "success": success, "killed": killed}
 
 

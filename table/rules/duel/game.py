@@ -142,8 +142,13 @@ class Duel(StepGame[DuelState, DuelScene]):
             return Turn(text=f"{capital(side)} picks a spell", round=number, side=side)
         text = f"Round {number}" + (f" of {last}" if (last := scene.format.rounds) else "")
         if squad := scene.active:
-            text += f": {squad.name}"
-            return Turn(text=text, round=number, side=squad.side, models=(squad.id,))
+            return Turn(
+                text=f"{text}: {squad.name}",
+                round=number,
+                side=squad.side,
+                models=(squad.id,),
+                shows_reach=not scene.is_solo(squad.side),
+            )
         return Turn(text=text, round=number)
 
     def card(self, state: DuelState, model: str) -> Card:
@@ -152,7 +157,7 @@ class Duel(StepGame[DuelState, DuelScene]):
         sheet = scene.sheet(found)
         meters = [Meter(name="creatures", value=scene.count(found), most=sheet.full_health)]
         if "defend" not in sheet.spent.boosts:
-            meters.append(Meter(name="initiative", value=sheet.initiative))
+            meters.append(Meter(name="init.", value=sheet.initiative))
         spells = (
             f"shoots {one.title}" if one.kind == "strike" else f"{one.title} ({hands.deed(one)})"
             for one in scene.spells_on(found)

@@ -52,7 +52,8 @@ def _token_offers(scene: DuelScene, picker: str, viewer: str | None) -> Iterator
         step = {"do": "draft", "side": picker}
         yield Offer(label="Pick a token", step=step, blanks=(blank,), side=picker)
     label = "Draw all the rest blind" if drafting else "Draw spells"
-    yield Offer(label=label, step={"do": "draw"}, group="Skip the picking" * drafting)
+    hint = "Tokens are picked on each side's own page." * drafting
+    yield Offer(label=label, step={"do": "draw"}, hint=hint, group="Skip the picking" * drafting)
 
 
 def _turn_offers(scene: DuelScene, model: Model, viewer: str | None) -> Iterator[Offer]:
@@ -67,7 +68,7 @@ def _turn_offers(scene: DuelScene, model: Model, viewer: str | None) -> Iterator
     steps = scene.stat(model, "move")
     if not scene.spent(model).moved and len(routes(scene, model, steps)) > 1:
         where = spot_blank(scene, model, "Where to?", most=steps)
-        yield offer(model, "Move", "move", where, hint=f"Up to {counted(steps, 'step')}.")
+        yield offer(model, "Move", "move", where, hint=f"Up to {counted(steps, 'step')}")
     yield offer(model, "End turn", "end-turn")
     yield from _boost_offers(scene, model)
     if viewer == model.side and passes(scene, casting.require_can_read, model):
@@ -99,18 +100,24 @@ def _boost_offers(scene: DuelScene, model: Model) -> Iterator[Offer]:
         if not passes(scene, boosts.require_can_boost, model, name):
             continue
         changes = dict(sorted(scene.boost_effect(name).items(), key=lambda pair: -pair[1]))
-        label = f"{capital(name)}: {hands.changes_told(changes).replace(' and', ',')}"
+        label, hint = capital(name), hands.changes_told(changes).replace(" and", ",")
         if name == "onslaught" and not scene.engaged(model):
             continue
         if name != "intercept":
-            yield offer(model, label, "boost", boost=name)
+            yield offer(
+                model,
+                label,
+                "boost",
+                hint=hint + ", ends turn" * (name == "defend"),
+                boost=name,
+            )
         elif others := boosts.neighbours(scene, model):
             choices = tuple(
                 Option(label=f"{one.name} ({scene.initiative(one)})", value=one.id)
                 for one in others
             )
             whom = Blank(key="target", kind="model", prompt="Swap with whom?", options=choices)
-            hint = "It swaps initiative with a squad next to it in the order, and its turn ends."
+            hint = f"Swap initiative, {hint}, ends turn"
             yield offer(model, label, "boost", whom, hint=hint, boost=name)
 
 

@@ -28,7 +28,7 @@ def setup_offers(scene: DuelScene) -> Iterator[Offer]:
     for side in scene.sides:
         # The solo opponent has no page of its own, so anybody builds its army.
         keys = {"side": None if scene.is_solo(side) else side}
-        group = f"{capital(side)}'s army: {armies.purse_told(scene, side)}"
+        group = f"{capital(side)}'s army"
         yield from (one.model_copy(update=keys | {"group": group}) for one in _army(scene, side))
         for model in scene.army(side):
             own = [
@@ -86,7 +86,7 @@ def _army(scene: DuelScene, side: str) -> Iterator[Offer]:
                 label=f"Recruit {capital(spoken(race))}",
                 step={"do": "recruit", "side": side},
                 blanks=(which,) if form.full else (which, _HOW_MANY),
-                hint=f"{capital(money(left))} left to spend." if limit else "",
+                hint=f"Spent: {armies.purse_told(scene, side)}.",
             )
     if races and not limit:
         options = tuple(

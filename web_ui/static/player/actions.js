@@ -63,32 +63,44 @@ function overview(desk) {
   const ready = view.models.filter(({ id }) =>
     desk.offers.some(({ kind, step }) => kind === "play" && step.model === id),
   );
-  const { side } = view.turn;
+  const { side, models } = view.turn;
+  const acting = models.length === 1 && !view.asked && ready.find(({ id }) => id === models[0]);
   const theirs = !ready.length && side && view.seat.side && side !== view.seat.side;
   return panel(
-    words.title,
+    acting ? capital(acting.name) : words.title,
     "overview",
-    h(
-      "p.quiet",
-      null,
-      !view.seat.may_act
-        ? words.watching
-        : theirs
-          ? words.waitingFor(capital(side))
-          : words.pickModel,
-    ),
+    acting
+      ? deeds(
+          desk,
+          desk.offers.filter(({ step }) => step.model === acting.id),
+        )
+      : h(
+          "p.quiet",
+          null,
+          !view.seat.may_act
+            ? words.watching
+            : theirs
+              ? words.waitingFor(capital(side))
+              : words.pickModel,
+        ),
     h(
       "div.buttons.chips",
       null,
       ready
-        .filter(({ id, on_table }) => !on_table || view.turn.models.includes(id))
+        .filter(({ id, on_table }) => !on_table || (!acting && models.includes(id)))
         .map((model) =>
           button([badge(view, model.side), capital(model.name)], () => desk.select(model.id)),
         ),
     ),
     // A thumb that has just given a roll must not land on "End turn".
-    !view.asked &&
-      h("div.buttons.fill", null, offered(desk, general, "play", { class: "primary" })),
+    !view.asked && [
+      h(
+        "div.buttons.fill",
+        null,
+        offered(desk, general.filter(loose), "play", { class: "primary" }),
+      ),
+      folded(desk, general),
+    ],
     drawer(
       words.tools,
       h("div.buttons.fill", null, [
@@ -139,12 +151,7 @@ function card(desk, model) {
       model.meters.map((each, index) => meter(view, each, index)),
     ),
     stats(view, model),
-    h(
-      "div.buttons.fill",
-      null,
-      own.filter(({ kind }) => kind === "play").map((offer) => explained(desk, offer)),
-      offered(desk, own, "tool"),
-    ),
+    deeds(desk, own, offered(desk, own, "tool")),
     misread(desk, model.id),
     corrections.length > 0 && drawer(words.corrections, h("div.buttons.fill", null, corrections)),
   );
@@ -154,7 +161,9 @@ function card(desk, model) {
 function stats(view, { stats = {}, meters }) {
   const shown = Object.entries(stats).filter(
     ([name, value]) =>
-      value && typeof value !== "object" && !meters.some((each) => name.startsWith(each.name)),
+      value &&
+      typeof value !== "object" &&
+      !meters.some((each) => name === "health" || name.startsWith(each.name)),
   );
   // Off a grid, how far a model moves is the one stat that every game gives in millimetres.
   const read = (/** @type {string} */ name, /** @type {unknown} */ value) =>
@@ -182,6 +191,33 @@ function offered(desk, offers, kind, props) {
         ...props,
       }),
     );
+}
+
+/** @param {Offer} offer */
+function loose({ kind, group }) {
+  return kind === "play" && !group;
+}
+
+/** What one model may do. @param {Desk} desk @param {Offer[]} offers @param {Content} [more] */
+function deeds(desk, offers, more) {
+  const buttons = offers.filter(loose).map((offer) => explained(desk, offer));
+  return [h("div.buttons.fill", null, buttons, more), folded(desk, offers)];
+}
+
+/** A drawer for each group of offers. @param {Desk} desk @param {Offer[]} offers */
+function folded(desk, offers) {
+  const titles = new Set(offers.flatMap(({ group }) => group || []));
+  return [...titles].map((title) => {
+    const members = offers.filter(({ group }) => group === title);
+    return drawer(
+      title,
+      h(
+        "div.buttons.fill",
+        null,
+        members.map((offer) => explained(desk, offer)),
+      ),
+    );
+  });
 }
 
 /** A phone has no tooltips, and a spell is chosen by what it costs and does. @param {Desk} desk @param {Offer} offer */

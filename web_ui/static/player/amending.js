@@ -9,6 +9,7 @@ import { text } from "../text.js";
 
 const words = text.amend;
 const RULINGS_IN_A_VIEW = 40;
+const MOST_LATEST = 4;
 
 /** @param {Desk} desk */
 export function logPanel(desk) {
@@ -22,14 +23,15 @@ export function logPanel(desk) {
   );
 }
 
-/** The newest alone, where there is no room for more. @param {Desk} desk */
+/** What a player last did, and what the game has done by itself since, where there is no room for more. @param {Desk} desk */
 export function latestPanel(desk) {
-  const latest = desk.view.rulings.slice(-1);
+  const latest = desk.view.rulings.slice(-MOST_LATEST);
+  while (latest.slice(1).some(({ due }) => !due)) latest.shift();
   return (
     latest.length > 0 &&
     h(
       "div.panel.latest",
-      { key: "latest", "aria-live": "polite" },
+      { key: "latest", "aria-live": "polite", tabindex: 0 },
       rulingList(desk.view, latest, (ruling) => amends(desk, ruling)),
     )
   );
