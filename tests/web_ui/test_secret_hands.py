@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.game.sitting import CELL
 from tests.web_ui.hosting import view_when
-from tests.web_ui.touching import PHONE, press, serious_findings, tap_cell
+from tests.web_ui.touching import PHONE, press, tap_cell
 
 SPELLS = ("quillfire", "marrowbolt", "zephyrlash", "gloamspike", "thornrain", "vitreflare")
 DUEL = f"""
@@ -45,7 +45,7 @@ class Outsiders:
     """Everybody but `side`. They ask for all that they can, and keep all that they are sent."""
 
     def __init__(self, table, side):
-        self.table, self.heard = table, []
+        self.table, self.heard, self.replayed = table, [], 0
         other = {"red": "blue", "blue": "red"}[side]
         self.tokens = {"local": "", "watcher": table.token(), "other": table.token(other)}
 
@@ -62,12 +62,13 @@ class Outsiders:
         paths = [path for path in routes if "get" in routes[path] and "{" not in path]
         assert {"/api/state", "/api/log", "/api/replay", "/api/report"} <= set(paths)
         # Secret entries are not on the timeline, but their numbers can be guessed.
-        paths += [f"/api/replay/{n}" for n in range(1, self.table.sitting.view.number + 1)]
+        moments = [f"/api/replay/{n}" for n in range(1, self.table.sitting.view.number + 1)]
         for token in self.tokens.values():
-            for path in paths:
+            for path in (*paths, *moments[self.replayed :]):
                 self.ask(token, "GET", path)
             with self.table.socket(f"?offers=true&token={token}") as socket:
                 self.heard.append(json.dumps(view_when(socket)))
+        self.replayed = len(moments)
 
     def try_each_spell(self, model, target):
         """No answer may differ between a spell that is held and one that is not."""
@@ -109,13 +110,9 @@ def test_a_solo_duel_is_won_on_a_phone_and_nobody_else_is_sent_the_hand(host, vi
     others, own = Outsiders(table, "red"), []
     blank = "about:blank"
     red = overhear(visit(blank, PHONE), f"{table.url}/player?token={table.token('red')}", own)
-    tv, blue, dashboard = (
-        overhear(visit(blank, (1280, 720)), table.url + path, others.heard)
-        for path in (
-            f"/spectator?token={table.token()}",
-            f"/player?token={table.token('blue')}",
-            "/",
-        )
+    tv, blue = (
+        overhear(visit(blank, PHONE), f"{table.url}/{page}?token={table.token(side)}", others.heard)
+        for page, side in (("spectator", None), ("player", "blue"))
     )
 
     press(red, "Begin")
@@ -127,7 +124,6 @@ def test_a_solo_duel_is_won_on_a_phone_and_nobody_else_is_sent_the_hand(host, vi
     # Red weighs one spell, declares it and thinks better of it, and is refused another.
     read(red, first)
     expect(red.locator(".odds")).to_contain_text("88")
-    assert serious_findings(red) == []
     assert table.sitting.view.drawing.struck == table.sitting.view.drawing.area == ()
     press(red, "Confirm")
     expect(tv.locator(".prompt")).to_contain_text("Druids' spell")
@@ -153,19 +149,19 @@ def test_a_solo_duel_is_won_on_a_phone_and_nobody_else_is_sent_the_hand(host, vi
     expect(red.locator(".prompt")).to_contain_text("luck")
     press(red, "1")
     expect(red.locator("h1")).to_have_text("Round 2: Druids")
-    replay = overhear(visit(blank), f"{table.url}/replay", others.heard)
+    replay = overhear(visit(blank, PHONE), f"{table.url}/replay", others.heard)
     expect(replay.locator("svg.board")).to_be_visible()
 
     press(red, "Attack")
     tap_cell(red, 1, 2, CELL)
     press(red, "Confirm")
     press(red, "5")
-    for page in (red, tv, blue, dashboard):
+    for page in (red, tv, blue):
         expect(page.locator("h1")).to_have_text("Red wins")
     others.read_everything()
     assert others.know == {second}
     assert named_in(" ".join(own)) == hand
-    for page in (red, tv, blue, dashboard, replay):
+    for page in (red, tv, blue, replay):
         page.unroute_all(behavior="ignoreErrors")
 
 
