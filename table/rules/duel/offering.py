@@ -11,7 +11,7 @@ from table.rules.duel.routes import routes
 from table.rules.duel.scene import DuelScene
 from table.rules.engine.hearing import passes
 from table.rules.engine.offering import model_blank, offer, spot_blank, tool
-from table.rules.engine.words import capital, cell_name, counted, spoken
+from table.rules.engine.words import capital, counted, spoken
 from table.rules.offers import Blank, Offer
 from table.rules.outcomes import Option
 from table.rules.state import Model
@@ -135,12 +135,10 @@ def _spell_offers(scene: DuelScene, model: Model, spell: Spell) -> Iterator[Offe
 
     friends = [one for one in scene.order if one.side == model.side]
     if spell.summon:
-        cells = casting.free_cells_beside(scene, model)
-        choices = tuple(Option(label=capital(cell_name(cell)), value=list(cell)) for cell in cells)
-        blank = Blank(key="cell", kind="pick", prompt="Where does it appear?", options=choices)
+        blank = spot_blank(scene, model, "In which cell next to it?", most=1)
     else:
         blank = _whom("On whom?", map(odds_on, _sensible_targets(scene, model, spell)))
-    if blank.options:
+    if casting.free_cells_beside(scene, model) if spell.summon else blank.options:
         yield offer(model, spell.title, "cast", blank, hint=hint, spell=spell.id)
     if spell.kind == "strike" and (mages := [one for one in friends if scene.has(one, "mage")]):
         blank = _whom("On which mages?", (odds_on(one, imbue=True) for one in mages))

@@ -4,6 +4,7 @@ import random
 from pathlib import Path
 
 from table.board.reading import parse_toml
+from table.rules.duel.casting import free_cells_beside
 from table.rules.games import game_from
 from table.rules.starter import starter_file
 from tests.rules.player import RandomPlayer, resolve
@@ -73,3 +74,9 @@ class Duellist(RandomPlayer):
         turn = self.game.turn(state)
         offers = self.game.offers(state, turn.side)
         return [one for one in offers if not turn.deploying or one.step["do"] == "begin"]
+
+    def spot(self, state, offer, blank):
+        if offer.step["do"] != "cast":
+            return super().spot(state, offer, blank)
+        scene = self.game.scene(state)
+        return list(self.chance.choice(free_cells_beside(scene, scene.model(offer.step["model"]))))

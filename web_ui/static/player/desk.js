@@ -60,8 +60,15 @@ export class Desk {
   follow(view, link) {
     if (this.earlier.length) this.earlier = this.rulings;
     if (link !== this.link) this.notice = "";
+    const acts = (/** @type {View} */ { turn }) => turn.models.some((id) => id === this.selected);
+    const turnPassed = acts(this.view) && !acts(view);
     this.view = faced(view);
     this.link = link;
+    // A card closes when its model's turn has passed, or the model has left the game.
+    if (this.selected && (turnPassed || !this.model)) {
+      this.selected = null;
+      this.notice = "";
+    }
     if (this.draft && !this.draft.renew(view)) this.draft = null;
     this.#changed();
   }
@@ -128,11 +135,15 @@ export class Desk {
     return offers.length === 1 ? offers[0] : undefined;
   }
 
-  /** With no camera, a tap within the selected model's reach begins its move. @param {Point} point */
+  /** With no camera, a tap within the selected or acting model's reach begins its move. @param {Point} point */
   #moveTo(point) {
-    const { view, model, preview } = this;
-    if (!model || view.camera.state !== "none") return undefined;
-    if (!view.turn.deploying && !contains(preview?.reach ?? [], point)) return undefined;
+    const { view, preview } = this;
+    const { models, shows_reach } = view.turn;
+    const model = this.model ?? (shows_reach && models.length === 1 && modelOf(view, models[0]));
+    if (!model || view.camera.state !== "none" || (!this.model && view.asked)) return undefined;
+    const lit = view.glows.find(({ meaning }) => meaning === "reach");
+    const reach = this.model ? preview?.reach : lit?.outlines;
+    if (!view.turn.deploying && !contains(reach ?? [], point)) return undefined;
     return this.offers.find(
       ({ kind, step, blanks }) =>
         kind === "play" &&
@@ -203,7 +214,9 @@ export class Desk {
     this.#aimed = aimed;
     this.preview = null;
     this.#aiming = this.attempt(async () => {
-      const preview = await request("POST", "/api/aim", aim ?? {});
+      const preview = await request("POST", "/api/aim", aim ?? {}).catch((error) => {
+        if (aimed === this.#aimed) throw error;
+      });
       if (aimed === this.#aimed) this.preview = preview;
     });
   }
