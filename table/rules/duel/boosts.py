@@ -52,7 +52,7 @@ def boost(hearing: DuelHearing, step: Boost) -> Json:
     model = scene.model(step.model)
     require_can_boost(hearing, model, step.boost)
     if step.boost != "intercept":
-        take_boost(hearing, model, step.boost, _DEEDS[step.boost])
+        hearing.say(take_boost(hearing, model, step.boost, _DEEDS[step.boost]))
         return {}
     if step.target is None:
         raise BadStep("name the squad to swap initiative with", "target")
@@ -62,17 +62,18 @@ def boost(hearing: DuelHearing, step: Boost) -> Json:
         hearing.refuse("not-next", text)
     swap_initiative(hearing, model, target)
     numbers = f"takes initiative {scene.initiative(target)} for its {scene.initiative(model)}"
-    take_boost(hearing, model, "intercept", f"intercepts {target.name} and {numbers}")
+    hearing.say(take_boost(hearing, model, "intercept", f"intercepts {target.name} and {numbers}"))
     return {}
 
 
-def take_boost(hearing: DuelHearing, model: Model, name: str, deed: str) -> None:
+def take_boost(hearing: DuelHearing, model: Model, name: str, deed: str) -> str:
+    """Gives the sentence that tells of it."""
     spent = hearing.scene.spent(model)
     spend(hearing, model, boosts=(*spent.boosts, name), over=spent.over or name in _ENDS_THE_TURN)
     after = hearing.scene
     changed = [stat for stat, change in after.boost_effect(name).items() if change]
     now = listed(f"{stat} {after.stat(model, stat)}" for stat in sorted(changed, reverse=True))
-    hearing.say(f"{model.name} {deed}" + f": {now} until the round ends" * bool(changed) + ".")
+    return f"{model.name} {deed}" + f": {now} until the round ends" * bool(changed) + "."
 
 
 def swap_initiative(hearing: DuelHearing, one: Model, other: Model) -> None:

@@ -75,8 +75,8 @@ def cast(hearing: DuelHearing, step: Cast) -> Json:
     hearing.say(f"{model.name} reads {spell.title}{aimed}: {working} {verdict} the {test} needed.")
     _give_up_token(hearing, model.side, spell, success)
     spend(hearing, model, over=True)
-    if not scene.has(model, "mage"):
-        take_boost(hearing, model, "read", "is no mage")
+    # Paid first, since a strike may catch its own reader.
+    cost = None if scene.has(model, "mage") else take_boost(hearing, model, "read", "is no mage")
     if target.id != model.id:
         hearing.draw(line=(model.at, target.at))
 
@@ -87,6 +87,8 @@ def cast(hearing: DuelHearing, step: Cast) -> Json:
         killed = fighting.hit(hearing, fighting.aim(hearing, target, spell), total, spell)
     elif success:
         (_dispel if spell.kind == "neutral" else _lay)(hearing, target, spell)
+    if cost:
+        hearing.say(cost)
     return {"total": total, "success": success, "killed": killed}
 
 

@@ -57,13 +57,13 @@ def solo(hearing: DuelHearing, step: ModelStep) -> Json:
     facts = _shown(hearing, model, made)
     hearing.say(f"{model.name} {made.why}.")
     if made.march:
-        take_boost(hearing, model, "march", "marches")
+        hearing.say(take_boost(hearing, model, "march", "marches"))
     if made.route:
         arrive(hearing, scene.in_cell(model, made.route[-1]), len(made.route))
     for tie in ties:
         hearing.say(tie)
     if made.target is None:
-        take_boost(hearing, model, "defend", "defends")
+        hearing.say(take_boost(hearing, model, "defend", "defends"))
     elif made.action == "move":
         spend(hearing, model, over=True)
     else:
