@@ -135,7 +135,7 @@ interface Turn {
   round: number;
   side: string | null;
   models: string[];
-  shows_reach: boolean;
+  shows_reach?: boolean;
   over: boolean;
   winner: string | null;
   campaign: boolean;

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
@@ -128,6 +128,16 @@ class Creature(Character):
     count: Creatures = 1
     race: Word | None = None
     level: Level = 1
+
+    @model_validator(mode="before")
+    @classmethod
+    def _health_is_count(cls, data: Any) -> Any:
+        """Every game has `health`, and the set-up guide asks for it by that name."""
+        stats = data.get("stats") if isinstance(data, dict) else None
+        if not isinstance(stats, dict) or "health" not in stats:
+            return data
+        others = {name: value for name, value in stats.items() if name != "health"}
+        return data | {"stats": others, "count": stats["health"]}
 
 
 class DuelProfile(Creature, Profile):

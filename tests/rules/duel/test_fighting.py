@@ -162,3 +162,7 @@ def test_a_count_or_a_growing_stat_can_be_corrected():
 def test_a_fault_in_the_file_says_how_to_mend_it(squads, keys, mend):
     with pytest.raises(BadInput, match=mend):
         duel(*squads, **keys)
+
+
+def test_health_in_a_file_is_the_count():
+    assert duel(squad("a", 0, 0, health=3)).look("a")["count"] == 3
