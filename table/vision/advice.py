@@ -11,7 +11,7 @@ FEWEST_PIXELS_A_BASE = 16
 STEEPEST_TILT = 35
 
 
-def advise(table: TableFile, view: View, dark: bool) -> Iterator[str]:
+def advise(table: TableFile, view: View, dark: bool = False) -> Iterator[str]:
     camera = view.camera
     if dark:
         yield "The camera cannot make out the board. Check the light, the lens and where it points."

@@ -33,7 +33,9 @@ _DUE = 3.5  # is due at that very place,
 _MOVED = 3.0  # has left its place,
 _MISSED = -1.25  # vanished just now, or into hiding,
 _STRANGER = -2.0  # has never been seen,
-_RETURNED = -2.5  # or was taken off the board.
+_RETURNED = -3.0  # or was taken off the board.
+_LARGE = 12.5, 20.0
+"""Radii over which a return gains one more: dice and tokens seldom pass for a large base."""
 
 _UNCHARTED = -1.0
 _STILL_THERE = 3.0
@@ -153,4 +155,6 @@ def _roaming_odds(miniature: Miniature, place: Place) -> float:
         return _MOVED - min(far + far**2 / 16, 2 + far / 2)
     if miniature.hidden or miniature.searches:
         return _MISSED - min(far, 0.5 + far / 4)
-    return (_RETURNED if miniature.is_learnt else _STRANGER) - far / 20
+    if not miniature.is_learnt:
+        return _STRANGER - far / 20
+    return _RETURNED + float(np.interp(miniature.figure.radius, _LARGE, (0, 1))) - far / 20

@@ -1,8 +1,8 @@
 """The terrain as solids: what a miniature can stand on, and what hides it."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import shapely
@@ -25,6 +25,8 @@ class Solid:
 
     entry: TerrainEntry
     place: Place
+    # Not a cache for the module: two threads must never share one of Shapely's shapes.
+    _wider: dict[float, shapely.Polygon] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def top(self) -> float:
@@ -45,6 +47,11 @@ class Solid:
     @cached_property
     def shape(self) -> shapely.Polygon:
         return shapely.Polygon(self.outline)
+
+    def widened(self, by: float) -> shapely.Polygon:
+        if by not in self._wider:
+            self._wider[by] = self.shape.buffer(by, quad_segs=2)
+        return self._wider[by]
 
     def holds(self, points: Array) -> Array:
         return np.asarray(shapely.contains_xy(self.shape, points[..., 0], points[..., 1]))
@@ -77,7 +84,7 @@ class Relief:
                 borne |= solid.holds(points)
             elif solid.top > z and not solid.hollow:
                 room = max(radius - _SQUEEZE, 0) if solid.top > z + STEP else 0
-                free &= ~shapely.contains_xy(_widened(solid.shape, room), *points.T)
+                free &= ~shapely.contains_xy(solid.widened(room), *points.T)
         return np.asarray(self._view.sheet.holds(points) & borne & free)
 
     def heights_at(self, point: Array) -> list[float]:
@@ -92,10 +99,3 @@ class Relief:
 
     def _within(self, box: Box) -> Iterator[Solid]:
         return (solid for solid, around in self._boxes if not around.meet(box).empty)
-
-
-@lru_cache(maxsize=256)
-def _widened(shape: shapely.Polygon, by: float) -> shapely.Polygon:
-    wider = shape.buffer(by, quad_segs=2)
-    shapely.prepare(wider)
-    return wider

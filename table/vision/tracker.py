@@ -39,7 +39,8 @@ class Tracker:
     """Follows the pieces of one table. Use it from one thread at a time."""
 
     def __init__(self, table: TableFile, folder: Path, memory: bytes | None = None) -> None:
-        self._table = table
+        standing = tuple(piece for piece in table.terrain if not piece.drawn)
+        self._table = table = table.model_copy(update={"terrain": standing})
         self._mount = Mount(table, folder)
         self._pieces = (memory and saving.recall(memory, table, self._mount)) or Pieces(table)
         self._pace = Pace()
