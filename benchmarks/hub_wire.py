@@ -5,6 +5,7 @@ Run it from the checkout, on Linux or macOS: `uv run python -m benchmarks.hub_wi
 
 import os
 import random
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -46,7 +47,7 @@ class BadWire:
         self._computer.plug()
 
 
-def main(folder: Path) -> None:
+def main(folder: Path) -> int:
     thrown = random.Random(2).choices(range(1, 7), k=ROLLS)
     throws: list[Throw] = []
     with (
@@ -72,8 +73,9 @@ def main(folder: Path) -> None:
     heard = [throw.value for throw in throws]
     wrong = sum(a != b for a, b in zip(heard, thrown, strict=False))
     print(f"{ROLLS} thrown, {len(heard)} counted, {wrong} wrong, with {UNPLUGS} unplugs")
+    return int(heard != thrown)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+        sys.exit(main(Path(scratch)))
