@@ -13,7 +13,7 @@ from pathlib import Path
 from table.vision.pips import read_pips
 from table.vision.sources import read_picture
 
-FLOORS = {"dice-close": 0.97, "dice-tray": 0.75, "dice-colour": 0.65}
+FLOORS = {"dice-close": 0.97, "dice-tray": 0.82, "dice-colour": 0.74}
 """Just under what the reader does, so that a change for the worse fails."""
 
 

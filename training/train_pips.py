@@ -4,6 +4,8 @@ uv run --with torch python training/train_pips.py scenes /tmp/scenes.pickle
 uv run --with torch python training/train_pips.py finder /tmp/scenes.pickle
 uv run --with torch python training/train_pips.py reader /tmp/scenes.pickle
 uv run --with torch python training/train_pips.py refine /tmp/scenes.pickle
+
+This gives networks like the ones shipped, not the same bytes; `benchmarks/pips.py` scores them.
 """
 
 import argparse

@@ -64,6 +64,12 @@ def test_a_picture_of_nothing_has_no_dice(shape):
     assert read_pips(np.random.default_rng(0).integers(90, 130, shape, np.uint8)) == []
 
 
+def test_neither_the_tray_nor_a_marker_is_a_die():
+    top = Tabletop(TABLE, size=(720, 420))
+    top.throw([2, 3, 4, 5, 6])
+    assert sorted(die.value for die in read_pips(top.draw())) == [2, 3, 4, 5, 6]
+
+
 def test_a_die_with_no_pips_to_see_is_never_sure():
     image = np.full((120, 120), 190, np.uint8)
     image[48:72, 48:72] = 40

@@ -19,11 +19,11 @@ MOST_DICE = 200
 _SHRINK = 2**-0.5
 _WORTH_A_LOOK = 0.3
 _CLEAR_FACE = 0.3
-_IS_A_DIE = 0.85
+_IS_A_DIE = 0.8
 _SURE = 0.95
 _APART = 0.65
 """Two centres nearer than this share of a side are one die."""
-_LOOKS = [(45 * turn, (0.94, 1.06)[turn // 2 % 2]) for turn in range(8)]
+_LOOKS = [(45 * turn, (1.02, 1.12)[turn // 2 % 2]) for turn in range(8)]
 """Each die is read at these angles and sizes, and the readings are averaged."""
 
 
@@ -69,12 +69,19 @@ def read_pips(image: Image) -> list[PipDie]:
     levels = dict(_pyramid(image))
     finds = [find for zoom, level in levels.items() for find in finds_in(level, zoom)]
     readings = [_Reading(find, _read(levels, find)) for find in _distinct(finds)[:MOST_DICE]]
+    readings.sort(key=lambda reading: -reading.belief)
+    likely = [reading.die() for reading in readings if reading.belief > _IS_A_DIE]
     dice: list[PipDie] = []
-    for reading in sorted(readings, key=lambda reading: -reading.belief):
-        die = reading.die()
-        if reading.belief > _IS_A_DIE and all(_beside(die, other) for other in dice):
+    for die in likely:
+        if not _is_a_tray(die, likely) and all(_beside(die, other) for other in dice):
             dice.append(die)
     return sorted(_of_a_size(dice), key=lambda die: die.at[::-1])
+
+
+def _is_a_tray(die: PipDie, others: list[PipDie]) -> bool:
+    """A tray of dice looks like a die with pips. But no real pip has pips of its own."""
+    within = (other for other in others if other.side < die.side / 4 and not _beside(die, other))
+    return any(other.sure and other.value > 1 for other in within)
 
 
 def _beside(die: PipDie, other: PipDie) -> bool:
