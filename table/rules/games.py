@@ -16,6 +16,7 @@ GAMES = {
     "skirmish": "table.rules.mana.game:Skirmish",
     "open": "table.rules.open.game:OpenGame",
     "duel": "table.rules.duel.game:Duel",
+    "warband": "table.rules.warband.game:Warband",
 }
 """A game is imported only when it is played."""
 

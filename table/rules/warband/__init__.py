@@ -1,0 +1,1 @@
+"""Wizards and their warbands after treasure: free measurement, and one d20."""

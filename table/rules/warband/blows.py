@@ -1,0 +1,127 @@
+"""The arithmetic of melee and shots. Rulings and odds both come from here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from table.rules.engine.words import listed
+from table.rules.state import Model
+from table.rules.terrain.steps.harm import hurt
+from table.rules.warband.keys import D20, Options
+from table.rules.warband.scene import WarbandHearing, WarbandScene
+
+WOUND_PENALTY = 2
+HEROIC_FROM = 15
+
+
+@dataclass(frozen=True)
+class Stance:
+    """What one side of an opposed roll brings to it."""
+
+    name: str
+    terms: Mapping[str, int]
+    """Added to its die, each under the word for it."""
+    weapon: int = 0
+    armour: int = 0
+
+    def total(self, face: int) -> int:
+        return face + sum(self.terms.values())
+
+    def told(self, face: int) -> str:
+        """As "Thug rolls 15 + 2 fight = 17"."""
+        working = "".join(_term(by, why) for why, by in self.terms.items())
+        return f"{self.name} rolls {face}" + (f"{working} = {self.total(face)}" if working else "")
+
+
+def stance(scene: WarbandScene, model: Model, stat: str | None, **terms: int) -> Stance:
+    """A model's own roll: its stat, anything else that applies, and its wounds."""
+    stats = scene.stats(model)
+    terms = ({stat: int(stats[stat])} if stat else {}) | terms
+    terms["wounded"] = -WOUND_PENALTY * scene.is_wounded(model)
+    return Stance(model.name, terms, int(stats["weapon"]), int(stats["armour"]))
+
+
+@dataclass(frozen=True)
+class Blow:
+    total: int
+    weapon: int
+    armour: int
+    parried: int
+    doubled: bool
+
+    @property
+    def damage(self) -> int:
+        through = max(0, self.total + self.weapon - self.armour - self.parried)
+        return through * (2 if self.doubled else 1)
+
+    @property
+    def working(self) -> str:
+        terms = {"weapon": self.weapon, "armour": -self.armour, "heroic defence": -self.parried}
+        told = f"{self.total}" + "".join(_term(by, why) for why, by in terms.items())
+        return told + ", doubled" * self.doubled
+
+
+@dataclass(frozen=True)
+class Clash:
+    """An opposed roll, with both dice down."""
+
+    options: Options
+    first: Stance
+    second: Stance
+    faces: tuple[int, int]
+
+    @property
+    def lead(self) -> int:
+        """Above 0 if the first wins, and 0 on a tie."""
+        twenties = [self.options.critical and face == D20 for face in self.faces]
+        totals = self.first.total(self.faces[0]), self.second.total(self.faces[1])
+        return twenties[0] - twenties[1] or totals[0] - totals[1]
+
+    @property
+    def blow(self) -> Blow:
+        """The first's, if it lands."""
+        own, other = self.faces
+        heroic = self.options.heroic and other >= HEROIC_FROM
+        return Blow(
+            total=self.first.total(own),
+            weapon=self.first.weapon,
+            armour=self.second.armour,
+            parried=(other - HEROIC_FROM) // 2 + 1 if heroic else 0,
+            doubled=self.options.critical and own == D20,
+        )
+
+    @property
+    def reversed(self) -> "Clash":
+        return Clash(self.options, self.second, self.first, (self.faces[1], self.faces[0]))
+
+    @property
+    def shot_damage(self) -> int:
+        return self.blow.damage if self.lead > 0 else 0
+
+    @property
+    def melee_damage(self) -> int:
+        return self.blow.damage if self.lead >= 0 else 0
+
+    @property
+    def told(self) -> str:
+        rolls = listed([self.first.told(self.faces[0]), self.second.told(self.faces[1])])
+        outright = self.options.critical and self.faces.count(D20) == 1
+        return rolls + "; a natural 20 wins outright" * outright
+
+
+def land(hearing: WarbandHearing, blow: Blow, victim: Model) -> None:
+    if blow.damage:
+        hurt(hearing, victim, blow.damage, f"({blow.working})")
+    else:
+        hearing.upshot(victim, "takes nothing")
+        hearing.say(f"{victim.name} takes nothing ({blow.working}).")
+
+
+def credit_kills(hearing: WarbandHearing, killer: Model, *victims: Model) -> None:
+    """Experience is counted from these."""
+    for victim in victims:
+        if victim.id in hearing.killed and victim.side != killer.side:
+            hearing.note(victim, slain_by=killer.id)
+
+
+def _term(by: int, why: str) -> str:
+    return f" {'+' if by > 0 else '-'} {abs(by)} {why}" if by else ""

@@ -1,0 +1,171 @@
+"""Warbands as a game."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import ClassVar
+
+from table.board.fields import Json, Point
+from table.rules.engine.hearing import Hearing, passes
+from table.rules.engine.scene import Turns
+from table.rules.engine.step_game import Rule
+from table.rules.engine.words import spoken
+from table.rules.game import Tally
+from table.rules.offers import Card, Meter, Objective, Offer, Reading, Turn
+from table.rules.state import Model
+from table.rules.terrain.game import TerrainGame
+from table.rules.terrain.readings import forgiven
+from table.rules.terrain.steps import TERRAIN_RULES
+from table.rules.terrain.steps.moving import Allowance
+from table.rules.warband import (
+    casting,
+    chances,
+    creatures,
+    endings,
+    fighting,
+    marching,
+    offering,
+    phases,
+    shooting,
+    treasure,
+)
+from table.rules.warband.keys import WarbandBook, WarbandTable
+from table.rules.warband.scene import WarbandScene
+from table.rules.warband.state import Treasure, WarbandState, new_sheet
+
+
+class Warband(TerrainGame[WarbandState, WarbandScene]):
+    about = "Wizards and their soldiers after treasure, in inches with a d20. It has a campaign."
+    table_type = WarbandTable
+    book_type = WarbandBook
+    state_type = WarbandState
+    stock = ("terrain/stock.toml", "warband/stock.toml")
+    starters = "warband/starters.toml"
+    rules: ClassVar[dict[str, Rule]] = {
+        **TERRAIN_RULES,
+        "initiative": phases.initiative,
+        "next-turn": phases.next_turn,
+        "move": marching.move,
+        "approach": marching.approach,
+        "leave": marching.leave,
+        "climb": marching.climb,
+        "fall": marching.fall,
+        "pathway": marching.pathway,
+        "breach": marching.breach,
+        "dismantle": marching.dismantle,
+        "attack": fighting.attack,
+        "storm": fighting.storm,
+        "push": fighting.push,
+        "shoot": shooting.shoot,
+        "cast": casting.cast,
+        "pick-up": treasure.pick_up,
+        "drop": treasure.drop,
+        "place-treasure": treasure.place_treasure,
+        "prowl": creatures.prowl,
+        "encounter": creatures.encounter,
+        "result": endings.result,
+        "declare": endings.declare,
+        "concede": endings.concede,
+        "recover": endings.recover,
+    }
+
+    table: WarbandTable
+
+    def start(self) -> WarbandState:
+        return WarbandState(
+            models=self.first_models(),
+            terrain=self.first_terrain(),
+            sheets={entry.id: new_sheet(self.table, entry) for entry in self.table.model},
+            treasure={entry.id: Treasure(at=entry.at) for entry in self.table.treasure},
+            turns=Turns(deploying=self.table.turns),
+        )
+
+    def stage(self, state: WarbandState) -> WarbandScene:
+        return WarbandScene(self.table, state, self.layouts)
+
+    def conclude(self, hearing: Hearing[WarbandScene], before: WarbandScene) -> None:
+        treasure.drop_from_the_lost(hearing)
+        endings.look_for_the_end(hearing, before)
+
+    def allowance(self, scene: WarbandScene, model: Model) -> Allowance | None:
+        free = passes(scene, marching.require_can_move, model)
+        return Allowance(scene.stride(model)) if free else None
+
+    def play_offers(self, scene: WarbandScene) -> Iterator[Offer]:
+        return offering.play_offers(scene)
+
+    def offers(self, state: WarbandState, side: str | None) -> tuple[Offer, ...]:
+        return (*super().offers(state, side), *offering.side_offers(self.scene(state)))
+
+    def due(self, state: WarbandState) -> Json | None:
+        return phases.due(self.scene(state))
+
+    def chances(self, state: WarbandState, step: Json) -> Tally | None:
+        return chances.chances(self.scene(state), step)
+
+    def objectives(self, state: WarbandState) -> tuple[Objective, ...]:
+        return tuple(treasure.objectives(self.scene(state)))
+
+    def turn(self, state: WarbandState) -> Turn:
+        scene, turns = self.scene(state), state.turns
+        ending = endings.ending_of(scene)
+        acting = phases.acting(scene) if self.table.turns else []
+        return Turn(
+            text=endings.ending_told(ending) if ending else phases.banner(scene),
+            deploying=turns.deploying,
+            round=turns.round,
+            side=None if ending else turns.side,
+            models=tuple(model.id for model in acting if scene.actions_left(model)),
+            over=ending is not None,
+            winner=ending.winner if ending else None,
+            campaign=self.table.campaign is not None,
+        )
+
+    def card(self, state: WarbandState, model: str) -> Card:
+        card, scene = super().card(state, model), self.scene(state)
+        found = scene.model(model)
+        sheet = scene.sheet(found)
+        left = scene.actions_left(found) if found.on_table and not sheet.spent.done else 0
+        held = scene.carried.get(found.id)
+        doings = {
+            sheet.role: sheet.role != "soldier" and sheet.role not in found.name.casefold(),
+            f"carries the {scene.treasure_name(held or '')}": held,
+            "wounded": scene.is_wounded(found),
+            "has got away": sheet.escaped and found.away,
+        }
+        notes = (*card.notes, *sheet.items, *(words for words, on in doings.items() if on))
+        actions = Meter(name="actions", value=left, most=scene.stat(found, "actions"))
+        return Card(
+            z=card.z,
+            meters=(*card.meters, actions),
+            notes=tuple(note for note in notes if note != spoken(offering.MELEE_ONLY)),
+        )
+
+    def lifted(self, state: WarbandState, model: str) -> Json | None:
+        """A carrier that is taken off, within its moves of the edge, has left the board."""
+        scene = self.scene(state)
+        found = scene.model(model)
+        can_leave = scene.may_act(found) and marching.way_out(scene, found)
+        return {"do": "leave", "model": found.id} if can_leave else None
+
+    def readings(
+        self, state: WarbandState, model: str, at: Point, z: float, angle: float | None = None
+    ) -> tuple[Reading, ...]:
+        """One that has got away does not come back by being put down within the camera's sight."""
+        scene = self.scene(state)
+        found = scene.model(model)
+        gone = found.away and scene.sheet(found).escaped
+        return () if gone else super().readings(state, model, at, z, angle)
+
+    def ways(self, state: WarbandState, spot: Model) -> list[Reading]:
+        """A player who spends both actions on moving puts the model down only once."""
+        scene = self.scene(state)
+        model = scene.models[spot.id]
+        if (ways := super().ways(state, spot)) or not scene.may_act(model):
+            return ways
+        for there, moves in islice(
+            marching.stages(scene, model, forgiven(scene, spot).at), 1, None
+        ):
+            if rest := super().ways(there.state, spot):
+                steps = (one.model_dump(mode="json", exclude_defaults=True) for one in moves)
+                return [Reading(label="Ran", steps=(*steps, *rest[0].steps))]
+        return []

@@ -1,0 +1,250 @@
+"""Moves, and what the terrain's own steps cost a warband."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import shapely
+from shapely.ops import substring
+
+from table.board.fields import Json, Name, Point
+from table.board.shapes import base_shape
+from table.rules.engine.hearing import Hearing, passes
+from table.rules.engine.steps import Action, BadStep
+from table.rules.game import CAMERA_ERROR
+from table.rules.state import Model
+from table.rules.terrain.room import Search, nearest_spot
+from table.rules.terrain.routes import Mover
+from table.rules.terrain.steps import climbing, pathways, scenery
+from table.rules.terrain.steps.moving import Allowance, Move, walk
+from table.rules.terrain.steps.scenery import require_unengaged
+from table.rules.warband.scene import (
+    WarbandHearing,
+    WarbandScene,
+    require_action,
+    require_deed,
+    spend,
+    spend_deed,
+)
+from table.rules.warband.shooting import gap_to
+from table.rules.warband.treasure import secure, treasure_id
+
+SNUG = 1.0
+"""Millimetres. Well inside a touch, so that a base put there by eye still looks engaged."""
+_VERGE = 600.0
+"""Millimetres. Room for the largest base to stand wholly past the edge."""
+_STEP_BACK = 6.0
+_JUST_OFF = 0.5
+_GRAZE = 0.3
+"""A route rounds a corner by chords, which lie a little inside the true curve."""
+_MOST_STAGES = 6
+
+
+class Approach(Action):
+    target: Name | None = None
+    treasure: Name | None = None
+
+
+def require_can_move(hearing: WarbandHearing, model: Model) -> None:
+    require_action(hearing, model)
+    require_unengaged(hearing, model)
+
+
+def move(hearing: WarbandHearing, step: Move) -> Json:
+    scene = hearing.scene
+    model = scene.model(step.model)
+    require_can_move(hearing, model)
+    hearing.scene = heading_for(scene, model, step.to or (*step.path, model.at)[len(step.path) - 1])
+    leaving = hearing.scene is not scene
+    facts = walk(hearing, step, Allowance(scene.stride(model))).facts
+    hearing.scene = replace(hearing.scene, verge=0.0)
+    spend(hearing, model, moves=scene.spent(model).moves + 1)
+    if leaving and (model := hearing.scene.models[model.id]).alive:
+        secure(hearing, model)
+        facts["charging"] = False
+    return facts
+
+
+def heading_for(scene: WarbandScene, model: Model, to: Point) -> WarbandScene:
+    """The scene in which that move is made: a carrier on its way out meets no edge."""
+    beyond = scene.ground.board.distance(shapely.Point(to)) if model.id in scene.carried else 0
+    return replace(scene, verge=beyond + _VERGE) if beyond else scene
+
+
+def leave(hearing: WarbandHearing, step: Action) -> Json:
+    """Off the board by the shortest way, in as many moves as that takes."""
+    model = hearing.scene.model(step.model)
+    require_can_move(hearing, model)
+    if model.id not in hearing.scene.carried:
+        hearing.forbid("off-board", f"{model.name} carries no treasure, and may not leave.")
+    moves = way_out(hearing.scene, model)
+    if not moves:
+        hearing.forbid("too-far", f"{model.name} cannot reach the board's edge this round.")
+    return _march(hearing, moves)
+
+
+def way_out(scene: WarbandScene, model: Model) -> list[Move]:
+    """The moves that take a carrier off the board. None, if it cannot get there."""
+    if model.id not in scene.carried or not passes(scene, require_can_move, model):
+        return []
+    (x, y), (width, depth) = model.at, scene.table.board.size
+    exits = [
+        point
+        for aside in (0, -40, 40)
+        for point in (
+            (-_JUST_OFF, y + aside),
+            (width + _JUST_OFF, y + aside),
+            (x + aside, -_JUST_OFF),
+            (x + aside, depth + _JUST_OFF),
+        )
+    ]
+    for to in sorted(exits, key=lambda point: math.dist(point, model.at)):
+        if moves := _moves_to(scene, model, to):
+            return moves
+    return []
+
+
+def approach(hearing: WarbandHearing, step: Approach) -> Json:
+    """Into touch with a model or a treasure: no finger taps a screen to within 3 mm."""
+    scene = hearing.scene
+    model = scene.model(step.model)
+    if (step.target is None) == (step.treasure is None):
+        raise BadStep("give `target` or `treasure`, and not both", "target")
+    mark: Model | Point
+    if step.target:
+        mark = scene.model(step.target)
+        what = mark.name
+    else:
+        name = treasure_id(scene, step.treasure or "")
+        mark, what = scene.state.treasure[name].at, f"the {scene.treasure_name(name)}"
+    require_can_move(hearing, model)
+    moves = way_to(scene, model, mark)
+    if not moves:
+        hearing.forbid("too-far", f"{model.name} cannot get into touch with {what} this round.")
+    return _march(hearing, moves)
+
+
+def is_in_reach(scene: WarbandScene, model: Model, mark: Model | Point) -> bool:
+    """Whether it has moves enough to touch it, were nothing in the way, and does not already."""
+    touch = scene.table.house.touch
+    return touch < gap_to(model, mark) <= scene.range_left(model) + min(SNUG, touch)
+
+
+def way_to(scene: WarbandScene, model: Model, mark: Model | Point) -> list[Move]:
+    """The moves that take it into touch. None, if it is there or cannot get there."""
+    if not is_in_reach(scene, model, mark):
+        return []
+    spot = beside(scene, model, mark)
+    if spot is None or (isinstance(mark, Model) and not scene.are_engaged(spot, mark)):
+        return []
+    return _moves_to(scene, model, spot.at)
+
+
+def beside(scene: WarbandScene, model: Model, mark: Model | Point) -> Model | None:
+    """The nearest place on its own floor where it would touch."""
+    shape = (
+        base_shape(mark.base, mark.at, mark.angle)
+        if isinstance(mark, Model)
+        else shapely.Point(mark)
+    )
+    tether = shape, min(SNUG, scene.table.house.touch)
+    return nearest_spot(scene, model, Search(scene.floor(model), model.at, tether))
+
+
+def _moves_to(scene: WarbandScene, model: Model, to: Point) -> list[Move]:
+    last = Move(do="move", model=model.id, to=to)
+    ways = (
+        [*moves, last] for there, moves in stages(scene, model, to) if passes(there, move, last)
+    )
+    return next(ways, [])
+
+
+def _march(hearing: WarbandHearing, moves: Sequence[Move]) -> Json:
+    route: list[Point] = []
+    distance = 0.0
+    for one in moves:
+        distance += move(hearing, one)["distance"]
+        route += hearing.drawing.route[bool(route) :]
+    hearing.draw(route=route)
+    return {"distance": round(distance, 2)}
+
+
+def stages(
+    scene: WarbandScene, model: Model, to: Point
+) -> Iterator[tuple[WarbandScene, list[Move]]]:
+    """The scene now, and after each whole move towards a point that its actions could reach."""
+    moves: list[Move] = []
+    while model.on_table and math.dist(model.at, to) <= scene.range_left(model) + CAMERA_ERROR:
+        yield scene, moves
+        if scene.actions_left(model) < 2 or len(moves) == _MOST_STAGES:
+            return
+        route = route_to(scene, model, to, scene.range_left(model))
+        part, trial = farthest_along(scene, model, route, engaging=False), Hearing(scene)
+        if part is None or not passes(scene, require_can_move, model):
+            return
+        move(trial, part)
+        scene, moves = trial.scene, [*moves, part]
+        model = scene.models[model.id]
+
+
+def route_to(scene: WarbandScene, model: Model, to: Point, most: float | None) -> Sequence[Point]:
+    """The best route within `most`, or else the shortest. Empty if there is none."""
+    ground = heading_for(scene, model, to).ground
+    route = Mover(ground, scene.state.models, model).best_route(to, most, slack=_GRAZE)
+    return route.points if route else ()
+
+
+def farthest_along(
+    scene: WarbandScene, model: Model, route: Sequence[Point], *, engaging: bool
+) -> Move | None:
+    """The longest move that follows the route from its start."""
+    if len(route) < 2:
+        return None
+    line, allowance = shapely.LineString(route), Allowance(scene.stride(model))
+    length = min(line.length, scene.stride(model))
+    while length > CAMERA_ERROR:
+        path = [(x, y) for x, y in substring(line, 0, length).coords[1:]]
+        end = nearest_spot(scene, model, Search(scene.floor(model), path[-1], radius=_GRAZE))
+        if end and (engaging or not scene.engaged(end)):
+            step = Move(do="move", model=model.id, path=(*path[:-1], end.at), slack=_GRAZE)
+            if passes(scene, walk, step, allowance):
+                return step
+        length -= _STEP_BACK
+    return None
+
+
+def climb(hearing: WarbandHearing, step: climbing.Climb) -> Json:
+    _take_deed(hearing, step.model)
+    return climbing.climb(hearing, step)
+
+
+def dismantle(hearing: WarbandHearing, step: scenery.AtTerrain) -> Json:
+    _take_deed(hearing, step.model)
+    return scenery.dismantle(hearing, step)
+
+
+def breach(hearing: WarbandHearing, step: pathways.Breach) -> Json:
+    model = _take_deed(hearing, step.model)
+    facts = pathways.breach(hearing, step)
+    spend(hearing, model, storming=tuple(facts["targets"]))
+    return facts
+
+
+def pathway(hearing: WarbandHearing, step: pathways.TakePathway) -> Json:
+    spend(hearing, hearing.scene.model(step.model))
+    return pathways.pathway(hearing, step)
+
+
+def fall(hearing: WarbandHearing, step: climbing.Fall) -> Json:
+    """Jumping down is a move."""
+    model = hearing.scene.model(step.model)
+    require_can_move(hearing, model)
+    spend(hearing, model, moves=hearing.scene.spent(model).moves + 1)
+    return climbing.fall(hearing, step)
+
+
+def _take_deed(hearing: WarbandHearing, name: str) -> Model:
+    model = hearing.scene.model(name)
+    require_deed(hearing, model)
+    spend_deed(hearing, model)
+    return model

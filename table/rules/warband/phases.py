@@ -1,0 +1,158 @@
+"""The round: initiative, then wizards, apprentices, soldiers and creatures."""
+
+from collections.abc import Iterator
+
+from table.board.fields import Json
+from table.rules.engine.scene import Turns
+from table.rules.engine.steps import Step
+from table.rules.engine.turns import NextTurn, led_by, ranked, require_begun
+from table.rules.engine.words import capital, listed
+from table.rules.state import Model
+from table.rules.terrain.bases import PlacedBase
+from table.rules.warband.creatures import is_restless
+from table.rules.warband.keys import D20, Role
+from table.rules.warband.scene import MAGES, WarbandHearing, WarbandScene
+from table.rules.warband.state import PHASES, Spent
+
+
+def initiative(hearing: WarbandHearing, step: Step) -> Json:
+    scene = hearing.scene
+    require_begun(hearing)
+    if not scene.table.turns or not scene.in_the_field:
+        hearing.forbid("no-turns", "This game has no initiative.")
+    _require_going_on(hearing)
+    if scene.state.phase:
+        hearing.refuse("already-rolled", "This round's initiative is settled.")
+    order = ranked(hearing, scene.in_the_field, D20)
+    hearing.say(f"{order[0]} goes first in each phase.")
+    _open_round(hearing, tuple(order))
+    _hand_on(hearing, None)
+    return {"order": order}
+
+
+def next_turn(hearing: WarbandHearing, step: NextTurn) -> Json:
+    scene = hearing.scene
+    side = step.side and scene.side(step.side)
+    require_begun(hearing)
+    if not scene.table.turns:
+        _renew(hearing)
+        hearing.say(f"{capital(side)}'s turn begins." if side else "A new turn begins.")
+        return {}
+    _require_going_on(hearing)
+    if scene.state.phase is None and side is None:
+        hearing.forbid("not-your-turn", "It is nobody's turn yet: initiative comes first.")
+    if scene.state.phase:
+        _retire(hearing)
+        _hand_on(hearing, side)
+    if side and hearing.scene.state.phase is None:
+        # Naming a side with no turn left starts a round with that side first.
+        _open_round(hearing, led_by(side, scene.in_the_field))
+        _hand_on(hearing, None)
+    return {}
+
+
+def _require_going_on(hearing: WarbandHearing) -> None:
+    if hearing.scene.state.ending:
+        hearing.refuse("over", "The game is over.")
+
+
+def _renew(hearing: WarbandHearing) -> None:
+    sheets = hearing.scene.state.sheets.items()
+    hearing.update(sheets={name: one.model_copy(update={"spent": Spent()}) for name, one in sheets})
+
+
+def _open_round(hearing: WarbandHearing, order: tuple[str, ...]) -> None:
+    turns = Turns(round=max(1, hearing.scene.state.turns.round))
+    hearing.update(order=order, phase=None, turns=turns)
+
+
+def _retire(hearing: WarbandHearing) -> None:
+    """A soldier that did not join its mage still has its own phase."""
+    scene = hearing.scene
+    for model in acting(scene):
+        if scene.spent(model).stirred or scene.role(model) == scene.state.phase:
+            hearing.note(model, spent=scene.spent(model).model_copy(update={"done": True}))
+
+
+def _turns_to_come(scene: WarbandScene) -> Iterator[tuple[Role, str | None]]:
+    """Those in which there is somebody to act."""
+    state = scene.state
+    turns = [
+        (phase, side)
+        for phase in PHASES
+        for side in ((None,) if phase == "creature" else state.order)
+    ]
+    now = state.phase, state.turns.side
+    for phase, side in turns[turns.index(now) + 1 if now in turns else 0 :]:
+        if _waiting(scene, phase, side):
+            yield phase, side
+
+
+def _waiting(scene: WarbandScene, role: Role, side: str | None) -> list[Model]:
+    return [
+        one
+        for one in scene.on_table
+        if scene.role(one) == role and side in (None, one.side) and not scene.spent(one).done
+    ]
+
+
+def _hand_on(hearing: WarbandHearing, wanted: str | None) -> None:
+    scene, house = hearing.scene, hearing.scene.table.house
+    number = scene.state.turns.round
+    turns = (turn for turn in _turns_to_come(scene) if wanted in (None, turn[1]))
+    phase, side = next(turns, (None, None))
+    if phase is None:
+        _renew(hearing)
+        hearing.update(turns=Turns(round=number + 1), phase=None, escorts={})
+        hearing.say(f"Round {number} is over.")
+        return
+    mages = _waiting(scene, phase, side) if phase in MAGES else []
+    escorts = {
+        soldier.id: near
+        for soldier in _waiting(scene, "soldier", side)
+        if (near := _within(house.group_within, soldier, mages))
+    }
+    hearing.update(turns=Turns(round=number, side=side), phase=phase, escorts=escorts)
+    hearing.say(f"{banner(hearing.scene)}.")
+    if escorts:
+        some = f"Up to {house.group} of " * (len(escorts) > house.group)
+        hearing.say(f"{some}{listed(scene.models[one].name for one in escorts)} may act too.")
+
+
+def _within(length: float, soldier: Model, mages: list[Model]) -> tuple[str, ...]:
+    base = PlacedBase.of(soldier)
+    return tuple(mage.id for mage in mages if base.within(length, PlacedBase.of(mage)))
+
+
+def acting(scene: WarbandScene) -> list[Model]:
+    return [model for model in scene.on_table if scene.may_act(model)]
+
+
+def banner(scene: WarbandScene) -> str:
+    turns, phase = scene.state.turns, scene.state.phase
+    if turns.deploying or not scene.table.turns:
+        return "Deployment" if turns.deploying else "Free play"
+    now = (
+        f"{turns.side}'s {phase} phase"
+        if turns.side
+        else "the creatures"
+        if phase
+        else "initiative"
+    )
+    return f"Round {turns.round}: {now}"
+
+
+def due(scene: WarbandScene) -> Json | None:
+    state = scene.state
+    if state.turns.deploying or state.ending:
+        return None
+    if state.encounters:
+        return {"do": "encounter"}
+    if not scene.table.turns:
+        return None
+    if state.phase is None:
+        return {"do": "initiative"} if scene.in_the_field else None
+    if state.phase != "creature":
+        return None
+    restless = next((one for one in scene.on_table if is_restless(scene, one)), None)
+    return {"do": "prowl", "model": restless.id} if restless else {"do": "next-turn"}

@@ -1,0 +1,96 @@
+"""What a game of warbands remembers. This is stored in every saved game."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from pydantic import Field
+
+from table.board.fields import Frozen, Point
+from table.rules.terrain.game import sheet_keys
+from table.rules.terrain.scene import TerrainSheet, TerrainState
+from table.rules.warband.keys import Fighter, Role, WarbandBook, named
+
+USUAL_ACTIONS = 2
+PHASES: tuple[Role, ...] = ("wizard", "apprentice", "soldier", "creature")
+
+
+class Spent(Frozen):
+    """What a model has done this round."""
+
+    moves: int = 0
+    deeds: int = 0
+    """Actions other than moves."""
+    spells: int = 0
+    shot: bool = False
+    stirred: bool = False
+    """It has done something, if only what costs nothing."""
+    done: bool = False
+    storming: tuple[str, ...] = ()
+    """Whom its breach still lets it attack."""
+
+
+class WarbandSheet(TerrainSheet):
+    role: Role = "soldier"
+    spells: tuple[str, ...] | None = None
+    """None: it knows them all."""
+    improved: dict[str, int] = Field(default_factory=dict)
+    items: tuple[str, ...] = ()
+    effects: tuple[str, ...] = ()
+    spent: Spent = Spent()
+    spells_cast: int = 0
+    """Successfully, in the whole game."""
+    slain_by: str | None = None
+    escaped: bool = False
+    tried_to_transcend: bool = False
+
+
+class Treasure(Frozen):
+    at: Point
+    """Where it last lay."""
+    carrier: str | None = None
+    secured_by: str | None = None
+    found: bool = False
+
+
+class Ending(Frozen):
+    why: Literal[
+        "wiped-out", "conceded", "no-treasure", "deserted", "victory", "declared", "transcended"
+    ]
+    winner: str | None = None
+
+    @property
+    def has_spoils(self) -> bool:
+        """Whether the winner takes all the treasure still on the table."""
+        return self.why in ("wiped-out", "conceded")
+
+
+class WarbandState(TerrainState):
+    sheets: Mapping[str, WarbandSheet]
+    treasure: Mapping[str, Treasure] = Field(default_factory=dict)
+    order: tuple[str, ...] = ()
+    """This round's initiative."""
+    phase: Role | None = None
+    """None while a round waits for its initiative."""
+    escorts: Mapping[str, tuple[str, ...]] = Field(default_factory=dict)
+    """For each soldier that may act in a mage's phase, the mages that it began near."""
+    encounters: int = 0
+    """Creatures that have yet to enter."""
+    ending: Ending | None = None
+
+
+def new_sheet(book: WarbandBook, fighter: Fighter) -> WarbandSheet:
+    items = [named(book.item, name) for name in fighter.items]
+    stats = {"health": 1, "actions": USUAL_ACTIONS, **fighter.stats}
+    for name, change in (pair for item in items for pair in item.effect.items()):
+        stats[name] = stats.get(name, 0) + change
+    stats["health"] = max(stats["health"], min(1, fighter.stats.get("health", 1)))
+    spells = book.schools[fighter.school] if fighter.school else None
+    if fighter.spells is not None:
+        spells = tuple(named(book.spell, name).id for name in fighter.spells)
+    return WarbandSheet(
+        **sheet_keys(fighter.model_copy(update={"stats": stats})),
+        role=fighter.role,
+        spells=spells,
+        improved={named(book.spell, name).id: by for name, by in fighter.improved.items()},
+        items=tuple(item.title for item in items),
+    )

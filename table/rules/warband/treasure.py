@@ -1,0 +1,133 @@
+"""Picking treasure up, putting it down, and losing it."""
+
+from collections.abc import Iterator
+from itertools import chain, count
+from typing import Any
+
+from table.board.fields import Json, Name, Place, Point
+from table.rules.engine.steps import Action, Step, find
+from table.rules.offers import Objective
+from table.rules.state import Model
+from table.rules.terrain.bases import HAIR
+from table.rules.warband.keys import MOST_TREASURE
+from table.rules.warband.scene import WarbandHearing, WarbandScene, require_deed, spend_deed
+from table.rules.warband.shooting import gap_to
+from table.rules.warband.state import Treasure
+
+ENCOUNTER_FROM = 16
+_HOARD = ("idol", "chest", "urn", "casket", "reliquary", "crown", "torc", "horn")
+
+
+class Handle(Action):
+    treasure: Name
+
+
+class PlaceTreasure(Step):
+    treasure: Name | None = None
+    """Left out, a new one."""
+    to: Place
+
+
+def require_can_pick_up(hearing: WarbandHearing, model: Model, name: str) -> None:
+    scene = hearing.scene
+    treasure, title = scene.state.treasure[name], scene.treasure_name(name)
+    require_deed(hearing, model)
+    if held := scene.carried.get(model.id):
+        hearing.forbid("encumbered", f"{model.name} carries the {scene.treasure_name(held)}.")
+    if treasure.secured_by:
+        hearing.forbid("not-touching", f"The {title} has left the table.")
+    if treasure.carrier:
+        hearing.refuse("not-touching", f"{scene.models[treasure.carrier].name} has the {title}.")
+    elif (gap := gap_to(model, treasure.at)) > scene.table.house.touch + HAIR:
+        hearing.refuse("not-touching", f"{model.name} is {scene.length(gap)} from the {title}.")
+
+
+def pick_up(hearing: WarbandHearing, step: Handle) -> Json:
+    scene = hearing.scene
+    model, name = scene.model(step.model), treasure_id(scene, step.treasure)
+    require_can_pick_up(hearing, model, name)
+    spend_deed(hearing, model)
+    _change(hearing, name, carrier=model.id, found=True)
+    title = scene.treasure_name(name)
+    hearing.say(f"{model.name} picks up the {title}, and has half move and -1 fight.")
+    if scene.state.treasure[name].found or not scene.table.options.encounters:
+        return {"encounter": False}
+    [face] = hearing.roll([scene.die(model, f"for an encounter, on {ENCOUNTER_FROM} or more")])
+    encounter = face >= ENCOUNTER_FROM
+    hearing.update(encounters=scene.state.encounters + encounter)
+    upshot = "a creature is coming" if encounter else "nothing stirs"
+    hearing.say(f"An encounter needs {ENCOUNTER_FROM} or more, and the die shows {face}: {upshot}.")
+    return {"encounter": encounter}
+
+
+def drop(hearing: WarbandHearing, step: Handle) -> Json:
+    scene = hearing.scene
+    model, name = scene.model(step.model), treasure_id(scene, step.treasure)
+    require_deed(hearing, model)
+    if scene.carried.get(model.id) != name:
+        hearing.forbid(
+            "not-touching", f"{model.name} does not carry the {scene.treasure_name(name)}."
+        )
+    spend_deed(hearing, model)
+    _change(hearing, name, carrier=None, at=_on_board(scene, model.at))
+    hearing.say(f"{model.name} puts down the {scene.treasure_name(name)}.")
+    return {"encounter": False}
+
+
+def place_treasure(hearing: WarbandHearing, step: PlaceTreasure) -> Json:
+    scene = hearing.scene
+    treasure, at = scene.state.treasure, _on_board(scene, step.to)
+    if step.treasure:
+        name = treasure_id(scene, step.treasure)
+    elif len(treasure) >= MOST_TREASURE:
+        hearing.forbid("too-many", f"A game has at most {MOST_TREASURE} treasures.")
+    else:
+        names = chain(_HOARD, (f"treasure-{number}" for number in count(len(treasure) + 1)))
+        name = next(name for name in names if name not in treasure)
+        hearing.update(treasure={**treasure, name: Treasure(at=at)})
+    _change(hearing, name, at=at, carrier=None, secured_by=None)
+    across, up = map(scene.length, at)
+    hearing.say(f"The {scene.treasure_name(name)} lies {across} across and {up} up.")
+    return {}
+
+
+def secure(hearing: WarbandHearing, model: Model) -> None:
+    name = hearing.scene.carried[model.id]
+    _change(hearing, name, carrier=None, secured_by=model.side)
+    hearing.put(model, away=True)
+    hearing.note(model, escaped=True)
+    title = hearing.scene.treasure_name(name)
+    hearing.say(f"{model.name} leaves the board, and {model.side} secures the {title}.")
+
+
+def drop_from_the_lost(hearing: WarbandHearing) -> None:
+    scene = hearing.scene
+    for carrier, name in scene.carried.items():
+        # An edit of the table file may have taken the carrier out of the game.
+        model = scene.models.get(carrier)
+        if model is None or not model.on_table:
+            at = model.at if model else scene.state.treasure[name].at
+            _change(hearing, name, carrier=None, at=_on_board(scene, at))
+            hearing.say(f"The {scene.treasure_name(name)} is dropped on the spot.")
+
+
+def objectives(scene: WarbandScene) -> Iterator[Objective]:
+    for name, one in scene.state.treasure.items():
+        if not one.secured_by:
+            carrier = scene.models.get(one.carrier or "")
+            at, side = (carrier.at, carrier.side) if carrier else (one.at, None)
+            yield Objective(id=name, name=scene.treasure_name(name), at=at, side=side)
+
+
+def treasure_id(scene: WarbandScene, name: str) -> str:
+    return find({one: one for one in scene.state.treasure}, name, "treasure", "treasure")
+
+
+def _change(hearing: WarbandHearing, name: str, **fields: Any) -> None:
+    treasure = hearing.scene.state.treasure
+    hearing.update(treasure={**treasure, name: treasure[name].model_copy(update=fields)})
+
+
+def _on_board(scene: WarbandScene, at: Point) -> Point:
+    width, depth = scene.table.board.size
+    return min(max(at[0], 0.0), width), min(max(at[1], 0.0), depth)
