@@ -95,7 +95,7 @@ class Demo:
         faces = step.get("dice", ())
         if step["do"] == "move":
             grid = self.game.table.board.grid
-            players.carry({step["model"]: grid.centre(step["cell"]) if grid else step["to"]})
+            players.carry({step["model"]: grid.centre(step["cell"]) if grid else step.get("to")})
         elif step["do"] == "die":
             players.throw(faces)
         else:

@@ -55,6 +55,16 @@ def test_the_demo_wins_its_duel_against_the_solo_opponent():
     assert rulings[-1]["text"].endswith("Red wins.")
 
 
+def test_the_demo_plays_warbands_to_a_winner():
+    result = run("demo", "--rules", "warband", "--json")
+    assert result.returncode == 0, result.stderr
+    rulings = json_lines(result)
+    assert all(ruling["ok"] for ruling in rulings)
+    assert [r["killed"] for r in rulings if r.get("killed")] == [["hound"], ["thug"]]
+    assert [r["did"] for r in rulings if r["do"] == "prowl"] == ["hunt", "fight"]
+    assert "Red wins" in rulings[-1]["text"]
+
+
 def test_the_dashboard_follows_a_video(shared, tmp_path):
     game = shared / "bench/games/desert-easy"
     video = cv2.VideoWriter(
