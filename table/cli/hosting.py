@@ -47,12 +47,14 @@ def open_journal(path: Path, game: Game[Any] | None) -> Iterator[Journal]:
         yield journal
 
 
-def serve(server: Server, browser: bool) -> None:
+def serve(server: Server, browser: bool, page: str = "") -> None:
     """Until Ctrl-C."""
 
     def ready() -> None:
         server.announce(say)
+        if page:
+            say(f"Begin at {server.url}{page}")
         if browser:
-            webbrowser.open(server.url)
+            webbrowser.open(server.url + page)
 
     server.run(ready)

@@ -79,6 +79,7 @@ export const text = {
   },
   play: {
     title: "What you can do",
+    afterTheGame: "After the game",
     pickModel: "Tap a model for its card and what it can do.",
     waitingFor: (side) => `Waiting for ${side}. Tap any model for its card.`,
     watching: "You are watching. Tap any model for its card.",

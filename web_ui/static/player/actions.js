@@ -92,6 +92,10 @@ function overview(desk) {
           button([badge(view, model.side), capital(model.name)], () => desk.select(model.id)),
         ),
     ),
+    view.turn.over &&
+      view.turn.campaign &&
+      view.seat.may_act &&
+      h("a.button.primary", { href: address("/campaign") }, words.afterTheGame),
     // A thumb that has just given a roll must not land on "End turn".
     !view.asked && [
       h(

@@ -1,0 +1,1 @@
+"""A campaign: warbands, their vaults and their injuries, kept from game to game."""

@@ -1,0 +1,50 @@
+"""What every change to a campaign has in common. Each is pure, and refuses with `BadInput`."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from table.board.errors import BadInput
+from table.board.fields import Name, Section, fold
+from table.campaign.state import Band, Campaign, Member
+from table.rules.warband.keys import Spell, WarbandBook, WarbandProfile
+
+T = TypeVar("T", Band, Member, Spell, WarbandProfile)
+
+
+class Order(Section):
+    def apply(self, campaign: Campaign, book: WarbandBook) -> Campaign:
+        raise NotImplementedError
+
+
+class BandOrder(Order):
+    """A change to one warband, between its games."""
+
+    band: Name
+
+    def apply(self, campaign: Campaign, book: WarbandBook) -> Campaign:
+        band = one_of(campaign.bands, self.band, "warband")
+        require_at_home(campaign, band)
+        return campaign.with_band(self.change(band, campaign, book))
+
+    def change(self, band: Band, campaign: Campaign, book: WarbandBook) -> Band:
+        raise NotImplementedError
+
+
+def one_of(entries: Iterable[T], name: str, what: str) -> T:
+    for entry in entries:
+        if fold(entry.id) == fold(name):
+            return entry
+    raise BadInput(f'There is no {what} "{name[:40]}". Reload the page.')
+
+
+def require_going_on(campaign: Campaign) -> None:
+    if campaign.won_by:
+        raise BadInput("The campaign is over.")
+    if campaign.next_task:
+        raise BadInput("Finish the rolls after the last game first.")
+
+
+def require_at_home(campaign: Campaign, band: Band) -> None:
+    require_going_on(campaign)
+    if campaign.fixture and band.id in campaign.fixture.sides.values():
+        raise BadInput(f"{band.name} is in the field. Count that game first, or call it off.")

@@ -1,0 +1,166 @@
+"""One campaign in one file, which is only ever replaced whole."""
+
+import json
+import re
+import unicodedata
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from pydantic import ValidationError
+from pydantic_core import from_json
+
+from table.board.errors import BadInput
+from table.board.fields import Frozen, Json
+from table.board.reading import decode_text, read_bytes
+from table.board.saving import replace_file
+from table.campaign.book import read_book
+from table.campaign.state import Campaign
+from table.game.folders import data_folder
+from table.rules.warband.keys import WarbandBook
+
+FORMAT = "smart-table-campaign"
+VERSION = 1
+SUFFIX = ".campaign"
+LARGEST_CAMPAIGN = 32_000_000
+MOST_UNDOS = 20
+
+_LOCK_SECONDS = 3.0
+
+
+class _Body(Frozen):
+    revision: int
+    book: Json
+    campaign: Campaign
+    earlier: tuple[Campaign, ...] = ()
+
+
+@dataclass(frozen=True)
+class Saved:
+    path: Path
+    book_data: Json
+    campaign: Campaign
+    revision: int = 1
+    earlier: tuple[Campaign, ...] = ()
+    """What undo goes back to, the latest last."""
+
+    @cached_property
+    def book(self) -> WarbandBook:
+        return read_book(self.book_data, str(self.path))
+
+    def then(self, campaign: Campaign) -> "Saved":
+        earlier = (*self.earlier, self.campaign)[-MOST_UNDOS:]
+        return replace(self, campaign=campaign, earlier=earlier)
+
+    def undone(self) -> "Saved":
+        if not self.earlier:
+            raise BadInput("There is nothing to undo.")
+        return replace(self, campaign=self.earlier[-1], earlier=self.earlier[:-1])
+
+
+def campaigns_folder() -> Path:
+    return data_folder("campaigns")
+
+
+def new_path(name: str) -> Path:
+    """A free name in the data folder that every system can spell."""
+    letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+    stem = "-".join(re.findall("[a-z0-9]+", letters.lower()))[:40] or "campaign"
+    paths = (campaigns_folder() / f"{stem}-{number}{SUFFIX}" for number in count(1))
+    return next(path for path in paths if not path.exists())
+
+
+def create(saved: Saved) -> None:
+    with _locked(saved.path):
+        if saved.path.exists():
+            raise BadInput(f"{saved.path}: it exists already, and is left as it is")
+        _write(saved)
+
+
+def load(path: Path) -> Saved:
+    data = read_bytes(path, LARGEST_CAMPAIGN)
+    try:
+        file = from_json(decode_text(data, str(path)))
+    except (ValueError, BadInput):
+        raise _damaged(path) from None
+    if not isinstance(file, dict) or file.get("format") != FORMAT:
+        raise _damaged(path)
+    version, body = file.get("version"), file.get("body")
+    if isinstance(version, int) and version > VERSION:
+        raise BadInput(
+            f"{path}: a newer version saved this campaign (format {version}; this one reads up to "
+            f"{VERSION}), and it has been left untouched; update Smart Table"
+        )
+    if version != VERSION or file.get("checksum") != _checksum(body):
+        raise _damaged(path)
+    try:
+        read = _Body.model_validate(body)
+    except ValidationError:
+        raise _damaged(path) from None
+    return Saved(path, read.book, read.campaign, read.revision, read.earlier)
+
+
+def change(path: Path, how: Callable[[Saved], Saved], seen: int | None = None) -> Saved:
+    """Read, change and write under one lock. `seen` is the revision that the player looked at."""
+    with _locked(path):
+        before = load(path)
+        if seen not in (None, before.revision):
+            raise BadInput("The campaign has changed since that page was drawn. Look again.")
+        after = replace(how(before), revision=before.revision + 1)
+        replace_file(_spare(path), read_bytes(path, LARGEST_CAMPAIGN))
+        _write(after)
+        return after
+
+
+def _write(saved: Saved) -> None:
+    body = _Body(
+        revision=saved.revision,
+        book=saved.book_data,
+        campaign=saved.campaign,
+        earlier=saved.earlier,
+    ).model_dump(mode="json")
+    file = {"format": FORMAT, "version": VERSION, "checksum": _checksum(body), "body": body}
+    data = json.dumps(file, ensure_ascii=False).encode() + b"\n"
+    if len(data) > LARGEST_CAMPAIGN:
+        raise BadInput(f"{saved.path}: this would pass {LARGEST_CAMPAIGN / 1e6:g} MB; start anew")
+    replace_file(saved.path, data)
+
+
+def _checksum(body: object) -> int:
+    """Of the values and not the bytes, so that an editor's line ends do no harm."""
+    return zlib.crc32(json.dumps(body, sort_keys=True).encode())
+
+
+def _spare(path: Path) -> Path:
+    return path.with_name(f"{path.name}-previous")
+
+
+def _damaged(path: Path) -> BadInput:
+    spare = _spare(path)
+    mend = "check the name"
+    if spare.is_file():
+        mend = f'"{spare.name}" beside it is the campaign before its last change: copy that over it'
+    return BadInput(
+        f"{path}: this is not a campaign, or is a damaged one, and has been left untouched; {mend}"
+    )
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    lock = FileLock(f"{path.resolve()}-lock", timeout=_LOCK_SECONDS)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise BadInput(f"{path}: another program is changing this campaign; try again") from None
+    except OSError as error:
+        mend = "make the file and its folder writable"
+        raise BadInput(f"{path}: cannot save it ({error.strerror}); {mend}") from None
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,209 @@
+"""A campaign as its page and its sheets show it, with all that may be done to it now."""
+
+from collections.abc import Iterator
+
+from table.board.errors import BadInput
+from table.board.fields import Json
+from table.board.lengths import show_length
+from table.campaign import levelling, mustering, vault
+from table.campaign.book import stats_with_items, thing_name, thing_told
+from table.campaign.keeper import ORDERS
+from table.campaign.orders import require_at_home
+from table.campaign.state import POINTS_A_LEVEL, Band, Member, Played, Thing
+from table.campaign.store import Saved
+from table.rules.engine.words import capital
+from table.rules.warband import endings
+from table.rules.warband.keys import Row, WarbandBook, named
+from table.rules.warband.scene import MAGES
+from table.rules.warband.spells import changes_told, spell_told
+
+COLUMNS = ("move", "fight", "shoot", "armour", "will", "health")
+_SIGNED = ("fight", "shoot", "will", "weapon")
+_FINDS = {
+    "gold": "gold alone",
+    "arms": "a magic weapon or armour",
+    "item": "an item",
+    "grimoire": "a grimoire",
+}
+
+
+def stats_shown(stats: dict[str, float]) -> dict[str, str]:
+    shown = {name: f"{stats.get(name, 0):{'+' * (name in _SIGNED)}g}" for name in COLUMNS}
+    weapon = {"weapon": f"{stats['weapon']:+g}"} if stats.get("weapon") else {}
+    return shown | {"move": show_length(stats.get("move", 0), "in")} | weapon
+
+
+def member_notes(member: Member) -> list[str]:
+    injuries = [f"{capital(one.name)} ({changes_told(one.effect)})" for one in member.injuries]
+    return ["Wounded: misses the next game"] * member.resting + injuries
+
+
+def in_rank(band: Band) -> list[Member]:
+    return sorted(band.members, key=lambda one: (one.role != "wizard", one.role != "apprentice"))
+
+
+def spells_shown(book: WarbandBook, spells: dict[str, int]) -> list[Json]:
+    return [
+        {
+            "id": one.id,
+            "name": capital(one.title),
+            "needs": one.casting - spells[one.id],
+            "told": spell_told(one),
+        }
+        for one in book.spell
+        if one.id in spells
+    ]
+
+
+def view(saved: Saved) -> Json:
+    campaign, book = saved.campaign, saved.book
+    schools = [
+        {"id": school, "picks": mustering.first_spells(book, school)}
+        | {"spells": spells_shown(book, dict.fromkeys(spells, 0))}
+        for school, spells in book.schools.items()
+    ]
+    return {
+        "name": campaign.name,
+        "revision": saved.revision,
+        "can_undo": bool(saved.earlier)
+        and not (campaign.fixture and not saved.earlier[-1].fixture),
+        "options": [name for name, on in campaign.options if on],
+        "gold": book.house.campaign.gold,
+        "schools": schools,
+        "bands": [_BandView(saved, band).whole() for band in campaign.bands],
+        "games": [_game(game) for game in campaign.games],
+        "after_game": campaign.after_game,
+        "table": _table_to_roll_on(saved),
+        "sides": campaign.fixture and campaign.fixture.sides,
+        "won_by": campaign.won_by,
+    }
+
+
+def _game(game: Played) -> Json:
+    return game.model_dump(mode="json", exclude={"token"})
+
+
+def _table_to_roll_on(saved: Saved) -> list[list[str]]:
+    """What each face of the next d20 would bring."""
+    task, house = saved.campaign.next_task, saved.book.house
+    if task is None:
+        return []
+    rows: list[tuple[Row, str]]
+    if task.member is None:
+        rows = [(row, _FINDS.get(row.find, row.find)) for row in house.campaign.treasure]
+    else:
+        role = next(
+            m.role for band in saved.campaign.bands for m in band.members if m.id == task.member
+        )
+        fates = house.survival if role in MAGES else endings.SOLDIERS_FATE
+        rows = [(row, endings.FATES_TOLD[row.outcome].removeprefix("is ")) for row in fates]
+    firsts = [1, *(row.up_to + 1 for row, _ in rows)]
+    return [
+        [f"{first}–{row.up_to}" if first < row.up_to else str(first), capital(words)]
+        for first, (row, words) in zip(firsts, rows, strict=False)
+    ]
+
+
+class _BandView:
+    def __init__(self, saved: Saved, band: Band) -> None:
+        self._campaign, self._book, self._band = saved.campaign, saved.book, band
+
+    def whole(self) -> Json:
+        band, games = self._band, self._campaign.games
+        return {
+            **band.model_dump(include={"id", "name", "school", "gold", "experience", "level"}),
+            "levels_due": band.levels_due,
+            "next_level": (band.level + band.levels_due + 1) * POINTS_A_LEVEL,
+            "played": sum(one.band == band.id for game in games for one in game.showings),
+            "won": sum(game.winner == band.id for game in games),
+            "has_wizard": band.wizard is not None,
+            "fallen": band.fallen,
+            "members": [self._member(one) for one in in_rank(band)],
+            "spells": spells_shown(self._book, band.spells),
+            "vault": [self._stored(thing) for thing in band.vault],
+            "recruits": list(self._recruits()),
+            "levels": list(self._levels()) if band.levels_due > 0 else [],
+            "choices": _open([self._choice("Disband", "disband")]),
+        }
+
+    def _choice(self, label: str, do: str, hint: str = "", **keys: object) -> Json:
+        """Tried out, so that the page and the rules never disagree."""
+        keys = {"band": self._band.id, **keys}
+        try:
+            ORDERS[do].model_validate(keys).apply(self._campaign, self._book)
+        except BadInput as error:
+            return {"label": label, "hint": hint, "do": do, "keys": keys, "refused": str(error)}
+        return {"label": label, "hint": hint, "do": do, "keys": keys, "refused": None}
+
+    def _member(self, member: Member) -> Json:
+        book, whom = self._book, {"member": member.id}
+        refund = mustering.refund(book, member)
+        put_away = [
+            self._choice(f"Put away {thing_name(book, one)}", "put-away", thing=dict(one), **whom)
+            for one in member.carries
+        ]
+        dismiss = self._choice("Dismiss" + f" for {refund} gold" * bool(refund), "dismiss", **whom)
+        return {
+            "id": member.id,
+            "name": member.name,
+            "profile": mustering.title(named(book.profile, member.profile)),
+            "resting": member.resting,
+            "stats": stats_shown(stats_with_items(book, member)),
+            "notes": member_notes(member) + [thing_name(book, one) for one in member.carries],
+            "can_rename": not self._choice("", "rename", name=member.name, **whom)["refused"],
+            "choices": _open([self._choice("Make wizard", "promote", **whom), *put_away, dismiss]),
+        }
+
+    def _stored(self, thing: Thing) -> Json:
+        book, what = self._book, dict(thing)
+        choices = [
+            *(
+                self._choice(f"Give to {m.name}", "give", member=m.id, thing=what)
+                for m in in_rank(self._band)
+            ),
+            self._choice(f"Sell for {vault.worth(book, thing)} gold", "sell", thing=what),
+        ]
+        if thing.kind == "grimoire":
+            choices.insert(0, self._choice("Trade for Transcendence", "trade", spell=thing.id))
+        return {
+            "name": thing_name(book, thing),
+            "told": thing_told(book, thing),
+            "choices": _open(choices),
+        }
+
+    def _recruits(self) -> Iterator[Json]:
+        try:
+            require_at_home(self._campaign, self._band)
+        except BadInput:
+            return
+        taken = ("creature", "wizard") if self._band.wizard else ("creature",)
+        for profile in (one for one in self._book.profile if one.role not in taken):
+            stats = ", ".join(
+                f"{name} {value}" for name, value in stats_shown(profile.stats).items()
+            )
+            label = f"{mustering.title(profile)}, {mustering.price(profile)} gold"
+            yield self._choice(label, "hire", capital(stats), profile=profile.id)
+
+    def _levels(self) -> Iterator[Json]:
+        band, book = self._band, self._book
+        if band.wizard is None:
+            return
+        for thing in dict.fromkeys(band.vault):
+            if (
+                thing.kind == "grimoire"
+                and thing != vault.LAST_GRIMOIRE
+                and thing.id not in band.spells
+            ):
+                label = f"Learn {named(book.spell, thing.id).title}"
+                yield self._choice(label, "learn", thing_told(book, thing), spell=thing.id)
+        for stat in levelling.LIMITS:
+            now = levelling.trained(book, band.wizard, stat)
+            yield self._choice(f"+1 {stat}", "train", f"From {now} to {now + 1}", stat=stat)
+        for spell in spells_shown(book, band.spells):
+            hint = f"Needs {spell['needs'] - 1}, not {spell['needs']}"
+            label = f"Improve {book.spells[spell['id']].title}"
+            yield self._choice(label, "improve", hint, spell=spell["id"])
+
+
+def _open(choices: list[Json]) -> list[Json]:
+    return [choice for choice in choices if not choice["refused"]]

@@ -1,0 +1,126 @@
+"""A campaign and its game, by touch alone, and who may ask what of its routes."""
+
+import threading
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+
+from table.cli.games_room import GamesRoom
+from table.cli.sitting_down import Senses
+from tests.campaign.club import BLUE, RED, Club
+from tests.web_ui.hosting import PATIENCE, client
+from tests.web_ui.touching import PHONE, press, serious_findings, tap
+
+HOSTILE = "<img src=x onerror=alert(1)>"
+
+
+@contextmanager
+def games_room():
+    with GamesRoom(Senses(), 0, lan=False) as room:
+        ready = threading.Event()
+        thread = threading.Thread(target=room.server.run, args=[ready.set], daemon=True)
+        thread.start()
+        try:
+            assert ready.wait(PATIENCE)
+            yield room.server
+        finally:
+            room.server.stop()
+            thread.join(PATIENCE)
+
+
+@pytest.fixture
+def server():
+    with games_room() as server:
+        yield server
+
+
+def choose(page, name, within=None):
+    expect(page.locator("main.campaign")).to_have_attribute("aria-busy", "false")
+    scope = page.get_by_role("region", name=within) if within else page
+    scope.get_by_role("button", name=name).first.click()
+
+
+def found(page, name, wizard):
+    page.get_by_label("The warband's name").fill(name)
+    page.get_by_label("The wizard's name").fill(wizard)
+    choose(page, "Found the warband")
+    expect(page.get_by_role("region", name=name)).to_be_visible()
+
+
+def test_from_no_campaign_to_the_second_game(server, visit):
+    page = visit(f"{server.url}/campaign", PHONE)
+    page.get_by_label("Its name").fill(HOSTILE)
+    page.get_by_label("Critical hits").check()
+    choose(page, "Start")
+    found(page, "Некроманты", HOSTILE)
+    found(page, "弓兵", "Mordent")
+    choose(page, "Thief", "Некроманты")
+    choose(page, "Knight", "弓兵")
+    expect(page.get_by_text("400 gold", exact=True)).to_be_visible()
+    assert serious_findings(page) == []
+    page.get_by_label("The Barrows").check()
+    choose(page, "Set up the game")
+    choose(page, "Play by tapping")
+
+    press(page, "Begin")
+    live = server.stage.live
+    for face in (15, 2):
+        live.act({"do": "die", "value": face})
+    rival = next(model for model in live.view().models if model.name == "Mordent")
+    live.act({"do": "place", "model": rival.id, "to": [300, 150]})
+    press(page, HOSTILE)
+    press(page, "Cast ember burst")
+    tap(page, (300, 150))
+    expect(page.locator(".odds")).to_contain_text("dies")
+    press(page, "Confirm")
+    press(page, "9")
+    press(page, "By 3: it is cast")
+    for face in (20, 1):
+        live.act({"do": "die", "value": face})
+    live.act({"do": "concede", "side": "blue"})
+    page.get_by_role("link", name="After the game").click()
+
+    choose(page, "Count this game")
+    expect(page.get_by_text("310 experience")).to_be_visible()
+    choose(page, "Next")
+    choose(page, "5")
+    expect(page.get_by_text("Mordent is wounded")).to_be_visible()
+    assert serious_findings(page) == []
+    for _ in range(3):
+        choose(page, "Roll for me")
+    choose(page, "Next")
+    choose(page, "+1 fight")
+    expect(page.get_by_role("button", name="+1 fight")).to_be_disabled()
+    choose(page, "Next")
+    choose(page, "Finish")
+    choose(page, "Set up the game")
+    choose(page, "Play by tapping")
+    expect(page.locator("main.phone")).to_be_visible()
+    assert [model.name for model in server.stage.live.view().models] == [HOSTILE, "Thief", "Knight"]
+
+
+def test_only_the_host_names_files_and_a_watcher_gets_nothing(server):
+    club = Club()
+    club.field()
+    path = f"/api/campaigns/{club.path.name}"
+    with client(server.url) as http:
+        assert http.post(f"{path}/play", json={"no_camera": True}).status_code == 204
+        assert http.get(f"{path}/markers.pdf").content.startswith(b"%PDF")
+        tokens, game = server.stage.tokens, server.stage.live.view().game
+        player, watcher = (
+            {"token": t} for t in (tokens.for_side(game, "red"), tokens.for_watching())
+        )
+        assert http.get(path, params=watcher).status_code == 403
+        assert str(club.path.parent.parent) not in http.get(path, params=player).text
+        fielding = {"bands": [RED, BLUE], "battlefield": "plaza"}
+        for to, keys in (("/count", {"game": "x"}), ("/field", fielding), ("/play", {})):
+            assert http.post(path + to, json=keys, params=player).status_code == 403
+        assert http.post("/api/campaigns", json={"name": "x"}, params=player).status_code == 403
+        server.stage.live.act({"do": "declare"})
+        assert http.post(f"{path}/count", json={}, params=player).json()["after_game"]
+        assert http.get(f"{path}/sheet.pdf", params={"band": RED}).content.startswith(b"%PDF")
+        assert http.get("/api/campaigns/winter-1.campaign.toml").status_code == 404
+        assert http.post(f"{path}/hire", json={"band": [], "x": 1}).status_code == 400
+        club.path.write_text("{")
+        assert "damaged" in http.get("/api/campaigns").json()["campaigns"][0]["trouble"]

@@ -1,0 +1,116 @@
+// The next game: setting it up, playing it, and counting it.
+
+import { address } from "../client.js";
+import { h } from "../dom.js";
+import { button, drawer, entry, panel } from "../panels/parts.js";
+import { field, form, group, tick } from "./forms.js";
+import { words as all } from "./text.js";
+
+/** @import { Ledger } from "./ledger.js" */
+
+const words = all.next;
+
+/** @param {CampaignView} view @param {string | null} id */
+export function bandName({ bands }, id) {
+  return bands.find((band) => band.id === id)?.name ?? "";
+}
+
+/** @param {Ledger} ledger @param {CampaignView} view */
+export function nextGame(ledger, view) {
+  const content = view.sides
+    ? fixture(ledger, view, view.sides)
+    : view.host
+      ? settingUp(ledger, view)
+      : h("p.quiet", null, words.atHost);
+  return panel(words.title(view.games.length + 1), "next", content);
+}
+
+/** @param {Ledger} ledger @param {CampaignView} view */
+function settingUp(ledger, { bands, battlefields }) {
+  /** @param {FormData} data */
+  const setUp = (data) =>
+    ledger.send("field", {
+      bands: bands.length > 2 ? data.getAll("band") : bands.map(({ id }) => id),
+      battlefield: data.get("file") || data.get("field"),
+    });
+  const players = bands.map(({ id, name }, index) =>
+    tick(name, null, { name: "band", value: id, checked: index < 2 }),
+  );
+  const fields = battlefields.map(({ id, name, own, about = "" }, index) =>
+    tick(name, own ? words.own : words.stock(about), {
+      type: "radio",
+      name: "field",
+      value: id,
+      checked: index === 0,
+    }),
+  );
+  const reminders = bands.flatMap(({ name, members, levels_due, has_wizard }) => [
+    has_wizard && members.length === 1 && words.alone(name),
+    has_wizard && levels_due > 0 && words.levels(name),
+  ]);
+  return form(
+    "set-up",
+    setUp,
+    bands.length > 2 && group(words.who, players),
+    group(words.where, fields),
+    drawer(words.elsewhere, field(words.path, "file", {})),
+    reminders.map((reminder) => reminder && h("p.reminder", null, reminder)),
+    h("button.button.primary", null, words.go),
+  );
+}
+
+/** @param {Ledger} ledger @param {CampaignView} view @param {Record<string, string>} sides */
+function fixture(ledger, view, sides) {
+  const { battles, host, table_file } = view;
+  const players = Object.entries(sides).map(([side, id]) => words.plays(side, bandName(view, id)));
+  const callOff =
+    battles.length && ledger.picked.callingOff !== view.revision
+      ? button(words.callOff, () => ledger.pick({ callingOff: view.revision }))
+      : button(battles.length ? words.sure : words.callOff, () => ledger.send("call-off"));
+  return [
+    players.map((line) => h("p.asks", null, line)),
+    battles.map((one) => battle(ledger, one)),
+    !battles.length &&
+      (host
+        ? sittingDown(ledger, null, words.camera, words.tapping)
+        : h("p.quiet", null, words.atHost)),
+    host &&
+      drawer(
+        words.more,
+        h(
+          "div.stack",
+          null,
+          h("p.quiet", null, words.tableFile(table_file ?? "")),
+          h("a.button", { href: ledger.pdf("markers"), target: "_blank" }, words.markers),
+          entry(words.file, {}, (game) => ledger.send("count", { game })),
+          callOff,
+        ),
+      ),
+  ];
+}
+
+/** @param {Ledger} ledger @param {CampaignView["battles"][0]} battle */
+function battle(ledger, { turn, over, live, game }) {
+  const count = () => ledger.send("count", live ? {} : { game });
+  const back = h("a.button", { href: address("/player"), class: !over && "primary" }, words.back);
+  return [
+    h("h3", null, turn),
+    h(
+      "div.buttons.fill",
+      null,
+      over && button(words.count, count, { class: "primary" }),
+      live && back,
+    ),
+    !over && !live && sittingDown(ledger, game, words.resume, words.resumeTapping),
+  ];
+}
+
+/** @param {Ledger} ledger @param {string | null} game @param {string} camera @param {string} tapping */
+function sittingDown(ledger, game, camera, tapping) {
+  return h(
+    "div.buttons.fill",
+    null,
+    button(camera, () => ledger.play(game, false), { class: "primary", icon: "camera" }),
+    button(tapping, () => ledger.play(game, true)),
+  );
+}

@@ -1,0 +1,108 @@
+// The campaigns on this computer, and one campaign between its games.
+
+import "../settings.js";
+import { h, render } from "../dom.js";
+import { waiting } from "../panels/banner.js";
+import { button, iconButton, panel } from "../panels/parts.js";
+import { text } from "../text.js";
+import { afterGame } from "./after.js";
+import { wholeBand } from "./band.js";
+import { bandName, nextGame } from "./fixture.js";
+import { foundForm, startForm } from "./forms.js";
+import { Ledger } from "./ledger.js";
+import { words } from "./text.js";
+
+const REFRESH_MS = 4000;
+
+const ledger = new Ledger(draw);
+
+function draw() {
+  const { list, view, notice, busy } = ledger;
+  if (!list) return render(document.body, waiting(notice || text.link.connecting));
+  render(
+    document.body,
+    h(
+      "main.campaign",
+      { key: ledger.key, class: !view && "narrow", "aria-busy": busy },
+      view ? campaign(view) : shelf(list),
+      notice && h("p.notice", { role: "alert", onclick: dismiss }, notice),
+    ),
+  );
+}
+
+function dismiss() {
+  ledger.notice = "";
+  draw();
+}
+
+/** @param {CampaignList} list */
+function shelf({ campaigns, host }) {
+  const rows = campaigns.map(({ key, name, games = 0, bands = [], trouble }) =>
+    h(
+      "li.row",
+      { key },
+      h("span", null, h("b", null, name), h("small", null, trouble ?? words.summary(games, bands))),
+      !trouble &&
+        button(words.open, () => ledger.open(key), {
+          class: "primary",
+          "aria-label": words.named(words.open, name),
+        }),
+    ),
+  );
+  return [
+    h("h1", null, words.title),
+    h("p.quiet", null, words.motto),
+    rows.length > 0 && h("ul.panel.things", null, rows),
+    host && startForm(ledger),
+  ];
+}
+
+/** @param {CampaignView} view */
+function campaign(view) {
+  return [
+    h(
+      "header",
+      null,
+      iconButton("back", words.all, () => ledger.open("")),
+      h("h1", null, view.name),
+      button(words.undo, () => ledger.send("undo"), { icon: "undo", disabled: !view.can_undo }),
+    ),
+    view.after_game ? afterGame(ledger, view) : betweenGames(view),
+  ];
+}
+
+/** @param {CampaignView} view */
+function betweenGames(view) {
+  const { bands, games, won_by, options } = view;
+  const founding = bands.length < 2 || ledger.picked.founding;
+  const story = games.map(({ told }, index) => h("p", null, words.played(index + 1, told)));
+  return [
+    options.length > 0 &&
+      h("p.quiet", null, words.playedWith(options.map((name) => words.options[name][0]))),
+    won_by && h("p.headline", null, words.won(bandName(view, won_by))),
+    h(
+      "div.bands",
+      null,
+      bands.length > 1 &&
+        h(
+          "div.stack",
+          { key: "games" },
+          !won_by && nextGame(ledger, view),
+          story.length > 0 && panel(words.story, "story", story),
+        ),
+      bands.map((band) => wholeBand(ledger, band)),
+      founding && foundForm(ledger, view),
+    ),
+    !founding &&
+      !won_by &&
+      h(
+        "div.buttons",
+        null,
+        button(words.found.another, () => ledger.pick({ founding: true })),
+      ),
+  ];
+}
+
+draw();
+setInterval(() => document.hidden || ledger.busy || ledger.refresh(), REFRESH_MS);
+await ledger.arrive();
