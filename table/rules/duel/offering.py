@@ -33,7 +33,7 @@ def play_offers(scene: DuelScene, viewer: str | None) -> Iterator[Offer]:
         return
     if scene.picker:
         yield from _token_offers(scene, scene.picker, viewer)
-    if not scene.table.turns or not (scene.picker or scene.active):
+    if not scene.table.turns:
         yield Offer(label="Next round", step={"do": "next-round"})
     for model in (one for one in scene.order if passes(scene, require_turn, one)):
         if not scene.is_solo(model.side):
