@@ -24,12 +24,15 @@ FATES_TOLD: dict[Fate, str] = {
     "lost-items": "lives, but loses its items",
     "well": "is well again",
 }
+_FINAL = ("conceded", "declared", "transcended")
 _WHY = {
     "wiped-out": "no other warband is left",
     "conceded": "the other warband gives up",
     "no-treasure": "no treasure is left",
     "deserted": "no warband is left on the table",
-    "victory": "the scenario is decided",
+    "slain": "a model that had to live is dead",
+    "enough-treasure": "it has secured enough treasure",
+    "last-round": "the last round is over",
     "declared": "the players say so",
     "transcended": "its wizard has transcended",
 }
@@ -85,10 +88,11 @@ def _scenario_ending(scene: WarbandScene) -> Ending | None:
         slayers = [scene.models.get(scene.sheet(one).slain_by or "") for one in slain]
         if len(others) > 1:
             others = [side for side in others if any(one and one.side == side for one in slayers)]
-        return Ending(why="victory", winner=others[0] if len(others) == 1 else None)
-    enough = victory.treasure and max(_secured(scene).values(), default=0) >= victory.treasure
-    if enough or (victory.rounds and scene.state.turns.round > victory.rounds):
-        return Ending(why="victory", winner=_richest(scene))
+        return Ending(why="slain", winner=others[0] if len(others) == 1 else None)
+    if victory.treasure and max(_secured(scene).values(), default=0) >= victory.treasure:
+        return Ending(why="enough-treasure", winner=_richest(scene))
+    if victory.rounds and scene.state.turns.round > victory.rounds:
+        return Ending(why="last-round", winner=_richest(scene))
     return None
 
 
@@ -148,8 +152,7 @@ def look_for_the_end(hearing: WarbandHearing, before: WarbandScene) -> None:
     for model in revived:
         hearing.note(model, slain_by=None)
     corrected = revived or _secured(scene).total() < _secured(before).total()
-    earned = ("wiped-out", "no-treasure", "deserted", "victory")
-    if corrected and scene.state.ending and scene.state.ending.why in earned:
+    if corrected and scene.state.ending and scene.state.ending.why not in _FINAL:
         hearing.update(ending=None)
     if not hearing.scene.state.ending and (ending := ending_of(hearing.scene)):
         end_game(hearing, ending)

@@ -10,7 +10,8 @@ from shapely.ops import substring
 from table.board.fields import Json, Name, Point
 from table.board.shapes import base_shape
 from table.rules.engine.hearing import Hearing, passes
-from table.rules.engine.steps import Action, BadStep
+from table.rules.engine.steps import Action, BadStep, find
+from table.rules.engine.words import spoken
 from table.rules.game import CAMERA_ERROR
 from table.rules.state import Model
 from table.rules.terrain.room import Search, nearest_spot
@@ -43,6 +44,7 @@ _MOST_STAGES = 6
 class Approach(Action):
     target: Name | None = None
     treasure: Name | None = None
+    pathway: Name | None = None
 
 
 def require_can_move(hearing: WarbandHearing, model: Model) -> None:
@@ -105,15 +107,19 @@ def way_out(scene: WarbandScene, model: Model) -> list[Move]:
 
 
 def approach(hearing: WarbandHearing, step: Approach) -> Json:
-    """Into touch with a model or a treasure: no finger taps a screen to within 3 mm."""
+    """Into touch with a model, a treasure or a pathway: no finger taps to within 3 mm."""
     scene = hearing.scene
     model = scene.model(step.model)
-    if (step.target is None) == (step.treasure is None):
-        raise BadStep("give `target` or `treasure`, and not both", "target")
+    if [step.target, step.treasure, step.pathway].count(None) != 2:
+        raise BadStep("give one of `target`, `treasure` and `pathway`", "target")
     mark: Model | Point
     if step.target:
         mark = scene.model(step.target)
         what = mark.name
+    elif step.pathway:
+        ids = {way.id: way.id for entry in scene.table.terrain for way in entry.pathways}
+        name = find(ids, step.pathway, "pathway", "pathway")
+        mark, what = entrances(scene, model).get(name, model.at), f"the {spoken(name)}"
     else:
         name = treasure_id(scene, step.treasure or "")
         mark, what = scene.state.treasure[name].at, f"the {scene.treasure_name(name)}"
@@ -122,6 +128,18 @@ def approach(hearing: WarbandHearing, step: Approach) -> Json:
     if not moves:
         hearing.forbid("too-far", f"{model.name} cannot get into touch with {what} this round.")
     return _march(hearing, moves)
+
+
+def entrances(scene: WarbandScene, model: Model) -> dict[str, Point]:
+    """The nearest end of each pathway, on the model's own floor."""
+    floor = scene.floor(model)
+    ends = [
+        (way.id, end.at)
+        for way in pathways.passages(scene)
+        for end in way.ends
+        if end.floor is floor
+    ]
+    return dict(sorted(ends, key=lambda end: -math.dist(end[1], model.at)))
 
 
 def is_in_reach(scene: WarbandScene, model: Model, mark: Model | Point) -> bool:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from table.rules.engine.hearing import passes
 from table.rules.engine.offering import model_blank, offer, spot_blank, tool
+from table.rules.engine.words import spoken
 from table.rules.offers import Blank, Offer
 from table.rules.outcomes import Option
 from table.rules.state import Model
@@ -100,6 +101,10 @@ def _approaches(scene: WarbandScene, model: Model) -> Iterator[Offer]:
     if foes := [one for one in near if scene.floor(one) is floor]:
         hint = "Into touch, by the best route."
         yield offer(model, "Charge", "approach", model_blank("target", "Whom?", foes), hint=hint)
+    for name, at in marching.entrances(scene, model).items():
+        if marching.is_in_reach(scene, model, at):
+            hint = f"{scene.length(gap_to(model, at))} away"
+            yield offer(model, f"Go to the {spoken(name)}", "approach", hint=hint, pathway=name)
     if held := scene.carried.get(model.id):
         sides = zip(model.at, scene.table.board.size, strict=True)
         if floor is None and min(min(at, side - at) for at, side in sides) < far:

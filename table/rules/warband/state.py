@@ -54,7 +54,15 @@ class Treasure(Frozen):
 
 class Ending(Frozen):
     why: Literal[
-        "wiped-out", "conceded", "no-treasure", "deserted", "victory", "declared", "transcended"
+        "wiped-out",
+        "conceded",
+        "no-treasure",
+        "deserted",
+        "slain",
+        "enough-treasure",
+        "last-round",
+        "declared",
+        "transcended",
     ]
     winner: str | None = None
 

@@ -49,6 +49,17 @@ def test_a_charge_ends_in_touch_in_as_many_moves_as_it_needs():
     assert table.refusal("attack", "a", target="far") == "no-actions"
 
 
+def test_a_treasure_on_a_roof_is_fetched_from_the_offers_alone():
+    ladder = [{"id": "ladder", "ends": [[-70, 0], [-35, 0]]}]
+    tower = block("tower", "building", 400, 400, 100, 100, height=76, pathways=ladder)
+    table = warband(tower, red("a", 250, 300, profile="thief"), treasure={"urn": [420, 400]})
+    for label in ("Go to the ladder", "Take the ladder", "Go to the urn", "Pick up the urn"):
+        [offer] = (one for one in table.offered("a") if one.label.startswith(label))
+        table.ok(**offer.step)
+        table.ok("next-turn")
+    assert table.game.objectives(table.state)[0].side == "red"
+
+
 def test_halving_comes_before_broken_ground():
     table = warband(block("bog", "marsh", 400, 400, 600, 600), red("a", 200, 200, profile="thug"))
     table.ok("move", "a", to=[200, 327])

@@ -79,6 +79,11 @@ function roll({ text: asks, dice, can_cancel }, viewer, send) {
   );
 }
 
+/** A d20 takes three rows, so that "Roll for me" stays on a phone's screen. @param {number} sides */
+function across(sides) {
+  return sides > 12 ? 7 : ([5, 6].find((each) => sides % each === 0) ?? 4);
+}
+
 /** @param {Die} wanted @param {(face: number) => unknown} onPick */
 function faces(wanted, onPick) {
   const { sides } = wanted;
@@ -93,7 +98,7 @@ function faces(wanted, onPick) {
     {
       role: "group",
       "aria-label": words.face,
-      style: { "--across": sides % 5 ? (sides % 6 ? 4 : 6) : 5 },
+      style: { "--across": across(sides) },
     },
     all.map((face) => button(printed(wanted, face), () => onPick(face))),
   );
