@@ -146,6 +146,6 @@ def test_every_tool_and_correction_makes_a_well_formed_step(rules, scenario):
         step = dict(offer.step)
         for index, blank in enumerate(offer.blanks):
             spots = {"point": [100 + index, 200], "cell": [3, 3]}
-            typed = spots.get(blank.kind, "dazed" if blank.kind == "text" else 2)
+            typed = spots.get(blank.kind, "2d6" if blank.kind == "text" else 2)
             step[blank.key] = blank.options[index].value if blank.options else typed
         assert resolve(game, state, step, chance).text

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from table.board.fields import Json
-from table.rules.engine.offering import offer, spot_blank
+from table.rules.engine.offering import offer, spot_blank, tool
 from table.rules.engine.scene import Turns
 from table.rules.engine.step_game import Rule
 from table.rules.engine.turns import banner, new_round
 from table.rules.offers import Blank, Card, Meter, Offer, Reading, Turn
-from table.rules.open import steps
+from table.rules.open import rolling, steps
+from table.rules.open.notation import EXAMPLES
 from table.rules.open.scene import OpenScene, OpenSheet, OpenState, OpenTable
 from table.rules.state import Model
 from table.rules.terrain.game import TerrainGame, sheet_keys
@@ -21,6 +22,7 @@ from table.rules.terrain.steps.moving import Allowance
 from table.rules.terrain.steps.pathways import passages
 
 _COUNTER_NAME = Blank(key="name", kind="text", prompt="Which counter, such as stunned?")
+_NOTATION = Blank(key="notation", kind="text", prompt=f"Which dice, such as {EXAMPLES}?")
 
 
 class OpenGame(TerrainGame[OpenState, OpenScene]):
@@ -37,6 +39,7 @@ class OpenGame(TerrainGame[OpenState, OpenScene]):
         "fall": steps.fall,
         "wound": steps.wound,
         "counter": steps.counter,
+        "roll": rolling.roll,
         "next-turn": steps.next_turn,
     }
 
@@ -65,6 +68,9 @@ class OpenGame(TerrainGame[OpenState, OpenScene]):
         moved = Meter(name="moved", value=round(sheet.moved, 1), most=most, length=not scene.grid)
         counters = (Meter(name=name, value=count) for name, count in sheet.counters.items())
         return card.model_copy(update={"meters": (*card.meters, moved, *counters)})
+
+    def offers(self, state: OpenState, side: str | None) -> tuple[Offer, ...]:
+        return (*super().offers(state, side), tool("Roll by notation", "roll", _NOTATION))
 
     def play_offers(self, scene: OpenScene) -> Iterator[Offer]:
         label = "End turn" if self.table.turns else "New turn"

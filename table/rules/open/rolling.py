@@ -1,0 +1,108 @@
+"""Rolling what a notation asks for, and saying the arithmetic."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from table.board.fields import Count, Json, Name
+from table.rules.engine import basics
+from table.rules.engine.hearing import Hearing
+from table.rules.engine.scene import Scene
+from table.rules.engine.steps import BadStep
+from table.rules.open.notation import Handful, Notation, parse_notation
+from table.rules.outcomes import Die
+
+MOST_EXPLOSIONS = 7
+
+_READ_FROM_A_D6 = (2, 3)
+
+
+class RollNotation(basics.RollDice):
+    notation: Name | None = None
+    need: Count | None = None
+
+
+@dataclass
+class _Rolled:
+    """One die of the notation, which may have been thrown several times."""
+
+    handful: Handful
+    faces: list[int] = field(default_factory=list)
+    rerolled: int | None = None
+    kept: bool = True
+
+    @property
+    def value(self) -> int:
+        return sum(self.faces)
+
+    def __str__(self) -> str:
+        told = f"{self.rerolled}→" * (self.rerolled is not None) + "!".join(map(str, self.faces))
+        return told if self.kept else f"({told})"
+
+
+def roll(hearing: Hearing[Scene[Any]], step: RollNotation) -> Json:
+    if step.notation is None and step.need is None:
+        return basics.roll(hearing, step)
+    notation = _notation(step)
+    side = step.side and hearing.scene.side(step.side)
+    dice = [_Rolled(handful) for handful in notation.handfuls for _ in range(handful.count)]
+    _throw_all(hearing, dice, notation.text, side)
+    for handful in notation.handfuls:
+        own = [die for die in dice if die.handful is handful]
+        own.sort(key=lambda die: die.value, reverse=handful.keeps == "highest")
+        for die in own[handful.keep or len(own) :]:
+            die.kept = False
+    kept = [die for die in dice if die.kept]
+    total = sum(die.handful.sign * die.value for die in kept) + notation.bonus
+    facts: Json = {"faces": [die.value for die in dice], "total": total}
+    told = f"{side or 'The table'} rolls {notation.text}"
+    if notation.need is None:
+        hearing.say(f"{told}: {_sum_told(dice, notation.bonus, total)}.")
+    elif notation.each:
+        count = facts["successes"] = sum(die.value >= notation.need for die in kept)
+        successes = f"{count} success{'es' * (count != 1)}"
+        hearing.say(f"{told} needing {notation.need}+: {successes}.")
+        hearing.say(f"The dice show {', '.join(map(str, dice))}.")
+    else:
+        facts["successes"] = int(total >= notation.need)
+        verdict = "a success" if facts["successes"] else "a failure"
+        working = _sum_told(dice, notation.bonus, total)
+        hearing.say(f"{told} needing a total of {notation.need}+: {working}, {verdict}.")
+    return facts
+
+
+def _notation(step: RollNotation) -> Notation:
+    if step.notation and step.model_fields_set & {"count", "sides"}:
+        raise BadStep("give `notation`, or `count` and `sides`, not both", "notation")
+    try:
+        return parse_notation(step.notation or f"{step.count}d{step.sides}", step.need)
+    except ValueError as error:
+        raise BadStep(str(error), "notation") from None
+
+
+def _throw_all(
+    hearing: Hearing[Scene[Any]], dice: Sequence[_Rolled], text: str, side: str | None
+) -> None:
+    def throw(these: Sequence[_Rolled], why: str) -> None:
+        # Hardly anybody owns a d3, so the table waits for the d6 that players really throw.
+        real = [6 if (n := die.handful.sides) in _READ_FROM_A_D6 else n for die in these]
+        faces = hearing.roll([Die(sides=sides, why=why, side=side) for sides in real])
+        for die, face, sides in zip(these, faces, real, strict=True):
+            die.faces.append(math.ceil(face * die.handful.sides / sides))
+
+    throw(dice, f"for {text}")
+    again = [die for die in dice if die.value == die.handful.reroll]
+    for die in again:
+        die.rerolled = die.faces.pop()
+    throw(again, f"again for {text}")
+    for _ in range(MOST_EXPLOSIONS):
+        topped = [die for die in dice if die.faces[-1] == die.handful.sides]
+        throw([die for die in topped if die.handful.explodes], f"more for {text}")
+
+
+def _sum_told(dice: Sequence[_Rolled], bonus: int, total: int) -> str:
+    parts = [f"{'-' if die.handful.sign < 0 else '+'} {die}" for die in dice]
+    parts += [f"{'-' if bonus < 0 else '+'} {abs(bonus)}"] * bool(bonus)
+    working = " ".join(parts).removeprefix("+ ")
+    return working if working == str(total) else f"{working} = {total}"
