@@ -64,6 +64,13 @@ class PlacedBase:
         inside = shape.covers(shapely.points(self.at))
         return bool(inside) and not self.overlaps(shape.boundary)
 
+    def clear_of(self, shape: BaseGeometry, gap: float) -> "PlacedBase":
+        """Made smaller until it is `gap` from the shape, or is hardly more than its centre."""
+        base = self
+        while base.extent > 2 * gap and base._apart(shape) < gap:
+            base = base._shrunk(gap)
+        return base
+
     def _apart(self, other: "PlacedBase | BaseGeometry") -> float:
         if not isinstance(other, PlacedBase):
             return float(shapely.distance(self.core, other)) - self.radius

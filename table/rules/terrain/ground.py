@@ -24,6 +24,7 @@ BARRICADE_SIZE = 1
 LARGEST_SIZE = 6
 
 _BUILT = ("building", "wall", "overhang")
+_CLEARANCE = 1.0
 _LAYOUTS_KEPT = 8
 _FOOTINGS_KEPT = 4096
 
@@ -62,6 +63,7 @@ class Feature:
     height: float
     pathways: tuple[Pathway, ...]
     openings: tuple[Opening, ...]
+    drawn: bool = False
     stands_on: tuple["Feature", ...] = ()
     top: int = 0
     """Its size plus the elevation of what it stands on."""
@@ -117,6 +119,7 @@ class Ground:
         )
         self.by_id: Mapping[str, Feature] = {feature.id: feature for feature in self.features}
         self._tree = shapely.STRtree([feature.shape for feature in self.features])
+        self._has_drawn = any(feature.drawn for feature in self.features)
         self._footings: dict[object, Footing] = {}
 
     def near(self, shape: BaseGeometry, distance: float = 0.0) -> list[Feature]:
@@ -139,6 +142,17 @@ class Ground:
             width, depth = (count * self.grid.cell for count in model.cells)
             return PlacedBase.at_point((width, depth), self.grid.centre(model.cell, model.cells))
         return PlacedBase.of(model)
+
+    def seeing_base(self, model: Model) -> PlacedBase:
+        """A real base can lie across a wall that is only drawn. It sees from its own side."""
+        base = PlacedBase.of(model)
+        if not self._has_drawn:
+            return base
+        for wall in self.near(base.core, base.radius + _CLEARANCE):
+            if wall.drawn and wall.kind == "wall":
+                base = base.clear_of(wall.shape, _CLEARANCE)
+        # A map's walls end at its edge, and nobody may look round them there.
+        return base.clear_of(self.board.boundary, 2 * _CLEARANCE)
 
     def touches(self, model: Model, other: Model | BaseGeometry) -> bool:
         """Seen from above, whatever their levels."""
@@ -223,6 +237,7 @@ def _placed(entry: TerrainEntry, at: Point, angle: float, rules: GroundRules) ->
             opening.model_copy(update={"at": to_board(opening.at, at, angle)})
             for opening in entry.openings
         ),
+        drawn=entry.drawn,
     )
 
 

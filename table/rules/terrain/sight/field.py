@@ -126,7 +126,8 @@ class Stance:
 
     @staticmethod
     def of(field: Field, model: Model) -> "Stance":
-        return Stance(field, model, Rim.of(PlacedBase.of(model)), field.ground.footing(model))
+        ground = field.ground
+        return Stance(field, model, Rim.of(ground.seeing_base(model)), ground.footing(model))
 
     @property
     def reach(self) -> int:
