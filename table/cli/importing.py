@@ -1,0 +1,124 @@
+"""What `smart-table import` does: ask, add, check, and only then save."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from table.board.errors import BadInput
+from table.board.fields import Name, Section, Size
+from table.board.reading import LARGEST_FILE, Document, parse_toml, read_bytes, read_toml
+from table.board.saving import replace_file
+from table.board.shapes import Base
+from table.cli.console import emit, say
+from table.exchange import importing
+from table.exchange.importing import Enlisting, Import, Laying, Target
+from table.exchange.recruiting import USUAL_BASE, read_base
+from table.exchange.rosters import Roster
+from table.exchange.unpacking import LARGEST_MAP
+from table.rules.games import game_from
+from table.setup.rewriting import rewrite
+
+_NEW_TABLE = """\
+# Begun by `smart-table import`. For a camera, add anchors, as in the set-up guide.
+
+version = 1
+rules = "open"
+
+[board]
+size = ["36in", "36in"]
+"""
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """The command's options, as they were typed."""
+
+    side: str | None
+    bases: Sequence[str]
+    replace: bool
+    split_blocks: bool
+    cell: str | None
+    wall_height: str
+    grid: bool | None
+
+
+class _Checked(Section):
+    side: Name | None
+    cell: Size | None
+    wall_height: Size
+
+
+def run_import(file: Path, into: Path | None, as_json: bool, wishes: Wishes) -> None:
+    typed = {key: getattr(wishes, key) for key in _Checked.model_fields}
+    checked = Document("the options", typed).check(_Checked)
+    if wishes.replace and not wishes.side:
+        raise BadInput("say whose models to replace, with --side")
+    export = importing.read_export(read_bytes(file, LARGEST_MAP), str(file), wishes.split_blocks)
+    picture = None
+    if isinstance(export, Roster):
+        base, bases = _bases(wishes.bases, ask=bool(into or as_json))
+        document, target = _open(into)
+        made = importing.enlist(
+            export, Enlisting(checked.side, base, bases, wishes.replace), target
+        )
+    else:
+        document, target = _open(into)
+        if into and export.picture:
+            picture = export.picture, importing.picture_path(export.picture, file.name, into.parent)
+        how = Laying(checked.cell, checked.wall_height, wishes.grid, picture and picture[1].name)
+        made = importing.lay_out(export, how, target)
+    if into and document:
+        text = _rewritten(document, into, made)
+        if picture:
+            importing.keep_picture(*picture)
+            made.remarks.append(f"The picture is {picture[1]}.")
+        replace_file(into, text)
+    for remark in made.remarks:
+        say(remark)
+    if into or not as_json:
+        say(f"Saved {into}." if into else "Add `--into TABLE` to put this in a table file.")
+    if as_json:
+        emit(made.added)
+
+
+def _open(path: Path | None) -> tuple[Document | None, Target | None]:
+    if path is None:
+        return None, None
+    document = read_toml(path) if path.exists() else parse_toml(_NEW_TABLE, str(path))
+    return document, Target(document.data, game_from(document, path.parent).table)
+
+
+def _rewritten(document: Document, path: Path, made: Import) -> bytes:
+    """The new file, once its game has accepted it."""
+    try:
+        game_from(Document("with it added", made.data), path.parent)
+        text = rewrite(document.text, document.data, made.data)
+        if len(text.encode()) > LARGEST_FILE:
+            raise BadInput(f"it would be over {LARGEST_FILE / 1e6:g} MB; import less")
+        game_from(parse_toml(text, "with it added"), path.parent).start()
+    except BadInput as error:
+        raise BadInput(f"{path} is left as it was: {error}") from None
+    windows = path.exists() and b"\r\n" in read_bytes(path)
+    return (text.replace("\n", "\r\n") if windows else text).encode()
+
+
+def _bases(typed: Sequence[str], ask: bool) -> tuple[Base, dict[str, Base]]:
+    """The base of most, and of those that are named."""
+    pairs = (option.rpartition("=") for option in typed)
+    bases = {name.strip(): read_base(size) for name, _, size in pairs}
+    return bases.pop("", None) or (_ask_base() if ask else USUAL_BASE), bases
+
+
+def _ask_base() -> Base:
+    while all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr)):
+        print(f"Base size in mm, such as 32 or 25x50 [{USUAL_BASE:g}]: ", end="", file=sys.stderr)
+        sys.stderr.flush()
+        if not (answer := sys.stdin.readline().strip()):
+            return USUAL_BASE
+        try:
+            return read_base(answer)
+        except BadInput as error:
+            say(str(error))
+    say(f"A roster gives no base size, so {USUAL_BASE:g} mm is used; --base gives another.")
+    return USUAL_BASE

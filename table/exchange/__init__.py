@@ -1,0 +1,1 @@
+"""Other programs' formats: rosters and maps in, TUIO and MQTT out."""

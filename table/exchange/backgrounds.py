@@ -1,0 +1,43 @@
+"""A map's picture, made small enough for a phone."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from table.board.errors import BadInput
+from table.vision.sources.headers import picture_size
+
+MOST_PIXELS = 300_000_000
+LONGEST_SIDE = 4096
+LARGEST = 8_000_000
+"""Bytes."""
+
+_SUFFIXES = {b"\x89P": ".png", b"\xff\xd8": ".jpg", b"RI": ".webp"}
+
+
+@dataclass(frozen=True)
+class Background:
+    data: bytes
+    suffix: str
+    size: tuple[int, int]
+
+
+def background_from(data: bytes, side: int = LONGEST_SIDE, largest: int = LARGEST) -> Background:
+    """The picture as it is; or, if it is over `side` pixels or `largest` bytes, a smaller JPEG."""
+    size = picture_size(data)
+    if size and size[0] * size[1] > MOST_PIXELS:
+        raise BadInput(f"it has over {MOST_PIXELS // 10**6} megapixels; export it smaller")
+    try:
+        image = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR) if size else None
+    except cv2.error:
+        image = None
+    if size is None or image is None:
+        raise BadInput("it is damaged, or is not a PNG, JPEG or WebP")
+    if max(size) <= side and len(data) <= largest and data[:2] in _SUFFIXES:
+        return Background(data, _SUFFIXES[data[:2]], size)
+    scale = min(side / max(size), 1)
+    width, height = (max(round(length * scale), 1) for length in size)
+    small = cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA)
+    jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, 85])[1]
+    return Background(jpeg.tobytes(), ".jpg", (width, height))

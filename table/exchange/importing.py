@@ -1,0 +1,200 @@
+"""What a roster or a map adds to a table file, for the command and the set-up guide alike."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+
+from table.board.errors import BadInput
+from table.board.fields import Json, fold, suggest
+from table.board.lengths import INCH, show_length
+from table.board.naming import slug, tidy
+from table.board.reading import Document
+from table.board.saving import replace_file
+from table.board.shapes import Base
+from table.board.table_file import BoardEntry
+from table.exchange.backgrounds import Background
+from table.exchange.maps import Map, read_map
+from table.exchange.recruiting import USUAL_BASE, Muster, is_called, model_entries
+from table.exchange.rosters import Roster, read_roster
+from table.exchange.unpacking import WANTED, unpack
+from table.exchange.walling import HEIGHT, Walling
+from table.rules.engine.keys import GameTable
+from table.rules.engine.words import counted
+
+_SIDES = ("red", "blue", "green", "yellow", "purple", "orange")
+
+
+@dataclass(frozen=True)
+class Target:
+    """The table that is added to."""
+
+    data: Json
+    """As it is written."""
+    table: GameTable
+
+
+@dataclass(frozen=True)
+class Import:
+    added: Json
+    """`model` and `terrain`, and for a map `board`."""
+    data: Json
+    """The whole of the target's file, with those in it."""
+    remarks: list[str]
+
+
+@dataclass(frozen=True)
+class Enlisting:
+    side: str | None = None
+    base: Base = USUAL_BASE
+    bases: Mapping[str, Base] = field(default_factory=dict)
+    replace: bool = False
+    """Take the side's present models out."""
+
+
+@dataclass(frozen=True)
+class Laying:
+    cell: float | None = None
+    height: float = HEIGHT
+    grid: bool | None = None
+    picture: str | None = None
+    """Where the picture is kept."""
+
+
+def read_export(data: bytes, name: str, split_blocks: bool = False) -> Roster | Map:
+    tree = unpack(data, name)
+    roster = tree.get("roster", tree if "forces" in tree else None)
+    if isinstance(roster, dict):
+        return read_roster(roster, name, split_blocks)
+    if tree.keys() & {"resolution", "line_of_sight"}:
+        return read_map(tree, name)
+    if tree.keys() & {"catalogue", "gameSystem"}:
+        raise BadInput(f"{name}: this is a game's data, not a list; build a roster and export that")
+    raise BadInput(f"{name}: this is neither a roster nor a map; {WANTED}")
+
+
+def enlist(roster: Roster, how: Enlisting, target: Target | None = None) -> Import:
+    for words in how.bases:
+        if not any(is_called(miniature, words) for miniature in roster.miniatures):
+            names = {miniature.name for miniature in roster.miniatures}
+            raise BadInput(f'no model in the roster is called "{words}"; {suggest(words, names)}')
+    written = target.data.get("model", []) if target else []
+    sides = {fold(entry["side"]): entry["side"] for entry in reversed(written)}
+    side = how.side or next((it for it in _SIDES if it not in sides), f"side {len(sides) + 1}")
+    side = sides.get(fold(side), side)
+    replaced = [how.replace and fold(entry["side"]) == fold(side) for entry in written]
+    kept = [entry for entry, goes in zip(written, replaced, strict=True) if not goes]
+    rules, cell = (target.table.rules, target.table.board.cell) if target else ("open", None)
+    taken = {slug(str(entry["id"])) for entry in kept}
+    models = model_entries(roster, Muster(str(side), how.base, how.bases, rules, cell, taken))
+    remarks = list(_roster_remarks(roster, side))
+    if any(replaced):
+        remarks.append(f"They take the place of {counted(sum(replaced), 'model')}.")
+    elif len(sides) > 1 and not how.side:
+        remarks.append("That is a side of its own; `--side red --replace` would take red's place.")
+    # The order of the sides in the file is their order of play.
+    at = replaced.index(True) if any(replaced) else len(kept)
+    data = (target.data if target else {}) | {"model": [*kept[:at], *models, *kept[at:]]}
+    return Import({"model": models, "terrain": []}, data, remarks)
+
+
+def _roster_remarks(roster: Roster, side: str) -> Iterator[str]:
+    title = " ".join(
+        filter(None, [roster.name or "The roster", roster.game and f"({roster.game})"])
+    )
+    points = roster.points
+    cost = f", for {tidy(roster.costs[points], 2)} {points}" if points else ""
+    yield (
+        f"{title} has {counted(roster.forces, 'force')}, {counted(roster.units, 'unit')} and "
+        f"{counted(len(roster.miniatures), 'miniature')}{cost}. They play as {side}."
+    )
+    paid = sum(miniature.costs[points] for miniature in roster.miniatures) if points else 0
+    if points and (rest := tidy(roster.costs[points] - paid, 2)):
+        yield f"Of that, {rest} {points} are for no miniature, and so on no card."
+    if bare := sum(miniature.profile is None for miniature in roster.miniatures):
+        yield f"The roster gives no stats for {counted(bare, 'miniature')}."
+    if roster.blocks:
+        yield f'"{roster.blocks[0]}" counts as one miniature; --split-blocks goes by its name.'
+
+
+def lay_out(plan: Map, how: Laying, target: Target | None = None) -> Import:
+    old = target.table.board if target else None
+    cell = how.cell or (old and old.cell) or INCH
+    board = {"size": tidy([side * cell for side in plan.size], 2), "cell": tidy(cell, 3)}
+    try:
+        Document("the board", board).check(BoardEntry)
+    except BadInput as error:
+        size = f"{plan.size[0]:g} by {plan.size[1]:g} cells of {show_length(cell, 'mm')}"
+        mend = "give another cell size, or export a part of the map"
+        raise BadInput(f"{plan.name}: {size} do not make a board ({error}); {mend}") from None
+    if not _wants_grid(how, target):
+        del board["cell"]
+    if how.picture:
+        board["picture"] = how.picture
+    pieces = (
+        zip(target.data.get("terrain", []), target.table.terrain, strict=True) if target else ()
+    )
+    kept = [entry for entry, piece in pieces if not piece.drawn]
+    walling = Walling(plan, cell, how.height, {str(entry["id"]) for entry in kept})
+    added = {"model": [], "terrain": walling.terrain, "board": board}
+    remarks = [*walling.remarks(), *plan.remarks]
+    if target is None:
+        return Import(added, added, remarks)
+    own = {key: v for key, v in target.data["board"].items() if key not in ("cell", "picture")}
+    data = target.data | {"board": own | board, "terrain": [*kept, *walling.terrain]}
+    remarks += _refit(target, data, Document("the board", board).check(BoardEntry), len(kept))
+    return Import(added, data, remarks)
+
+
+def _wants_grid(how: Laying, target: Target | None) -> bool:
+    if how.grid is not None or target is None or target.table.board.cell:
+        return how.grid is not False
+    # On a grid, moves that were written as lengths would be read as steps.
+    return target.table.rules == "open" and not any("move" in m.stats for m in target.table.model)
+
+
+def _refit(target: Target, data: Json, board: BoardEntry, kept: int) -> Iterator[str]:
+    """Takes from `data` the places that the new board does not have, and says what else to do."""
+    table, grid = target.table, board.grid
+    if gone := len(table.terrain) - kept:
+        yield f"It takes the place of the map before, which had {counted(gone, 'piece')}."
+    if kept:
+        yield f"The table keeps its own {counted(kept, 'terrain piece')}."
+    if (board.size, board.cell) == (table.board.size, table.board.cell):
+        return
+    width, depth = (show_length(side, table.board.unit) for side in board.size)
+    yield f"The board is now {width} by {depth}, with {'a' if grid else 'no'} grid."
+    if table.anchor:
+        yield "Lay the map's near-left corner on the old board's, and keep the anchors in view."
+    if table.camera.corners:
+        yield "`corners` under [camera] are still the old board's; set them again."
+    homeless = set()
+    for index, model in enumerate(table.model):
+        no_cell = model.cell and not (grid and grid.holds(model.cell, model.cells))
+        if no_cell or (model.at and not all(0 <= model.at[n] <= board.size[n] for n in (0, 1))):
+            homeless.add(index)
+    if homeless:
+        data["model"] = [
+            {k: v for k, v in entry.items() if index not in homeless or k not in ("at", "cell")}
+            for index, entry in enumerate(data["model"])
+        ]
+        yield f"{counted(len(homeless), 'model')} stood off the map, and will be placed in play."
+
+
+def picture_path(picture: Background, name: str, folder: Path) -> Path:
+    """Named after the map, and never the name of another picture."""
+    stem = slug(Path(name).stem)
+    paths = (folder / f"{stem}{f'-{n}' * (n > 1)}{picture.suffix}" for n in count(1))
+    return next(path for path in paths if not path.exists() or _holds(path, picture.data))
+
+
+def keep_picture(picture: Background, path: Path) -> None:
+    if not path.exists():
+        replace_file(path, picture.data)
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    try:
+        return path.stat().st_size == len(data) and path.read_bytes() == data
+    except OSError:
+        return False
