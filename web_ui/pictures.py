@@ -1,14 +1,17 @@
-"""The routes for what the camera sees, and for the models' portraits."""
+"""The routes for what the camera sees, the models' portraits and the board's map."""
+
+from pathlib import Path
 
 from fastapi import APIRouter, HTTPException, Response
 
 from table.board.fields import Section
 from table.board.reading import Document, read_bytes
 from web_ui.asking import Body, Host, OnStage, Player, Visitor, body_schema
+from web_ui.looking_back import open_replay
 
 router = APIRouter(prefix="/api", default_response_class=Response)
 
-_LARGEST_PORTRAIT = 20 * 1024 * 1024
+_LARGEST_PICTURE = 50 * 1024 * 1024
 _SIGNATURES = {b"\xff\xd8\xff": "jpeg", b"\x89PNG": "png", b"RIFF": "webp", b"GIF8": "gif"}
 
 
@@ -20,7 +23,7 @@ class Sharing(Section):
 def camera(stage: OnStage, _: Player) -> Response:
     """The camera's newest picture. It can show the room, so no watcher gets it."""
     eyes = stage.live.eyes
-    return _picture(eyes.jpeg() if eyes else None)
+    return as_picture(eyes.jpeg() if eyes else None)
 
 
 @router.get("/board.jpg")
@@ -29,7 +32,7 @@ def board(stage: OnStage, seat: Visitor) -> Response:
     if not (seat.may_act or stage.picture_shared):
         raise HTTPException(403, "The host has not shared the camera's picture.")
     eyes = stage.live.eyes
-    return _picture(eyes.board_jpeg() if eyes else None)
+    return as_picture(eyes.board_jpeg() if eyes else None)
 
 
 @router.put("/sharing", status_code=204, openapi_extra=body_schema(Sharing.model_json_schema()))
@@ -41,17 +44,29 @@ def sharing(stage: OnStage, _: Host, body: Body) -> None:
 @router.get("/close-up")
 def close_up(stage: OnStage, _: Player, question: str) -> Response:
     """What the camera is unsure about."""
-    return _picture(stage.live.close_up(question))
+    return as_picture(stage.live.close_up(question))
 
 
 @router.get("/portrait")
 def portrait(stage: OnStage, _: Visitor, model: str) -> Response:
     """The picture that the table file gives a model."""
-    path = stage.live.portrait(model)
-    return _picture(read_bytes(path, _LARGEST_PORTRAIT) if path and path.is_file() else None)
+    return _picture_file(stage.live.portrait(model))
 
 
-def _picture(data: bytes | None) -> Response:
+@router.get("/background")
+def background(stage: OnStage, _: Visitor) -> Response:
+    """The picture that the table file gives the board."""
+    if stage.playing:
+        return _picture_file(stage.live.background())
+    with open_replay(stage.saved) as replay:
+        return _picture_file(replay.background())
+
+
+def _picture_file(path: Path | None) -> Response:
+    return as_picture(read_bytes(path, _LARGEST_PICTURE) if path and path.is_file() else None)
+
+
+def as_picture(data: bytes | None) -> Response:
     """204 if there is none. A table file may name any file, so only a picture is ever sent."""
     kinds = (kind for start, kind in _SIGNATURES.items() if data and data.startswith(start))
     if kind := next(kinds, None):

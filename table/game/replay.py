@@ -1,10 +1,12 @@
 """Looking back over a saved game. Nothing here is secret: it is what a spectator saw."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from table.board.fields import Json
 from table.game.history import History
 from table.game.journal import Journal
+from table.game.shelf import noted_table
 from table.game.view import View
 from table.game.viewing import view_of
 from table.rules.offers import Turn
@@ -25,6 +27,11 @@ class Replay:
         """The game just after an entry: 1 is its start, and None its latest."""
         entry = self._journal.last() if number is None else self._journal.entry(number)
         return view_of(self._journal, self._history.position(entry.desk.head), entry.number)
+
+    def background(self) -> Path | None:
+        """The board's picture, beside the table file that the game was begun from."""
+        name = self._history.position(self._journal.last().desk.head).game.table.board.picture
+        return (noted_table(self._journal) or self._journal.path).parent / name if name else None
 
     def turn(self, number: int) -> Turn:
         """Where the game stood just after an entry. Much quicker than its whole view."""

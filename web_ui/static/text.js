@@ -162,6 +162,7 @@ export const text = {
     aligning: "Keep hands off the board for a moment.",
     aligned: "Aligned. The outline should lie on the board's edge.",
     grid: "Grid",
+    map: "Map",
     done: "Done",
     adjust: "Adjust",
     corner0: "Near left",

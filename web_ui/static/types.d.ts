@@ -39,6 +39,8 @@ interface Terrain {
   height: number;
   pathways: Record<string, Outline>;
   openings: Point[];
+  door?: "closed" | "open" | null;
+  drawn?: boolean;
 }
 
 interface Drawing {
@@ -145,7 +147,9 @@ interface View {
   game: string;
   number: number;
   name: string;
-  board: { size: Point; cell: number | null; unit: "in" | "mm" };
+  board: { size: Point; cell: number | null; unit: "in" | "mm"; picture?: string | null };
+  /** Where the board's picture is, if not at this table. */
+  background?: string | null;
   sides: { id: string; colour: string }[];
   viewer: string | null;
   turn: Turn;

@@ -1,5 +1,6 @@
 // The board seen from above, as every page draws it.
 
+import { address } from "../client.js";
 import { h } from "../dom.js";
 import { text } from "../text.js";
 import { turnedCorners } from "./facing.js";
@@ -33,7 +34,8 @@ export function wholeBoard(view) {
 
 /** @param {View} view @param {BoardOptions} [options] */
 export function board(view, options = {}) {
-  const { picked = [], pickable = null, spent = [], mat, under, over, props } = options;
+  const { picked = [], pickable = null, spent = [], under, over, props } = options;
+  const mat = options.mat || background(view);
   const [width, height] = view.board.size;
   const unit = unitOfBoard(view);
   const [x, y, across, down] = wholeBoard(view);
@@ -61,6 +63,17 @@ export function board(view, options = {}) {
       h("g", null, topMarks(view, unit), over),
     ),
   );
+}
+
+/** The map that the game is played on, if it has one. @param {View} view */
+export function background({ board: { size, picture }, background }) {
+  // The name is there only so that a new picture has a new address.
+  const href = background ?? (picture && address("/api/background", { picture }));
+  const [width, height] = size;
+  const onerror = (/** @type {{ target: Element }} */ { target }) =>
+    target.setAttribute("visibility", "hidden");
+  const shape = { y: -height, width, height, preserveAspectRatio: "none" };
+  return href && h("image.map", { key: href, href, onerror, ...shape });
 }
 
 /** @param {View} view */

@@ -36,6 +36,21 @@ export function contains(outlines, [x, y]) {
   return crossings.length % 2 === 1;
 }
 
+/** How far a point is from an outline: 0 inside it. @param {Outline} outline @param {Point} point */
+export function gapTo(outline, [x, y]) {
+  if (contains([outline], [x, y])) return 0;
+  const gaps = outline.map(([ax, ay], index) => {
+    const [bx, by] = outline[(index + 1) % outline.length];
+    const [dx, dy] = [bx - ax, by - ay];
+    const along = Math.min(
+      Math.max(((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy || 1), 0),
+      1,
+    );
+    return Math.hypot(ax + along * dx - x, ay + along * dy - y);
+  });
+  return Math.min(...gaps);
+}
+
 /** @param {Point[]} points */
 export function bounds(points) {
   const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));

@@ -39,11 +39,12 @@ export function terrain(view, unit, picked) {
       const marks = {
         culprit: view.drawing.culprits.includes(piece.id),
         picked: picked.includes(piece.id),
+        drawn: piece.drawn,
       };
       return h(
         "g.terrain",
-        { key: piece.id, "data-kind": piece.kind, class: classes(marks) },
-        piece.height > FLAT_MM && h("path.shadow", { d: shadow(piece) }),
+        { key: piece.id, "data-kind": piece.kind, "data-door": piece.door, class: classes(marks) },
+        stands(piece) && h("path.shadow", { d: shadow(piece) }),
         h("path.top", { d }),
         piece.kind in TEXTURES && h("path", { d, fill: `url(#texture-${piece.kind})` }),
         Object.values(piece.pathways).map((ends) => [
@@ -53,6 +54,11 @@ export function terrain(view, unit, picked) {
         piece.openings.map((at) => disc("circle.opening", at, unit * 0.7)),
       );
     });
+}
+
+/** @param {Terrain} piece */
+function stands({ height, drawn, door }) {
+  return height > FLAT_MM && !drawn && door !== "open";
 }
 
 /** Each edge swept away from the light, all wound one way so that they fill as one. @param {Terrain} piece */
@@ -71,6 +77,8 @@ function shadow({ outline, height }) {
 export function terrainLabels(view, unit) {
   const edge = bounds(turnedCorners(view)).far;
   return view.terrain.map((piece) => {
+    // A map's walls are many, and speak for themselves.
+    if (piece.drawn && piece.kind === "wall") return null;
     const outline = piece.outline.map((point) => turned(point, view.facing));
     const { left, right, near, far, middle } = bounds(outline);
     const thin = far - near > 2.5 * (right - left);

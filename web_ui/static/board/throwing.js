@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { livery } from "../format.js";
-import { grid, unitOfBoard } from "./board.js";
+import { background, grid, unitOfBoard } from "./board.js";
 import { sightLine } from "./marks.js";
 import { area, trace } from "./shapes.js";
 
@@ -13,9 +13,9 @@ const LAYERS = ["zone", "reach", "area", "active", "warning", "chore", "hit", "f
 /**
  * @param {View} view
  * @param {Point[]} corners Where the board's corners fall, in pixels: near left first, then anticlockwise.
- * @param {{ outline: boolean, withGrid: boolean }} options
+ * @param {{ outline: boolean, withGrid: boolean, withMap: boolean }} options
  */
-export function lightField(view, corners, { outline, withGrid }) {
+export function lightField(view, corners, { outline, withGrid, withMap }) {
   const [width, depth] = view.board.size;
   const [across, down] = [width * SHARPNESS, depth * SHARPNESS];
   const style = {
@@ -30,7 +30,11 @@ export function lightField(view, corners, { outline, withGrid }) {
   return h(
     "svg.light-field",
     { viewBox: `0 ${-depth} ${width} ${depth}`, "aria-hidden": true, style },
+    withMap && background(view),
     withGrid && grid(view),
+    view.terrain.map(
+      ({ door, outline }) => door && h("path.door", { class: door, d: area([outline]) }),
+    ),
     glows.map(({ meaning, outlines, side }) => {
       const tint = meaning === "zone" ? livery(view, side).style["--side"] : `var(--${meaning})`;
       return h("path.light", {

@@ -103,12 +103,17 @@ function handle(all, index) {
   );
 }
 
-/** @param {LiveView} view @param {boolean} withGrid */
-function controls(view, withGrid) {
-  function switchGrid() {
-    choose("grid", withGrid ? "off" : "on");
+/** @param {string} label @param {string} name Of the setting. @param {boolean} on */
+function layerSwitch(label, name, on) {
+  function flip() {
+    choose(name, on ? "off" : "on");
     draw();
   }
+  return button(label, flip, { "aria-pressed": on });
+}
+
+/** @param {LiveView} view @param {boolean} withGrid @param {boolean} withMap */
+function controls(view, withGrid, withMap) {
   return h(
     "section.panel.controls",
     null,
@@ -122,7 +127,8 @@ function controls(view, withGrid) {
       view.seat.may_act &&
         view.camera.state !== "none" &&
         button(words.align, () => align(view), { icon: "camera" }),
-      view.board.cell && button(words.grid, switchGrid, { "aria-pressed": withGrid }),
+      view.board.cell && layerSwitch(words.grid, "grid", withGrid),
+      view.board.picture && layerSwitch(words.map, "map", withMap),
       button(words.done, () => turnTo("showing"), { class: "primary" }),
     ),
   );
@@ -138,6 +144,7 @@ function draw() {
   }
   const all = corners(view);
   const withGrid = setting("grid", "off") === "on";
+  const withMap = setting("map", "on") === "on";
   const outline = doing === "adjusting";
   render(
     document.body,
@@ -147,10 +154,10 @@ function draw() {
       lightField(
         view,
         all.map(([x, y]) => [x * innerWidth, y * innerHeight]),
-        { outline, withGrid },
+        { outline, withGrid, withMap },
       ),
       outline
-        ? [controls(view, withGrid), all.map((_, index) => handle(all, index))]
+        ? [controls(view, withGrid, withMap), all.map((_, index) => handle(all, index))]
         : button(words.adjust, () => turnTo("adjusting"), { class: "adjust" }),
     ),
   );

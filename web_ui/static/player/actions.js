@@ -11,6 +11,7 @@ import { locating } from "./draft.js";
 
 /** @import { Desk } from "./desk.js" */
 
+const LONGEST_SUBTITLE = 24;
 const words = text.play;
 
 /** @param {Desk} desk */
@@ -125,11 +126,13 @@ function card(desk, model) {
     ? h("img.portrait", { src: address("/api/portrait", { model: model.id }), alt: "" })
     : badge(view, model.side, model.name);
   const height = model.z > 0 && text.board.height(length(view, model.z));
+  // A word or two goes under the name, and anything longer after what the model can do.
+  const lengthy = model.notes.some((note) => note.length > LONGEST_SUBTITLE);
   const notes = [
     capital(model.side),
     !model.alive && text.forces.fallen,
     height,
-    ...model.notes,
+    ...(lengthy ? [] : model.notes),
   ].filter(Boolean);
   const corrections = offered(desk, own, "correction");
   const canSee = model.on_table && view.seat.may_act;
@@ -156,9 +159,16 @@ function card(desk, model) {
     ),
     stats(view, model),
     deeds(desk, own, offered(desk, own, "tool")),
+    lengthy && h("ul.notes", null, model.notes.map(note)),
     misread(desk, model.id),
     corrections.length > 0 && drawer(words.corrections, h("div.buttons.fill", null, corrections)),
   );
+}
+
+/** @param {string} line */
+function note(line) {
+  const [title] = line.match(/^[^:,]{1,60}:(?= )/) ?? [""];
+  return h("li", null, h("b", null, title), line.slice(title.length));
 }
 
 /** Those that no meter shows already. @param {View} view @param {Model} model */

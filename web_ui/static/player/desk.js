@@ -4,7 +4,7 @@ import { faced } from "../board/facing.js";
 import { contains } from "../board/shapes.js";
 import { act, address, request, Trouble } from "../client.js";
 import { modelOf } from "../format.js";
-import { Draft, modelAt } from "./draft.js";
+import { Draft, modelAt, terrainAt } from "./draft.js";
 
 /** A second tap as soon as this is a bounce, even if the first has been answered. */
 const DOUBLE_TAP_MS = 350;
@@ -115,7 +115,7 @@ export class Desk {
     if (this.draft) return this.edit((draft) => draft.tap(view, point, slack));
     const move = this.#moveTo(point);
     const model = modelAt(view, view.models, point, move ? 0 : slack);
-    const offer = model ? this.#against(model) : move;
+    const offer = model ? this.#against(model) : (move ?? this.#door(point, slack));
     if (!offer) return this.select(model && model.id !== this.selected ? model.id : null);
     this.draft = new Draft(offer);
     this.edit((draft) => draft.tap(view, point, slack));
@@ -133,6 +133,12 @@ export class Desk {
         first.options.some(({ value }) => value === target.id),
     );
     return offers.length === 1 ? offers[0] : undefined;
+  }
+
+  /** A tap on a door begins to open or close it. @param {Point} point @param {number} slack */
+  #door(point, slack) {
+    const doors = this.view.terrain.filter(({ door }) => door);
+    return terrainAt(doors, point, slack) && this.offers.find(({ step }) => step.do === "door");
   }
 
   /** With no camera, a tap within the selected or acting model's reach begins its move. @param {Point} point */

@@ -1,6 +1,6 @@
 // A step that a player is filling in, one blank after another.
 
-import { contains, distance } from "../board/shapes.js";
+import { distance, gapTo } from "../board/shapes.js";
 import { tokenRadius } from "../board/tokens.js";
 import { text } from "../text.js";
 
@@ -90,7 +90,14 @@ function answerAt(view, { kind, options, cells }, point, slack) {
   if (kind === "point") return point.map((millimetres) => Math.round(millimetres * 10) / 10);
   if (kind === "cell") return cellAt(view, point, cells);
   if (kind !== "terrain") return modelAt(view, view.models.filter(allowed), point, slack)?.id;
-  return view.terrain.filter(allowed).find(({ outline }) => contains([outline], point))?.id;
+  return terrainAt(view.terrain.filter(allowed), point, slack)?.id;
+}
+
+/** @param {Terrain[]} pieces @param {Point} point @param {number} slack */
+export function terrainAt(pieces, point, slack) {
+  const gaps = pieces.map(({ outline }) => gapTo(outline, point));
+  const least = Math.min(...gaps);
+  return least <= slack ? pieces[gaps.indexOf(least)] : undefined;
 }
 
 /** The lowest-left cell of the footprint that is centred nearest to a point. @param {View} view @param {Point} point @param {Point} cells */
