@@ -23,8 +23,8 @@ _STEP = {
     "properties": {"do": {"type": "string"}},
     "examples": [{"do": "undo"}, {"do": "look", "model": "archer"}],
 }
-_NOT_INVITED = 4401
-_TRY_AGAIN_LATER = 1013
+NOT_INVITED = 4401
+TRY_AGAIN_LATER = 1013
 
 
 class Aiming(Section):
@@ -80,8 +80,8 @@ async def live(socket: WebSocket, stage: OnStage, offers: bool = False) -> None:
     # A page can read why an open socket was closed, but not why one was never opened.
     await socket.accept()
     if seat is None:
-        await socket.close(_NOT_INVITED if stage.playing else _TRY_AGAIN_LATER)
+        await socket.close(NOT_INVITED if stage.playing else TRY_AGAIN_LATER)
     elif len(audience) >= MOST_VIEWERS:
-        await socket.close(_TRY_AGAIN_LATER, f"The table has its {MOST_VIEWERS} viewers already.")
+        await socket.close(TRY_AGAIN_LATER, f"The table has its {MOST_VIEWERS} viewers already.")
     else:
         await audience.serve(socket, seat, offers)

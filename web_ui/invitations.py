@@ -2,7 +2,7 @@
 
 import io
 import ipaddress
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import ifaddr
 import segno
@@ -22,11 +22,19 @@ def lan_addresses() -> list[str]:
 
 
 def invitations(stage: Stage, port: int, lan: bool) -> Iterator[str]:
+    return _invite(_links(stage, lan), port, lan)
+
+
+def hall_invitation(stage: Stage, port: int) -> Iterator[str]:
+    return _invite([("To watch the hall", f"/?token={stage.tokens.for_watching()}")], port, True)
+
+
+def _invite(links: Iterable[tuple[str, str]], port: int, lan: bool) -> Iterator[str]:
     addresses = lan_addresses() if lan else []
     if lan and not addresses:
         yield "This computer is on no network, so phones cannot reach it. Join one and start again."
     site = f"http://{addresses[0] if addresses else '127.0.0.1'}:{port}"
-    for label, path in _links(stage, lan):
+    for label, path in links:
         yield f"{label}: {site}{path}"
         if addresses:
             yield _qr_code(site + path)

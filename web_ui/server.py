@@ -33,8 +33,8 @@ class Server:
         self._lan = lan
         self._say: Callable[[str], None] | None = None
         self._socket = _listen(port, lan)
-        self._port: int = self._socket.getsockname()[1]
-        self.url = f"http://127.0.0.1:{self._port}"
+        self.port: int = self._socket.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
         self._uvicorn = _Uvicorn(
             uvicorn.Config(
                 build_app(self.stage, lan, routers),
@@ -85,7 +85,7 @@ class Server:
 
     def _invite(self) -> None:
         if self._say and self.stage.playing:
-            for line in invitations(self.stage, self._port, self._lan):
+            for line in invitations(self.stage, self.port, self._lan):
                 self._say(line)
 
 

@@ -14,9 +14,9 @@ DDP_PORT = 4048
 _ADDRESS = re.compile(r"(?:\[([0-9a-fA-F:]+)\]|([\w.-]+))(?::([0-9]{1,5}))?")
 
 
-def split_address(address: str) -> tuple[str, int]:
+def split_address(address: str, usual_port: int = DDP_PORT) -> tuple[str, int]:
     found = _ADDRESS.fullmatch(address.strip())
-    port = int(found[3] or DDP_PORT) if found else 0
+    port = int(found[3] or usual_port) if found else 0
     if not found or not 0 < port < 65536:
         raise ValueError('write a host or "host:port", such as "wled.local", with no http://')
     return found[1] or found[2], port

@@ -77,6 +77,8 @@ function create(tag, parent) {
 
 /** @param {HTMLElement} element @param {Tag} tag @param {(() => void)[]} afterwards */
 function patch(element, tag, afterwards) {
+  // A page can keep a part that has not changed, and hand it in again.
+  if (drawn.get(element) === tag) return;
   const before = drawn.get(element)?.props;
   drawn.set(element, tag);
   for (const name of Object.keys({ ...before, ...tag.props })) {

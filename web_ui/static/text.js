@@ -154,6 +154,16 @@ export const text = {
     play: "Play",
     pause: "Pause",
   },
+  hall: {
+    title: "The hall",
+    count: (playing, all) => (playing === all ? `${all} in play` : `${playing} of ${all} in play`),
+    empty:
+      "No table has joined yet. Start each with smart-table play --hall and the broker's address.",
+    connecting: "Waiting for the hall…",
+    missing: (name) => `Waiting for ${name}…`,
+    away: "Out of touch",
+    all: "All tables",
+  },
   projector: {
     title: "Projector",
     hint: "Fill the screen, then drag each corner onto the board's. If there is a camera, it can do that for you.",

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from table.cli.club import AuthorityOption, Club, HallOption, TableNameOption, TuioOption
 from table.cli.console import PLAYING, GameOption, LanOption, NoBrowserOption, PortOption, emit
 
 
@@ -23,6 +24,10 @@ def demo(
     http_port: PortOption = None,
     no_browser: NoBrowserOption = False,
     lan: LanOption = False,
+    tuio: TuioOption = None,
+    hall: HallOption = None,
+    table_name: TableNameOption = None,
+    broker_ca: AuthorityOption = None,
 ) -> None:
     """Watch a short game on a virtual table. It needs no hardware and no files.
 
@@ -33,6 +38,7 @@ def demo(
     from table.virtual.hub import VirtualHub
     from web_ui.server import Server
 
+    club = Club(tuio, hall, table_name, broker_ca)
     keep_a_log()
     with tempfile.TemporaryDirectory() as scratch, VirtualHub() as hub:
         show = Demo(rules, hub)
@@ -45,6 +51,7 @@ def demo(
             Server(http_port, lan) as server,
             open_journal(path, show.game) as journal,
             show.in_real_time(journal) as live,
+            club.told_of(live, server.port),
         ):
             server.show(live)
             serve(server, not no_browser)

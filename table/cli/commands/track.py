@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -10,6 +10,7 @@ import typer
 from table.board.errors import BadInput
 from table.board.fields import Json
 from table.board.sightings import Look, ModelSighting, TerrainSighting
+from table.cli.club import TuioOption
 from table.cli.console import CHECKING, JsonOption, TableArgument, emit, say
 
 if TYPE_CHECKING:
@@ -29,7 +30,9 @@ def register(app: typer.Typer) -> None:
     app.command(rich_help_panel=CHECKING)(track)
 
 
-def track(table: TableArgument, source: SourceArgument, json: JsonOption = False) -> None:
+def track(
+    table: TableArgument, source: SourceArgument, json: JsonOption = False, tuio: TuioOption = None
+) -> None:
     """Follow the miniatures and terrain that a camera sees, and say what moves.
 
     Places are millimetres from the board's near left corner. With `--json`, every frame gets a
@@ -38,15 +41,19 @@ def track(table: TableArgument, source: SourceArgument, json: JsonOption = False
     import cv2
 
     from table.cli.loading import load_table
+    from table.exchange.tuio import Sender, Things, find_client
     from table.vision.sources import open_source
     from table.vision.tracker import Tracker
 
     # The work comes in pieces too small to share out: more threads only burn more power.
     cv2.setNumThreads(1)
-    tracker = Tracker(load_table(table), table.parent)
+    layout = load_table(table)
+    tracker, things = Tracker(layout, table.parent), Things(layout)
+    sender = None if tuio is None else Sender(find_client(tuio))
     last = Look(steady=True, located=False)
     located = False
-    with closing(open_source(source)) as frames, suppress(KeyboardInterrupt):
+    leaving = closing(sender) if sender else nullcontext()
+    with closing(open_source(source)) as frames, leaving, suppress(KeyboardInterrupt):
         if frames.live:
             say(frames.description)
         for number, frame in enumerate(_frames(frames)):
@@ -55,6 +62,8 @@ def track(table: TableArgument, source: SourceArgument, json: JsonOption = False
             if look.located or frames.live:
                 for advice in (line for line in look.advice if line not in last.advice):
                     say(advice)
+            if sender:
+                sender.send(things.seen_in(look))
             if json:
                 emit({"frame": number, **as_json(look)})
             elif look is not last:
