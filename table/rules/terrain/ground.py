@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Annotated
+from typing import Annotated, Any
 
 import shapely
 from pydantic import Field
@@ -104,8 +104,16 @@ class Footing:
 class Ground:
     """One layout of the terrain. A piece that is destroyed, open or not found is no part of it."""
 
-    def __init__(self, table: TableFile, rules: GroundRules, pieces: Iterable[Piece]) -> None:
+    def __init__(
+        self,
+        table: TableFile,
+        rules: GroundRules,
+        pieces: Iterable[Piece],
+        kept: dict[type, Any] | None = None,
+    ) -> None:
         self.rules = rules
+        self.kept = {} if kept is None else kept
+        """Work that one layout of a table hands on to the next, by its type."""
         self.size = table.board.size
         self.grid = table.board.grid
         self.board = shapely.box(0, 0, *self.size)
@@ -206,7 +214,8 @@ class Layouts:
     """Gives the `Ground` for a state's terrain, and remembers the last few."""
 
     def __init__(self, table: TableFile, rules: GroundRules) -> None:
-        self._laid = lru_cache(_LAYOUTS_KEPT)(lambda pieces: Ground(table, rules, pieces))
+        kept: dict[type, Any] = {}
+        self._laid = lru_cache(_LAYOUTS_KEPT)(lambda pieces: Ground(table, rules, pieces, kept))
         self._last: tuple[tuple[Piece, ...], Ground] | None = None
 
     def ground(self, pieces: tuple[Piece, ...]) -> Ground:

@@ -13,7 +13,7 @@ from table.rules.game import CAMERA_ERROR
 from table.rules.state import Model
 from table.rules.terrain.bases import HAIR, PlacedBase
 from table.rules.terrain.ground import Feature, Footing, Ground
-from table.rules.terrain.sight.joints import Joint, find_joints
+from table.rules.terrain.sight.joints import Joinery, Joint
 from table.rules.terrain.sight.plane import Rim
 from table.rules.terrain.sight.solids import Corridor, Solid
 
@@ -35,10 +35,15 @@ class Scenery:
 
     def __init__(self, ground: Ground) -> None:
         self.ground = ground
-        self.obstacles = [
-            Obstacle(Solid.polygon((one.id,), one.outline), one.top, one, "obscuring" in one.traits)
+        joinery: Joinery = ground.kept.setdefault(Joinery, Joinery())
+        standing = [
+            one
             for one in ground.features
             if one.kind != "overhang" and (one.size or "obscuring" in one.traits)
+        ]
+        self.obstacles = [
+            Obstacle(solid, one.top, one, "obscuring" in one.traits)
+            for one, solid in zip(standing, joinery.solids(standing), strict=True)
         ]
         self.openings = [
             (one, opening)
@@ -47,7 +52,7 @@ class Scenery:
             for opening in one.openings
         ]
         pieces = [(one.solid, one.feature) for one in self.obstacles if one.feature and one.top]
-        self.joints = list(find_joints(pieces, ground.rules.joint))
+        self.joints = joinery.joints(pieces, ground.rules.joint)
         self._field: Field | None = None
 
     def joints_among(self, blockers: Sequence[Solid]) -> list[Joint]:

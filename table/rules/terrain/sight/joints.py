@@ -1,13 +1,12 @@
 """Joints: gaps between blockers too narrow to let sight through."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
 
 import shapely
-from shapely.ops import nearest_points
 
+from table.board.shapes import Outline
 from table.rules.terrain.bases import HAIR
 from table.rules.terrain.ground import Feature
 from table.rules.terrain.sight.solids import Solid
@@ -30,25 +29,49 @@ class Joint:
         return Solid.filling((), shapely.union_all(shapes))
 
 
-def find_joints(pieces: Sequence[tuple[Solid, Feature]], joint: float) -> Iterator[Joint]:
-    for solid, feature in pieces:
-        if not solid.is_convex and (seals := _slots(feature, joint)):
-            yield Joint(frozenset([solid]), seals)
-    for (solid, feature), (other_solid, other) in combinations(pieces, 2):
-        near = abs(solid.centre - other_solid.centre) < solid.radius + other_solid.radius + joint
-        if near and (threads := _threads(feature, other, joint) + _threads(other, feature, joint)):
-            seal = shapely.union_all(
-                [thread.buffer(_SEAL, cap_style="square") for thread in threads]
-            )
-            seals = Solid.filling((feature.id, other.id), seal.simplify(HAIR))
-            yield Joint(frozenset([solid, other_solid]), seals)
+class Joinery:
+    """Remembers its last layout, so that opening one door of a map does not rejoin every wall."""
+
+    def __init__(self) -> None:
+        self._solids: dict[tuple[str, Outline], Solid] = {}
+        self._joints: dict[tuple[Solid, Solid], Joint | None] = {}
+
+    def solids(self, features: Sequence[Feature]) -> list[Solid]:
+        keys, known = [(one.id, one.outline) for one in features], self._solids
+        self._solids = {key: known.get(key) or Solid.polygon(key[:1], key[1]) for key in keys}
+        return list(self._solids.values())
+
+    def joints(self, pieces: Sequence[tuple[Solid, Feature]], gap: float) -> list[Joint]:
+        tree = shapely.STRtree([feature.shape for _, feature in pieces])
+        near = tree.query(tree.geometries, "dwithin", gap).T.tolist() if pieces else []
+        pairs = sorted((one != other, one, other) for one, other in near if one <= other)
+        known, self._joints = self._joints, {}
+        for _, one, other in pairs:
+            key = pieces[one][0], pieces[other][0]
+            joint = known[key] if key in known else _joint(pieces[one], pieces[other], gap)
+            self._joints[key] = joint
+        return [joint for joint in self._joints.values() if joint]
+
+
+def _joint(one: tuple[Solid, Feature], two: tuple[Solid, Feature], gap: float) -> Joint | None:
+    """Between two pieces, or within one."""
+    (solid, feature), (other_solid, other) = one, two
+    if feature is other:
+        slots = [] if solid.is_convex else _slots(feature, gap)
+        return Joint(frozenset([solid]), slots) if slots else None
+    threads = _threads(feature, other, gap) + _threads(other, feature, gap)
+    if not threads:
+        return None
+    seal = shapely.union_all([thread.buffer(_SEAL, cap_style="square") for thread in threads])
+    seals = Solid.filling((feature.id, other.id), seal.simplify(HAIR))
+    return Joint(frozenset([solid, other_solid]), seals)
 
 
 def _threads(one: Feature, other: Feature, joint: float) -> list[shapely.LineString]:
     """From each corner of one piece that is near the other, to the other's nearest edge."""
     rim, reach = other.shape.exterior, joint - HAIR
-    corners = [corner for corner in map(shapely.Point, one.outline) if rim.dwithin(corner, reach)]
-    return [shapely.LineString(nearest_points(corner, rim)) for corner in corners]
+    corners = shapely.get_parts(shapely.multipoints(one.outline))
+    return list(shapely.shortest_line(corners[shapely.dwithin(rim, corners, reach)], rim))
 
 
 def _slots(feature: Feature, joint: float) -> list[Solid]:
