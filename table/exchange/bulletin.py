@@ -32,8 +32,8 @@ Number = Annotated[float, Field(ge=-1e9, le=1e9), AfterValidator(lambda value: r
 Length = Annotated[Number, Field(ge=0)]
 Whole = Annotated[int, Field(ge=0, le=10**12)]
 Point = tuple[Number, Number]
-Path = Annotated[tuple[Point, ...], _first(_MOST_POINTS)]
-Outlines = Annotated[tuple[Path, ...], _first(MOST_TERRAIN)]
+Trace = Annotated[tuple[Point, ...], _first(_MOST_POINTS)]
+Outlines = Annotated[tuple[Trace, ...], _first(MOST_TERRAIN)]
 BoardSide = Annotated[float, Field(ge=1, le=LARGEST_BOARD)]
 
 
@@ -134,7 +134,7 @@ class Asked(_Part):
 
 
 class Drawing(_Part):
-    route: Path = ()
+    route: Trace = ()
     area: Outlines = ()
     line: tuple[Point, Point] | None = None
     verdict: Literal["clear", "obscured", "blocked"] | None = None

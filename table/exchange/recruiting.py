@@ -129,7 +129,9 @@ def _values(profile: Profile, mapped: set[str]) -> str:
     return ", ".join(
         f"{name} {value}"
         for name, value in profile.characteristics.items()
-        if name not in mapped and value and len(value) <= _LONGEST_VALUE
+        if name not in mapped
+        and 0 < len(value) <= _LONGEST_VALUE
+        and (value != "-" or profile.likeness)
     )
 
 

@@ -67,7 +67,8 @@ class OpenGame(TerrainGame[OpenState, OpenScene]):
         most = sheet.stats.get("move")
         moved = Meter(name="moved", value=round(sheet.moved, 1), most=most, length=not scene.grid)
         counters = (Meter(name=name, value=count) for name, count in sheet.counters.items())
-        return card.model_copy(update={"meters": (*card.meters, moved, *counters)})
+        meters = (*card.meters, *[moved] * bool(sheet.moved), *counters)
+        return card.model_copy(update={"meters": meters})
 
     def offers(self, state: OpenState, side: str | None) -> tuple[Offer, ...]:
         return (*super().offers(state, side), tool("Roll by notation", "roll", _NOTATION))

@@ -12,7 +12,7 @@ def test_distance_adds_up_over_a_turn_but_each_move_is_judged_by_itself():
     assert ruling.text == "A moves 4.1 in. That makes 10 in this turn."
     assert meters(table, "a")["moved"] == 254
     table.ok("next-turn")
-    assert meters(table, "a")["moved"] == 0
+    assert "moved" not in meters(table, "a")
 
 
 def test_a_move_of_nought_is_a_limit():

@@ -55,7 +55,11 @@ function drawn(name, { online, view }) {
           null,
           view.sides.map(({ id }) => strength(view, id)),
         ),
-        h("p.latest", null, view.asked?.text ?? rulings.at(-1)?.text ?? text.log.empty),
+        h(
+          "p.latest",
+          null,
+          view.asked?.text ?? rulings.filter(({ ok }) => ok).at(-1)?.text ?? text.log.empty,
+        ),
       ),
     ),
   );

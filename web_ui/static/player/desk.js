@@ -1,7 +1,7 @@
 // What one player has in hand on their screen, and what each tap does to it.
 
 import { faced } from "../board/facing.js";
-import { contains } from "../board/shapes.js";
+import { contains, distance } from "../board/shapes.js";
 import { act, address, request, Trouble } from "../client.js";
 import { modelOf } from "../format.js";
 import { Draft, modelAt, terrainAt } from "./draft.js";
@@ -115,7 +115,9 @@ export class Desk {
     if (this.draft) return this.edit((draft) => draft.tap(view, point, slack));
     const move = this.#moveTo(point);
     const model = modelAt(view, view.models, point, move ? 0 : slack);
-    const offer = model ? this.#against(model) : (move ?? this.#door(point, slack));
+    // A model usually stands right by the door that is to be opened, so the two share the gap.
+    const near = model?.at ? Math.min(slack, distance(model.at, point) / 2) : move ? 0 : slack;
+    const offer = this.#door(point, near) ?? (model ? this.#against(model) : move);
     if (!offer) return this.select(model && model.id !== this.selected ? model.id : null);
     this.draft = new Draft(offer);
     this.edit((draft) => draft.tap(view, point, slack));
