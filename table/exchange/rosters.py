@@ -20,7 +20,7 @@ _LONGEST_NAME = 100
 _LONGEST_TEXT = 500
 _MOST_PROFILES = 60
 _LARGEST_COST = 1e9
-_SORTING_PREFIX = re.compile(r"^\d{0,2}[<>]+ *")
+_SORTING_MARKS = re.compile(r"^(\d{1,2} ?)?[<>]+ | >+$")
 _BLOCK = re.compile(r"([1-9]\d?) ?x? +(\D.*)")
 _POINTS = ("pts", "points", "pt", "point", "gc", "gold", "gold crowns", "credits", "ducats")
 
@@ -190,7 +190,7 @@ def _text(value: object) -> str:
 
 
 def _name(value: object) -> str:
-    return _SORTING_PREFIX.sub("", _text(value))[:_LONGEST_NAME].strip()
+    return _SORTING_MARKS.sub("", _text(value))[:_LONGEST_NAME].strip()
 
 
 def _count_miniatures(everything: list[Selection]) -> None:
@@ -230,8 +230,11 @@ def _block_name(selection: Selection) -> str:
 
 def _turn_debts_into_costs(everything: list[Selection]) -> None:
     """Where a list is bought from a fund, its prices are written below 0 and the fund above."""
-    prices = _sum(selection for selection in everything if selection.miniatures)
-    debts = {name for name, value in prices.items() if value < 0}
+    prices = [price for one in everything if one.miniatures for price in one.costs.items()]
+    # The fund may be written as the leader's own cost, so it is the signs that are counted.
+    below = Counter(name for name, value in prices if value < 0)
+    above = Counter(name for name, value in prices if value > 0)
+    debts = {name for name in below if below[name] >= above[name]}
     for selection in everything:
         for name in debts & selection.costs.keys():
             selection.costs[name] = max(-selection.costs[name], 0)

@@ -54,13 +54,15 @@ def test_every_way_of_saving_a_roster_reads_alike(data):
 def test_an_old_roster_of_wizards_gives_the_warbands_stats_and_turns_its_costs_round():
     values = zip("MFSAWH", ("6", "+2", "+0", "10", "+4", "14"), strict=True)
     listed = [{"name": name, "value": value} for name, value in values]
-    wizard = {"name": "< Wizard", "type": "model", "points": "-100"}
+    wizard = {"name": "< Wizard", "type": "model", "points": "500"}
+    wizard["selections"] = [pick("upgrade", "2 < Staff >", pts=-5)]
     wizard["profiles"] = [{"name": "1< Wizard", "characteristics": listed}]
-    tree = roster(pick("upgrade", "Fund", pts=500), wizard)
-    [model] = models(tree, rules="warband")
+    tree = roster(wizard, pick("model", "Thug", pts=-20))
+    model, thug = models(tree, rules="warband")
+    assert thug["stats"] == {"cost": 20}
     stats = {"move": "6in", "fight": 2, "shoot": 0, "armour": 10, "will": 4, "health": 14}
-    assert (model["name"], model["stats"]) == ("Wizard", stats | {"cost": 100})
-    assert models(tree)[0]["notes"] == "F +2, S +0, A 10, W +4"
+    assert (model["name"], model["stats"]) == ("Wizard", stats | {"cost": 5})
+    assert models(tree)[0]["notes"] == "F +2, S +0, A 10, W +4\nHas: Staff"
 
 
 def test_a_rider_in_a_warband_has_its_own_profile_and_pays_in_points():
