@@ -63,7 +63,11 @@ def model_entries(roster: Roster, muster: Muster) -> list[Json]:
         taken.add(model_id)
         stats, mapped = _stats(miniature, roster.points, muster)
         entry = {"id": model_id, "name": name, "side": muster.side, **_base(miniature, muster)}
-        card = {"stats": stats, "notes": _notes(miniature, mapped, roster.points)}
+        card = {
+            "role": _role(miniature, muster),
+            "stats": stats,
+            "notes": _notes(miniature, mapped, roster.points),
+        }
         models.append(entry | {key: value for key, value in card.items() if value})
     return models
 
@@ -72,11 +76,18 @@ def is_called(miniature: Miniature, words: str) -> bool:
     return any(str(fold(words)) in str(fold(n)) for n in (miniature.name, miniature.selection.name))
 
 
+def _role(miniature: Miniature, muster: Muster) -> str | None:
+    names = f"{miniature.selection.name} {miniature.profile.name if miniature.profile else ''}"
+    roles = (role for role in ("apprentice", "wizard") if role in names.casefold())
+    return next(roles, None) if muster.rules == "warband" else None
+
+
 def _base(miniature: Miniature, muster: Muster) -> Json:
     named = [words for words in muster.bases if is_called(miniature, words)]
     base = muster.bases[max(named, key=len)] if named else muster.base
     sides = base if isinstance(base, tuple) else (base, base)
-    cell = muster.cell
+    # In a duel every squad stands in one cell.
+    cell = None if muster.rules == "duel" else muster.cell
     cells = [min(max(round(side / cell), 1), _MOST_CELLS) if cell else 1 for side in sides]
     return {"base": tidy(base)} | ({"cells": cells} if cells != [1, 1] else {})
 

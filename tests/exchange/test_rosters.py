@@ -59,7 +59,7 @@ def test_an_old_roster_of_wizards_gives_the_warbands_stats_and_turns_its_costs_r
     wizard["profiles"] = [{"name": "1< Wizard", "characteristics": listed}]
     tree = roster(wizard, pick("model", "Thug", pts=-20))
     model, thug = models(tree, rules="warband")
-    assert thug["stats"] == {"cost": 20}
+    assert (model["role"], thug["stats"], "role" in thug) == ("wizard", {"cost": 20}, False)
     stats = {"move": "6in", "fight": 2, "shoot": 0, "armour": 10, "will": 4, "health": 14}
     assert (model["name"], model["stats"]) == ("Wizard", stats | {"cost": 5})
     assert models(tree)[0]["notes"] == "F +2, S +0, A 10, W +4\nHas: Staff"
