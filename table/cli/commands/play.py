@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from table.board.errors import BadInput
+from table.cli.club import AuthorityOption, Club, HallOption, TableNameOption, TuioOption
 from table.cli.console import PLAYING, GameOption, LanOption, NoBrowserOption, PortOption
 
 
@@ -41,6 +42,10 @@ def play(
     http_port: PortOption = None,
     no_browser: NoBrowserOption = False,
     lan: LanOption = False,
+    tuio: TuioOption = None,
+    hall: HallOption = None,
+    table_name: TableNameOption = None,
+    broker_ca: AuthorityOption = None,
 ) -> None:
     """Referee a game, and show it in the browser.
 
@@ -52,15 +57,16 @@ def play(
 
     if camera is not None and no_camera:
         raise BadInput("give --camera or --no-camera, not both")
+    club = Club(tuio, hall, table_name, broker_ca)
     keep_a_log()
     senses = Senses(camera, no_camera, dice_port or (), bluetooth)
     if table is None and game is None:
         from table.cli.guiding import serve_guide
 
-        serve_guide(senses, http_port, lan, not no_browser)
+        serve_guide(senses, club, http_port, lan, not no_browser)
         return
     with Server(http_port, lan) as server:
         saved = game or (offer_to_continue(table) if table else None)
-        with running_table(table, saved, senses) as live:
+        with running_table(table, saved, senses) as live, club.told_of(live, server.port):
             server.show(live)
             serve(server, not no_browser)
