@@ -58,16 +58,20 @@ Player = Annotated[Seat, Depends(_player)]
 Host = Annotated[Seat, Depends(_host)]
 
 
-async def _body(request: Request) -> Json:
+async def read_body(request: Request, limit: int) -> bytes:
     data = bytearray()
     try:
         async for chunk in request.stream():
             data += chunk
-            if len(data) > LARGEST_REQUEST:
-                raise HTTPException(413, f"A request is at most {LARGEST_REQUEST // 1024} kB.")
+            if len(data) > limit:
+                raise HTTPException(413, f"A request is at most {limit // 1024:,} kB.")
     except ClientDisconnect:
         raise BadInput("the request was cut short; send it again") from None
-    return read_json(bytes(data))
+    return bytes(data)
+
+
+async def _body(request: Request) -> Json:
+    return read_json(await read_body(request, LARGEST_REQUEST))
 
 
 Body = Annotated[Json, Depends(_body)]

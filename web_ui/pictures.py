@@ -50,19 +50,19 @@ def close_up(stage: OnStage, _: Player, question: str) -> Response:
 @router.get("/portrait")
 def portrait(stage: OnStage, _: Visitor, model: str) -> Response:
     """The picture that the table file gives a model."""
-    return _picture_file(stage.live.portrait(model))
+    return picture_file(stage.live.portrait(model))
 
 
 @router.get("/background")
 def background(stage: OnStage, _: Visitor) -> Response:
     """The picture that the table file gives the board."""
     if stage.playing:
-        return _picture_file(stage.live.background())
+        return picture_file(stage.live.background())
     with open_replay(stage.saved) as replay:
-        return _picture_file(replay.background())
+        return picture_file(replay.background())
 
 
-def _picture_file(path: Path | None) -> Response:
+def picture_file(path: Path | None) -> Response:
     return as_picture(read_bytes(path, _LARGEST_PICTURE) if path and path.is_file() else None)
 
 

@@ -114,7 +114,7 @@ def _roster_remarks(roster: Roster, side: str) -> Iterator[str]:
     if bare := sum(miniature.profile is None for miniature in roster.miniatures):
         yield f"The roster gives no stats for {counted(bare, 'miniature')}."
     if roster.blocks:
-        yield f'"{roster.blocks[0]}" counts as one miniature; --split-blocks goes by its name.'
+        yield f'"{roster.blocks[0]}" counts as one miniature, unless blocks are split.'
 
 
 def lay_out(plan: Map, how: Laying, target: Target | None = None) -> Import:

@@ -42,7 +42,7 @@ def view_of(journal: Journal, position: Position, number: int, *, lit: bool = Tr
         turn=game.turn(state),
         models=tuple(_model(game, state, model, model.id in pictured) for model in state.models),
         terrain=tuple(
-            _terrain(entries[piece.id], piece)
+            terrain_view(entries[piece.id], piece)
             for piece in state.terrain
             if piece.at and not piece.destroyed
         ),
@@ -77,7 +77,7 @@ def _model(game: Game[Any], state: State, model: Model, portrait: bool) -> Model
     )
 
 
-def _terrain(entry: TerrainEntry, piece: Piece) -> TerrainView:
+def terrain_view(entry: TerrainEntry, piece: Piece) -> TerrainView:
     assert piece.at
     pose = piece.at, piece.angle
     return TerrainView(

@@ -104,7 +104,7 @@ def test_a_block_is_one_miniature_unless_it_is_split():
         block, pick("unit", "Riders", pick("unit", "5 Riders"), pick("upgrade", "2 Axes"))
     )
     assert len(models(tree)) == 2
-    assert "--split-blocks" in enlist(read_export(as_xml(tree), "a"), Enlisting()).remarks[-1]
+    assert "blocks are split" in enlist(read_export(as_xml(tree), "a"), Enlisting()).remarks[-1]
     split = models(tree, split=True)
     assert (len(split), split[0]["stats"], split[-1]["name"]) == (25, {"cost": 8}, "Riders 5")
 

@@ -10,6 +10,7 @@ from table.board.fields import Json
 from table.setup.guide.guide import Guide, Step
 from web_ui.access import HOST
 from web_ui.asking import Body, Host, OnStage, find_seat
+from web_ui.guide.importing import import_router
 from web_ui.pages import STATIC, front_page
 
 
@@ -44,6 +45,7 @@ def guide_router(guide: Guide) -> APIRouter:
         name = {"content-disposition": 'inline; filename="markers.pdf"'}
         return Response(guide.pdf(paper), media_type="application/pdf", headers=name)
 
+    api.include_router(import_router(guide))
     pages.include_router(api)
     return pages
 

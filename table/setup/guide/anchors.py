@@ -17,9 +17,9 @@ from calibration.pose import Rig
 from calibration.surveying import Laid, board_corners, find_anchors, in_order, survey_anchors
 from table.board.errors import BadInput
 from table.board.fields import Json, Size
+from table.board.naming import tidy
 from table.board.table_file import TableFile
 from table.setup.guide.bench import Bench, Edit
-from table.setup.guide.draft import tidy
 from table.setup.guide.markers import ANCHOR_IDS, ANCHOR_SIZE
 from table.vision.advice import advise
 from table.vision.view import Sheet, View

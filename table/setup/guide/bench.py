@@ -75,7 +75,7 @@ class Bench:
 
     def solids(self) -> dict[str, Solid]:
         """The terrain that is on the board: where its tag is seen, or else where the file says."""
-        terrain = Terrain(self.draft.table.terrain)
+        terrain = Terrain([piece for piece in self.draft.table.terrain if not piece.drawn])
         if self.lookout and self.camera:
             terrain.reread(self.camera, self.lookout.found)
         return terrain.solids

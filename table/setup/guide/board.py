@@ -7,11 +7,11 @@ from pydantic import Field
 
 from table.board.errors import BadInput
 from table.board.fields import Json, Name, Size
+from table.board.naming import tidy
 from table.board.reading import Document
 from table.board.table_file import BoardEntry
 from table.setup.guide import anchors, scenarios
 from table.setup.guide.bench import Bench, Edit
-from table.setup.guide.draft import tidy
 from table.setup.guide.mustering import refit
 from table.vision.advice import FEWEST_PIXELS_A_BASE
 from table.vision.sources import list_cameras

@@ -12,11 +12,12 @@ from firmware_bridge.ports import list_serial_ports
 from table.board.errors import BadInput
 from table.board.fields import Json, Name
 from table.board.hardware import MOST_LEDS, PortName
+from table.board.naming import tidy
 from table.board.shapes import rectangle
 from table.board.table_file import BoardEntry
 from table.setup.guide.anchors import Pixel, pixels_of
 from table.setup.guide.bench import Bench, Edit
-from table.setup.guide.draft import put, tidy
+from table.setup.guide.draft import put
 from table.setup.guide.trying import Trying
 from table.vision.pips.tray import FEWEST_PIXELS_A_DIE, USUAL_DIE
 

@@ -1,11 +1,9 @@
 """The table file that the guide is working on. It is a playable table after every edit."""
 
-import re
 from collections import deque
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -46,7 +44,7 @@ class Draft:
         self.anchor_sizes = {anchor.marker: anchor.size for anchor in self.table.anchor}
         """As the file had them when it was opened."""
         self.album = Album()
-        self.album.collect(self.folder, self.entries("model"))
+        self.album.collect(self.folder, _pictured(self.data))
         self._text = document.text
         self._earlier: deque[Json] = deque(maxlen=_MOST_UNDONE)
 
@@ -82,7 +80,7 @@ class Draft:
         text = rewrite(text, self._saved, self.data)
         document = parse_toml(text, str(path))
         table = game_from(document, path.parent).table
-        self.album.leave(path.parent, document.data.get("model", []))
+        self.album.leave(path.parent, _pictured(document.data))
         replace_file(path, text.encode())
         self.path, self.folder, self.table, self._text = path, path.parent, table, text
         self.data = self._saved = document.data
@@ -99,22 +97,8 @@ def put(entries: list[Json], entry: Json, key: str = "id") -> None:
     entries[index : index + 1] = [entry]
 
 
-def slug(name: str) -> str:
-    return "-".join(re.findall(r"\w+", name.casefold()))[:60] or "unnamed"
-
-
-def fresh_id(name: str, taken: Collection[str]) -> str:
-    stem = slug(name)
-    ids = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
-    return next(one for one in ids if one not in taken)
-
-
-def tidy(value: Any) -> Any:
-    """Measurements to a tenth, as a file would have them."""
-    if isinstance(value, list | tuple):
-        return [tidy(item) for item in value]
-    rounded = round(float(value), 1)
-    return int(rounded) if rounded.is_integer() else rounded
+def _pictured(data: Json) -> list[Json]:
+    return [*data.get("model", []), data["board"]]
 
 
 def _plain(value: Any) -> Any:

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from table.board.errors import BadInput
 from table.board.fields import Json, Name
+from table.board.naming import slug
 from table.board.reading import parse_toml
 from table.board.table_file import BoardEntry
 from table.rules.games import game_from
 from table.rules.starter import SIDES, starter_file, starters
 from table.setup.guide.bench import Bench, Edit
-from table.setup.guide.draft import slug
 from table.setup.guide.library import FORCES
 from table.setup.guide.mustering import enlist, refit, require_side, sides, unplaced
 

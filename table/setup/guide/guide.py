@@ -4,7 +4,7 @@ import contextlib
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias, TypeVar
 
 import cv2
 from pydantic import Field
@@ -12,6 +12,7 @@ from pydantic import Field
 from calibration.sheets import Paper
 from table.board.errors import BadInput
 from table.board.fields import Json, Section
+from table.board.naming import fresh_id
 from table.board.reading import Document
 from table.setup.guide import (
     anchors,
@@ -25,13 +26,14 @@ from table.setup.guide import (
     terrain,
 )
 from table.setup.guide.bench import Bench, Edit
-from table.setup.guide.draft import Draft, fresh_id
+from table.setup.guide.draft import Draft
 from table.setup.guide.evenings import Evening
 from table.setup.guide.library import TABLES
 from table.setup.guide.lookout import MARGIN, finds_board
 from table.setup.guide.rematch import known_faces
 from table.setup.printing import table_pdf
 
+T = TypeVar("T")
 Step: TypeAlias = Literal["board", "print", "anchors", "terrain", "models", "devices", "play"]
 
 _VIEWS: dict[Step, Callable[[Bench], Json]] = {
@@ -142,12 +144,12 @@ class Guide:
             else:
                 raise BadInput(f'The guide cannot "{what[:40]}". Reload the page.')
 
-    def change(self, edit: Callable[[Bench], None]) -> None:
-        """The door for any change to the open table, such as `enlist` or `add_terrain`."""
+    def change(self, edit: Callable[[Bench], T]) -> T:
+        """The door for any change to the open table, such as an import."""
         with self._lock:
             bench = self._open_bench()
             bench.examine()
-            edit(bench)
+            return edit(bench)
 
     def picture(self, of: Literal["camera", "board"]) -> bytes | None:
         """The newest picture as a JPEG: whole, or the board's from straight above."""
@@ -242,6 +244,7 @@ def _overview(bench: Bench) -> Json:
         "cameras": [{"source": source, "name": name} for source, name in bench.cameras],
         "camera_trouble": bench.lookout.source.trouble if bench.lookout else bench.trouble,
         "terrain": terrain.pieces(bench),
+        "drawn": terrain.drawn(bench),
     }
 
 

@@ -7,13 +7,13 @@ from pydantic import Field
 
 from table.board.errors import BadInput
 from table.board.fields import Json, Name, Place, Point, Size
+from table.board.naming import fresh_id, tidy
 from table.board.pieces import BaseSize, ModelEntry
 from table.board.shapes import base_radius
 from table.devices.light_field import side_colours
 from table.rules.engine.keys import GameModel, Stats
 from table.rules.engine.words import capital, spoken
 from table.setup.guide.bench import Bench, Edit
-from table.setup.guide.draft import fresh_id, tidy
 from table.setup.guide.forces import on_offer
 from table.setup.guide.library import FORCES
 from table.setup.guide.markers import free_markers

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from table.board.errors import BadInput
 from table.board.fields import Json, Point, fold
 from table.board.lengths import parse_length
+from table.board.naming import fresh_id, slug, tidy
 from table.board.table_file import BoardEntry
 from table.rules.starter import SIDES
 from table.setup.guide.bench import Bench
-from table.setup.guide.draft import fresh_id, slug, tidy
 
 PLACE_KEYS = ("at", "cell", "angle", "under")
 

@@ -1,4 +1,4 @@
-"""The models' photographs, which are kept in a folder beside the file that names them."""
+"""The models' photographs and the board's map, kept in folders beside the file that names them."""
 
 import contextlib
 import hashlib
@@ -17,13 +17,14 @@ from table.board.reading import read_bytes
 from table.board.saving import replace_file
 from table.board.shapes import base_radius
 
-_NAME = re.compile(r"portraits/[0-9a-f]{16}\.jpg")
+_NAME = re.compile(r"(portraits|maps)/[0-9a-f]{16}\.(jpg|png|webp)")
+_LARGEST = 50_000_000
 _SIDE = 160
 _SURROUND = 1.25
 
 
 class Album(dict[str, bytes]):
-    """JPEGs by their `portrait` key. Each is named for its content, so none overwrites another."""
+    """Pictures by their paths. Each is named for its content, so none overwrites another."""
 
     def photograph(
         self, image: Array, camera: Camera, model: ModelEntry, at: Point, z: float
@@ -38,11 +39,16 @@ class Album(dict[str, bytes]):
         self[name] = jpeg
         return name
 
+    def keep_map(self, picture: bytes, suffix: str) -> str:
+        name = f"maps/{hashlib.sha256(picture).hexdigest()[:16]}{suffix}"
+        self[name] = picture
+        return name
+
     def collect(self, folder: Path, models: Iterable[Json]) -> None:
         for name in _named_by(models):
             # A model that has lost its portrait still plays.
             with contextlib.suppress(BadInput):
-                self[name] = read_bytes(folder / name)
+                self[name] = read_bytes(folder / name, _LARGEST)
 
     def leave(self, folder: Path, models: Iterable[Json]) -> None:
         for name in _named_by(models) & self.keys():
@@ -53,5 +59,5 @@ class Album(dict[str, bytes]):
 
 
 def _named_by(models: Iterable[Json]) -> set[str]:
-    names = (str(model.get("portrait")) for model in models)
+    names = (str(model.get("portrait") or model.get("picture")) for model in models)
     return {name for name in names if _NAME.fullmatch(name)}

@@ -10,13 +10,14 @@ from tomlkit.items import Bool
 from table.board.errors import BadInput
 from table.board.fields import Json, Name, Place, Point, Word, fold
 from table.board.lengths import INCH, parse_length
+from table.board.naming import tidy
 from table.board.reading import Document, parse_toml
 from table.board.table_file import BoardEntry, TableFile
 from table.rules.engine.words import capital, spoken
 from table.rules.games import DEFAULT_GAME, GAMES, game_from, game_type
 from table.rules.starter import starter_file, starters
 from table.setup.guide.bench import Bench, Edit
-from table.setup.guide.draft import FIRST_GAME, tidy
+from table.setup.guide.draft import FIRST_GAME
 
 _A_CELL = {"board": {"size": [36 * INCH] * 2, "cell": INCH}}
 _A_PIECE = {

@@ -10,13 +10,16 @@ from pydantic import Field
 from calibration.surveying import Laid
 from table.board.errors import BadInput
 from table.board.fields import Angle, Count, Height, Json, Name, Place, Point, Section, Word
+from table.board.naming import fresh_id, slug, tidy
 from table.board.pieces import MOST_OUTLINE_POINTS, Opening, Pathway, Tag, TerrainEntry
 from table.board.reading import Document
 from table.board.shapes import placed, to_board
+from table.game.viewing import terrain_view
 from table.rules.engine.words import capital, spoken
+from table.rules.state import Piece
 from table.setup.guide import scenarios
 from table.setup.guide.bench import Bench, Edit
-from table.setup.guide.draft import fresh_id, put, slug, tidy
+from table.setup.guide.draft import put
 from table.setup.guide.library import PIECES
 from table.setup.guide.markers import ANCHOR_IDS, TAG_SIZE
 from table.vision.figure import Place as Pose
@@ -127,9 +130,18 @@ class ForgetPiece(Edit):
         PIECES.forget(self.id)
 
 
+class RemoveMap(Edit):
+    def apply(self, bench: Bench) -> None:
+        written = zip(bench.draft.entries("terrain"), bench.draft.table.terrain, strict=True)
+        with bench.draft.editing() as data:
+            data["terrain"] = [entry for entry, piece in written if not piece.drawn]
+            data["board"]["picture"] = None
+
+
 EDITS: dict[str, type[Edit]] = {
     "keep-piece": KeepPiece,
     "use-piece": UsePiece,
+    "remove-map": RemoveMap,
     "remove-piece": RemovePiece,
     "forget-piece": ForgetPiece,
 }
@@ -142,6 +154,16 @@ def pieces(bench: Bench) -> list[Json]:
     return [
         _sketch(solids.get(piece.id) or Solid(piece, middle), piece.id in solids)
         for piece in table.terrain
+        if not piece.drawn
+    ]
+
+
+def drawn(bench: Bench) -> list[Json]:
+    """A map's walls and doors, which are shown but not edited."""
+    on_mat = (piece for piece in bench.draft.table.terrain if piece.drawn and piece.at)
+    return [
+        terrain_view(p, Piece(id=p.id, at=p.at, angle=p.angle, open=p.door == "open")).model_dump()
+        for p in on_mat
     ]
 
 

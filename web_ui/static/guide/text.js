@@ -7,6 +7,18 @@ const many = (count, one) => `${count} ${one}${count === 1 ? "" : "s"}`;
 
 /** @satisfies {Record<string, Record<string, string | Phrase>>} */
 export const words = {
+  importing: {
+    title: "A map",
+    map: "Drop a Universal VTT map here, or choose one",
+    roster: (side) => `Drop ${side}'s BattleScribe or New Recruit list here, or choose one`,
+    cell: "One cell, on your table",
+    base: "Base size (mm), such as 32 or 25x50",
+    split: "“10 Spearmen” is ten miniatures",
+    go: "Import",
+    busy: "Importing…",
+    remove: "Remove the map",
+    unsent: "The file could not be sent. Pick it again.",
+  },
   guide: {
     steps: "Steps",
     home: "All tables",

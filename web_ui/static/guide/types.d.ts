@@ -77,6 +77,7 @@ interface Draft {
   cameras: { source: string; name: string }[];
   sides: View["sides"];
   terrain: Piece[];
+  drawn: Terrain[];
   models: Recruit[];
 
   games: { id: string; about: string }[];

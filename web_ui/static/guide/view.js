@@ -1,5 +1,6 @@
 // The draft as a game's view, so that the parts that draw a game can draw it.
 
+import { address } from "../client.js";
 import { lifted } from "./heights.js";
 
 /** @type {Omit<View, "board" | "sides" | "terrain" | "models">} */
@@ -46,5 +47,9 @@ export function viewOf(draft, pieces = draft.terrain) {
     on_table: Boolean(model.at),
   }));
   const objectives = (draft.spots ?? []).map((spot) => ({ ...spot, side: null }));
-  return { ...NO_GAME, board: draft.board, sides: draft.sides, terrain, models, objectives };
+  const { board, sides, drawn } = draft;
+  const { picture } = board;
+  const background = picture && address("/api/guide/import/background", { picture });
+  const all = [...drawn, ...terrain];
+  return { ...NO_GAME, board, background, sides, terrain: all, models, objectives };
 }

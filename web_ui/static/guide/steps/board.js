@@ -5,6 +5,7 @@ import { capital, INCH } from "../../format.js";
 import { button, drawer, panel, toggle } from "../../panels/parts.js";
 import { text } from "../../text.js";
 import { abreast, lengthField, menu, note, options, warning } from "../fields.js";
+import { mapZone } from "../importing.js";
 import { cameraPicture } from "../pictures.js";
 import { Surface } from "../surface.js";
 import { words } from "../text.js";
@@ -27,6 +28,7 @@ const USUAL_SIZES = [
 /** @param {Guide} guide */
 export function boardStep(guide) {
   const surface = new Surface(guide.draw);
+  const map = mapZone(guide);
   return () => {
     const { camera, sharpness } = guide.draft;
     const coarse = sharpness && sharpness.pixels < sharpness.needed;
@@ -35,7 +37,7 @@ export function boardStep(guide) {
       hint: coarse
         ? warning(words.camera.tooCoarse)
         : words.camera[camera ? (camera.size ? "frame" : "waiting") : "absent"],
-      side: [gamePanel(guide), sizePanel(guide), cameraChoice(guide)],
+      side: [gamePanel(guide), sizePanel(guide), cameraChoice(guide), map()],
     };
   };
 }

@@ -7,6 +7,7 @@ import { icon } from "../../icons.js";
 import { badge, button, entry, iconButton, panel } from "../../panels/parts.js";
 import { good, menu, options, row, warning } from "../fields.js";
 import { shown } from "../heights.js";
+import { rosterZones } from "../importing.js";
 import { boardPicture, caption } from "../pictures.js";
 import { Surface } from "../surface.js";
 import { words } from "../text.js";
@@ -20,6 +21,7 @@ const { models: say } = words;
 /** @param {Guide} guide */
 export function modelsStep(guide) {
   const surface = new Surface(guide.draw);
+  const roster = rosterZones(guide);
   /** The model that the next tap places, if it is not the first with no place. @type {string | null} */
   let picked = null;
   /** @type {(() => Pick<Spread, "side" | "footer">) | null} */
@@ -114,6 +116,7 @@ export function modelsStep(guide) {
         ],
       ),
       saver(side),
+      roster(side),
     );
   }
 
