@@ -64,6 +64,10 @@ class TableFile(DeviceSections):
     terrain: tuple[TerrainEntry, ...] = Field((), max_length=MOST_TERRAIN)
     model: tuple[ModelEntry, ...] = Field((), max_length=MOST_MODELS)
 
+    def as_seen(self) -> Self:
+        """For a camera: without the terrain that is only drawn on the mat."""
+        return self.model_copy(update={"terrain": tuple(t for t in self.terrain if not t.drawn)})
+
     def deployed_at(self, model: ModelEntry) -> Point | None:
         """Where the file stands a model, if it says."""
         grid = self.board.grid

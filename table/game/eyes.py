@@ -47,7 +47,7 @@ class Eyes:
         self.ended = threading.Event()
         """Set when a file has been played to its end."""
         self._table, self._source, self._watcher = table, source, watcher
-        self._tracker = Tracker(table, folder, memory)
+        self._tracker = Tracker(table.as_seen(), folder, memory)
         self._tray = TrayWatcher(table)
         self._errands: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._entries = {model.id: model for model in table.model}

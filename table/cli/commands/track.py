@@ -48,7 +48,7 @@ def track(
     # The work comes in pieces too small to share out: more threads only burn more power.
     cv2.setNumThreads(1)
     layout = load_table(table)
-    tracker, things = Tracker(layout, table.parent), Things(layout)
+    tracker, things = Tracker(layout.as_seen(), table.parent), Things(layout)
     sender = None if tuio is None else Sender(find_client(tuio))
     last = Look(steady=True, located=False)
     located = False

@@ -19,7 +19,7 @@ class Spotting:
     def __init__(self, table: TableFile, folder: Path, model: ModelEntry, before: Array) -> None:
         self.model = model.id
         sought = model.model_copy(update={"at": None, "cell": None})
-        self._tracker = Tracker(table.model_copy(update={"model": (sought,)}), folder)
+        self._tracker = Tracker(table.as_seen().model_copy(update={"model": (sought,)}), folder)
         self._seen, self._last = before, self._sighting(before)
 
     def look(self, image: Array, live: bool) -> ModelSighting | None:
