@@ -17,6 +17,7 @@ from table.exchange.recruiting import USUAL_BASE, read_base
 from table.exchange.rosters import Roster
 from table.exchange.unpacking import LARGEST_MAP
 from table.rules.games import game_from
+from table.setup.guide.scenarios import recentre
 from table.setup.rewriting import rewrite
 
 _NEW_TABLE = """\
@@ -68,6 +69,8 @@ def run_import(file: Path, into: Path | None, as_json: bool, wishes: Wishes) -> 
             picture = export.picture, importing.picture_path(export.picture, file.name, into.parent)
         how = Laying(checked.cell, checked.wall_height, wishes.grid, picture and picture[1].name)
         made = importing.lay_out(export, how, target)
+        if target:
+            recentre(made.data, target.table.board.size, made.added["board"]["size"])
     if into and document:
         text = _rewritten(document, into, made)
         if picture:

@@ -1,6 +1,7 @@
 """What a roster or a map adds to a table file, for the command and the set-up guide alike."""
 
 from collections.abc import Iterator, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -141,7 +142,7 @@ def lay_out(plan: Map, how: Laying, target: Target | None = None) -> Import:
     if target is None:
         return Import(added, added, remarks)
     own = {key: v for key, v in target.data["board"].items() if key not in ("cell", "picture")}
-    data = target.data | {"board": own | board, "terrain": [*kept, *walling.terrain]}
+    data = deepcopy(target.data) | {"board": own | board, "terrain": [*kept, *walling.terrain]}
     remarks += _refit(target, data, Document("the board", board).check(BoardEntry), len(kept))
     return Import(added, data, remarks)
 

@@ -15,6 +15,7 @@ from table.exchange.unpacking import LARGEST_MAP
 from table.setup.guide.bench import Bench
 from table.setup.guide.guide import Guide
 from table.setup.guide.mustering import in_order_of_play, require_side
+from table.setup.guide.scenarios import recentre
 from web_ui.asking import read_body
 from web_ui.pictures import as_picture, picture_file
 
@@ -72,6 +73,7 @@ def _lay_out(bench: Bench, plan: Map, cell: float) -> list[str]:
     made = importing.lay_out(plan, Laying(cell, picture=name), Target(draft.data, draft.table))
     with draft.editing() as data:
         data.update(made.data)
+        recentre(data, draft.table.board.size, made.added["board"]["size"])
     return made.remarks
 
 

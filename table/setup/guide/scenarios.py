@@ -58,6 +58,7 @@ class PickScenario(Edit):
                 text = starter_file(table.rules, self.id, size=table.board.size)
                 terrain = parse_toml(text, self.id).data.get("terrain", [])
                 data["terrain"] = [piece | {"marker": None} for piece in terrain]
+                data["board"]["picture"] = None
         bench.scenario = self.id
 
 
