@@ -112,6 +112,7 @@ class Objective(_Part):
 class Die(_Part):
     sides: Whole
     face: Whole | None = None
+    from_zero: bool = False
 
 
 class Actor(_Part):

@@ -51,15 +51,19 @@ def test_into_a_table_of_any_game_keeps_its_comments(tmp_path, watch, rooms, rul
     before = len(load_game(table).table.model)
     invoke("import", watch, "--into", table, "--side", "RED", "--base", "32", "--base", "åsa=40")
     invoke("import", watch, "--into", table, "--side", "blue")
-    invoke("import", rooms, "--into", table)
+    if rules == "duel":
+        with pytest.raises(BadInput, match="a duel has no terrain"):
+            invoke("import", rooms, "--into", table)
+    else:
+        invoke("import", rooms, "--into", table)
+        assert (tmp_path / load_game(table).table.board.picture).read_bytes() == picture()
     game = load_game(table)
     assert [(one.side, one.base) for one in game.table.model[before:][:2]] == [
         ("red", 40),
         ("red", 32),
     ]
     assert game.table.model[-1].id == "blue-watchman-w-pike-2"
-    assert "WS 2+" in game.card(game.start(), "åsa-the-bold").notes
-    assert (tmp_path / game.table.board.picture).read_bytes() == picture()
+    assert any("WS 2+" in note for note in game.card(game.start(), "åsa-the-bold").notes)
     saved = table.read_bytes().decode()
     assert all(line + "\r\n" in saved for line in text.splitlines() if line.startswith("#"))
 

@@ -18,6 +18,8 @@ from table.exchange.bulletin import Bulletin, bulletin_of
 from table.exchange.hall import Hall
 from table.exchange.publishing import Publisher
 from table.game.view import CameraView
+from table.rules.games import GAMES
+from table.rules.starter import starter_file
 from tests import needs
 from tests.exchange.brokering import Mosquitto
 from tests.exchange.exports import picture
@@ -79,6 +81,31 @@ def test_a_bulletin_holds_nothing_private(table):
     assert b"PRIVATE" not in bulletin_of(table.view.model_copy(update=private))
     with pytest.raises(AssertionError):
         bulletin_of(table.live.view("red"))
+
+
+@pytest.mark.parametrize("rules", GAMES)
+def test_any_game_is_published_with_what_a_spectator_reads_and_no_secret(
+    tmp_path, mosquitto, rules
+):
+    with (
+        Sitting(tmp_path, starter_file(rules), camera=False) as table,
+        mosquitto.client() as client,
+    ):
+        with Publisher(table.live, mosquitto.broker, "one", unheard):
+            wait_for(lambda: client.heard)
+            for do in ("begin", *["die"] * 6):
+                table.do(do)
+        wait_for(lambda: client.heard[-1].payload == b"offline")
+        secrets = [*table.live.view("red").secrets, *table.live.view("blue").secrets]
+        told = {
+            kind: [m.payload for m in client.heard if m.topic.endswith(kind)]
+            for kind in ("state", "ruling")
+        }
+        assert list(map(json.loads, told["ruling"])) == table.live.log()
+        assert json.loads(told["state"][-1])["number"] == table.view.number
+    assert secrets or rules != "duel"
+    heard = b"".join(message.payload for message in client.heard).decode(errors="replace")
+    assert [secret for secret in secrets if secret.partition(":")[0] in heard] == []
 
 
 def test_a_map_too_large_to_send_is_left_out(table):
