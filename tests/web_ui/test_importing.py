@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from tests.exchange.exports import TWO_ROOMS, WATCH, as_json, as_xml, picture, zipped
 from tests.serving import Serving
 from tests.web_ui.newcomer import Newcomer
-from tests.web_ui.touching import PHONE, serious_findings
+from tests.web_ui.touching import PHONE, press, serious_findings
 
 _DROP = """(zone, [name, bytes]) => {
     const dataTransfer = new DataTransfer();
@@ -35,15 +35,15 @@ def test_from_a_dropped_map_and_roster_to_an_opened_door_and_a_roll(visit):
 
         expect(page.get_by_text("Free play")).to_be_visible()
         page.locator("[data-door=closed]").click(force=True)
-        page.get_by_role("button", name="Confirm").click()
+        press(page, "Confirm")
         expect(page.locator("[data-door=open]")).to_be_attached()
         assert table.http.get(page.locator("image.map").get_attribute("href")).content == picture()
         page.get_by_text("Tools").click()
-        page.get_by_role("button", name="Roll by notation").click()
+        press(page, "Roll by notation")
         page.get_by_label("Which dice").fill("d6+3")
         page.keyboard.press("Enter")
-        page.get_by_role("button", name="Confirm").click()
-        page.get_by_role("button", name="4", exact=True).click()
+        press(page, "Confirm")
+        press(page, "4")
         expect(page.get_by_text("4 + 3 = 7").first).to_be_visible()
         state = table.get("state")
         wrong = table.http.post("/api/guide/import/map?name=a.uvtt&cell=25", content=picture())
