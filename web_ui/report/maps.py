@@ -47,10 +47,10 @@ def token(view: View, model: ModelView) -> Element:
 
 
 def _terrain(view: View, unit: float) -> Iterator[Element]:
-    pieces = sorted(view.terrain, key=lambda piece: piece.height)
+    pieces = sorted((p for p in view.terrain if p.door != "open"), key=lambda piece: piece.height)
     for piece in pieces:
         yield tag("g.terrain", [tag("path.top", d=_area([piece.outline]))], data_kind=piece.kind)
-    for piece in pieces:
+    for piece in (piece for piece in pieces if not (piece.drawn and piece.kind == "wall")):
         top = min(max(y for _, y in piece.outline) + 2 * unit, view.board.size[1] - 2 * unit)
         yield tag("text.label.place", piece.name, x=piece.at[0], y=-top, text_anchor="middle")
 

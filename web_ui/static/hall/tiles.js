@@ -36,6 +36,7 @@ export function tile(name, table) {
 function drawn(name, { online, view }) {
   const { turn, rulings } = view;
   const side = turn.winner ?? turn.side;
+  const latest = rulings.filter(({ ok }) => ok).at(-1) ?? rulings.at(-1);
   const href = `#${new URLSearchParams({ table: name })}`;
   return h(
     "li",
@@ -55,11 +56,7 @@ function drawn(name, { online, view }) {
           null,
           view.sides.map(({ id }) => strength(view, id)),
         ),
-        h(
-          "p.latest",
-          null,
-          view.asked?.text ?? rulings.filter(({ ok }) => ok).at(-1)?.text ?? text.log.empty,
-        ),
+        h("p.latest", null, view.asked?.text ?? latest?.text ?? text.log.empty),
       ),
     ),
   );
