@@ -124,7 +124,6 @@ class Warband(TerrainGame[WarbandState, WarbandScene]):
         card, scene = super().card(state, model), self.scene(state)
         found = scene.model(model)
         sheet = scene.sheet(found)
-        left = scene.actions_left(found) if found.on_table and not sheet.spent.done else 0
         held = scene.carried.get(found.id)
         doings = {
             sheet.role: sheet.role != "soldier" and sheet.role not in found.name.casefold(),
@@ -133,10 +132,11 @@ class Warband(TerrainGame[WarbandState, WarbandScene]):
             "has got away": sheet.escaped and found.away,
         }
         notes = (*card.notes, *sheet.items, *(words for words, on in doings.items() if on))
-        actions = Meter(name="actions", value=left, most=scene.stat(found, "actions"))
+        most = scene.stat(found, "actions")
+        actions = [Meter(name="actions", value=scene.actions_left(found), most=most)]
         return Card(
             z=card.z,
-            meters=(*card.meters, actions),
+            meters=(*card.meters, *actions * (found.on_table and scene.may_act(found))),
             notes=tuple(note for note in notes if note != spoken(offering.MELEE_ONLY)),
         )
 
