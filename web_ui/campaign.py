@@ -151,6 +151,7 @@ class _Desk:
                 for one in battles
                 if seat.host or one.path == live
             ],
+            "playing": stage.playing,
             "table_file": str(fielding.table_path(saved)) if seat.host else None,
             "battlefields": self._battlefields(campaign.battlefield) if choosing else [],
         }

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
+from table.cli import club as cli_club
 from table.cli.games_room import GamesRoom
 from table.cli.sitting_down import Senses
 from tests.campaign.club import BLUE, RED, Club
@@ -17,7 +18,7 @@ HOSTILE = "<img src=x onerror=alert(1)>"
 
 @contextmanager
 def games_room():
-    with GamesRoom(Senses(), 0, lan=False) as room:
+    with GamesRoom(Senses(), cli_club.Club(None, None, None, None), 0, lan=False) as room:
         ready = threading.Event()
         thread = threading.Thread(target=room.server.run, args=[ready.set], daemon=True)
         thread.start()

@@ -30,12 +30,13 @@ def campaign(
     Recruit, play the next game, roll for the fallen and the treasure, and print each warband.
     """
     from table.campaign import store
-    from table.cli.games_room import GamesRoom
-    from table.cli.hosting import keep_a_log, serve
+    from table.cli.club import Club
+    from table.cli.guiding import serve_guide
+    from table.cli.hosting import keep_a_log
     from table.cli.sitting_down import Senses
 
     if file:
         store.load(file)
     keep_a_log()
-    with GamesRoom(Senses(), http_port, lan, campaign=file and file.resolve()) as room:
-        serve(room.server, not no_browser, "/campaign")
+    alone, named = Club(None, None, None, None), file and file.resolve()
+    serve_guide(Senses(), alone, http_port, lan, not no_browser, "/campaign", named)

@@ -51,9 +51,9 @@ def play(
 
     Every action is saved as it happens. Stop with Ctrl-C, and continue whenever you like.
     """
+    from table.cli.games_room import GamesRoom
     from table.cli.hosting import keep_a_log, serve
-    from table.cli.sitting_down import Senses, offer_to_continue, running_table
-    from web_ui.server import Server
+    from table.cli.sitting_down import Senses, offer_to_continue
 
     if camera is not None and no_camera:
         raise BadInput("give --camera or --no-camera, not both")
@@ -65,8 +65,6 @@ def play(
 
         serve_guide(senses, club, http_port, lan, not no_browser)
         return
-    with Server(http_port, lan) as server:
-        saved = game or (offer_to_continue(table) if table else None)
-        with running_table(table, saved, senses) as live, club.told_of(live, server.port):
-            server.show(live)
-            serve(server, not no_browser)
+    with GamesRoom(senses, club, http_port, lan) as room:
+        room.sit_down(table, game or (offer_to_continue(table) if table else None), senses)
+        serve(room.server, not no_browser)

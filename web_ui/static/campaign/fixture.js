@@ -26,7 +26,7 @@ export function nextGame(ledger, view) {
 }
 
 /** @param {Ledger} ledger @param {CampaignView} view */
-function settingUp(ledger, { bands, battlefields }) {
+function settingUp(ledger, { bands, battlefields, playing }) {
   /** @param {FormData} data */
   const setUp = (data) =>
     ledger.send("field", {
@@ -53,6 +53,7 @@ function settingUp(ledger, { bands, battlefields }) {
     setUp,
     bands.length > 2 && group(words.who, players),
     group(words.where, fields),
+    !playing && h("a", { href: "/" }, words.setUpYourOwn),
     drawer(words.elsewhere, field(words.path, "file", {})),
     reminders.map((reminder) => reminder && h("p.reminder", null, reminder)),
     h("button.button.primary", null, words.go),

@@ -50,6 +50,7 @@ export const words = {
     own: "Your own table, with its board, terrain and devices.",
     /** @param {string} about */
     stock: (about) => `${about} For the camera, print its markers.`,
+    setUpYourOwn: "Set up a table of your own",
     elsewhere: "Another table file",
     path: "Its path",
     /** @param {string} name */

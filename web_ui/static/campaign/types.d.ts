@@ -74,6 +74,7 @@ interface CampaignView {
   won_by: string | null;
   host: boolean;
   battles: { turn: string; over: boolean; live: boolean; game: string | null }[];
+  playing: boolean;
   table_file: string | null;
   battlefields: { id: string; name: string; own: boolean; about?: string }[];
 }

@@ -54,6 +54,7 @@ export function homePage(guide, { games, tables, trouble }, notice) {
     button(words.home.fresh, () => guide.open({}), {
       class: tables.length ? "large" : "large primary",
     }),
+    h("a.button", { href: "/campaign" }, words.home.campaign),
     entry(words.home.file, {}, (path) => guide.open({ path })),
   );
 }

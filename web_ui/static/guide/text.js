@@ -55,6 +55,7 @@ export const words = {
   },
   home: {
     motto: "Your table, refereeing. All it takes is a webcam, a printer and about ten minutes.",
+    campaign: "Play a campaign of warbands",
     fresh: "Set up a new table",
     games: "Unfinished games",
     continue: "Continue",
