@@ -29,6 +29,8 @@ VERSION = 1
 SUFFIX = ".campaign"
 LARGEST_CAMPAIGN = 32_000_000
 MOST_UNDOS = 20
+MIGRATIONS: dict[int, Callable[[Json], Json]] = {}
+"""For each older version, what turns its body into the next's. A new `VERSION` adds one."""
 
 _LOCK_SECONDS = 3.0
 
@@ -48,6 +50,8 @@ class Saved:
     revision: int = 1
     earlier: tuple[Campaign, ...] = ()
     """What undo goes back to, the latest last."""
+    older: int | None = None
+    """The file's version, if it was upgraded as it was read."""
 
     @cached_property
     def book(self) -> WarbandBook:
@@ -96,13 +100,17 @@ def load(path: Path) -> Saved:
             f"{path}: a newer version saved this campaign (format {version}; this one reads up to "
             f"{VERSION}), and it has been left untouched; update Smart Table"
         )
-    if version != VERSION or file.get("checksum") != _checksum(body):
+    known = isinstance(version, int) and (version == VERSION or version in MIGRATIONS)
+    if not (known and isinstance(body, dict) and file.get("checksum") == _checksum(body)):
         raise _damaged(path)
+    for step in range(file["version"], VERSION):
+        body = MIGRATIONS[step](body)
     try:
         read = _Body.model_validate(body)
     except ValidationError:
         raise _damaged(path) from None
-    return Saved(path, read.book, read.campaign, read.revision, read.earlier)
+    older = None if version == VERSION else version
+    return Saved(path, read.book, read.campaign, read.revision, read.earlier, older)
 
 
 def change(path: Path, how: Callable[[Saved], Saved], seen: int | None = None) -> Saved:
@@ -111,8 +119,11 @@ def change(path: Path, how: Callable[[Saved], Saved], seen: int | None = None) -
         before = load(path)
         if seen not in (None, before.revision):
             raise BadInput("The campaign has changed since that page was drawn. Look again.")
-        after = replace(how(before), revision=before.revision + 1)
-        replace_file(_spare(path), read_bytes(path, LARGEST_CAMPAIGN))
+        after = replace(how(before), revision=before.revision + 1, older=None)
+        data = read_bytes(path, LARGEST_CAMPAIGN)
+        if before.older:
+            replace_file(path.with_name(f"{path.name}-format-{before.older}"), data)
+        replace_file(_spare(path), data)
         _write(after)
         return after
 

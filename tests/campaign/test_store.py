@@ -78,6 +78,19 @@ def test_undo_goes_back_twenty_changes(club):
     assert club.band().wizard.name == "Pyra 1"
 
 
+def test_an_older_format_is_read_as_it_lies_and_copied_before_it_is_upgraded(club, monkeypatch):
+    def renamed(body):
+        return body | {"campaign": body["campaign"] | {"name": "Spring"}}
+
+    old = club.path.read_bytes()
+    monkeypatch.setattr(store, "VERSION", 2)
+    monkeypatch.setitem(store.MIGRATIONS, 1, renamed)
+    assert (club.view["name"], club.path.read_bytes()) == ("Spring", old)
+    club.hire(RED, "thug", "thug")
+    assert Path(f"{club.path}-format-1").read_bytes() == old
+    assert json.loads(club.path.read_bytes())["version"] == 2
+
+
 def test_a_campaign_of_the_first_format_goes_on(tmp_path):
     club = Club(names=())
     club.path = shutil.copy(Path(__file__).parents[1] / "frozen" / "campaign-1.campaign", tmp_path)

@@ -1,11 +1,13 @@
 """A campaign and its game, by touch alone, and who may ask what of its routes."""
 
+import random
 import threading
 from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
 
+from table.campaign import keeper
 from table.cli import club as cli_club
 from table.cli.games_room import GamesRoom
 from table.cli.sitting_down import Senses
@@ -125,3 +127,42 @@ def test_only_the_host_names_files_and_a_watcher_gets_nothing(server):
         assert http.post(f"{path}/hire", json={"band": [], "x": 1}).status_code == 400
         club.path.write_text("{")
         assert "damaged" in http.get("/api/campaigns").json()["campaigns"][0]["trouble"]
+
+
+WRONG_VALUES = 3
+JUNK = (None, -1, 1e308, "", "\x00", "x" * 3000, "/", "~", [], [[]], {"kind": "item", "id": "?"})
+
+
+def test_no_wrong_request_is_a_fault_of_the_table(server):
+    club = Club()
+    club.grant(experience=500)
+    band, thing = {"band": RED}, {"thing": {"kind": "scroll", "id": "spark"}}
+    member = band | {"member": club.member("Pyra").id}
+    sound = {
+        "found": {"name": "C", "wizard": "W", "school": "storm", "spells": ["spark"]},
+        "hire": band | {"profile": "thug", "name": "Bob"},
+        "rename": member | {"name": "Bob"},
+        "train": band | {"stat": "will"},
+        "sell": band | thing,
+        "field": {"bands": [RED, BLUE], "battlefield": "nowhere.toml"},
+        "count": {"game": "nowhere.game"},
+        "roll": {"face": 3},
+        "play": {"game": "nowhere.game", "no_camera": True},
+        **dict.fromkeys(("improve", "learn", "trade"), band | {"spell": "spark"}),
+        **dict.fromkeys(("give", "put-away"), member | thing),
+        **dict.fromkeys(("dismiss", "promote"), member),
+        **dict.fromkeys(("disband", "finish", "call-off", "undo", "fly"), band),
+    }
+    assert sound.keys() > keeper.ORDERS.keys()
+    path, chance = f"/api/campaigns/{club.path.name}", random.Random(1)
+    routes = {f"{path}/{do}": keys for do, keys in sound.items()}
+    routes["/api/campaigns"] = {"name": "N", "options": {}, "house_rules": None}
+    with client(server.url) as http:
+        for route, keys in routes.items():
+            for key in keys:
+                for junk in chance.sample(JUNK, WRONG_VALUES):
+                    answer = http.post(route, json=keys | {key: junk})
+                    assert answer.status_code < 500, (route, key, junk)
+        for route in ("sheet.pdf", "sheet.pdf?band=%00", "markers.pdf", "markers.pdf?paper=x"):
+            assert http.get(f"{path}/{route}").status_code == 400
+        assert http.get(path).status_code == 200
