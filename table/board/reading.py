@@ -114,7 +114,7 @@ def parse_toml(text: str, name: str) -> Document:
     if _DOTTED_KEY.search(text):
         raise too_deep
     try:
-        data = _loads(text)
+        data, text = _loads(text)
     except RecursionError:
         raise too_deep from None
     except ValueError as error:
@@ -126,12 +126,14 @@ def parse_toml(text: str, name: str) -> Document:
     return Document(name, data, text)
 
 
-def _loads(text: str) -> Json:
+def _loads(text: str) -> tuple[Json, str]:
+    """With the text as it was read, which is what can be rewritten."""
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(text), text
     except tomllib.TOMLDecodeError:
         # Text pasted from a page or a chat has no-break spaces, which look like any other.
-        return tomllib.loads(re.sub("[\u00a0\u202f\u3000]", " ", text))
+        plain = re.sub("[\u00a0\u202f\u3000]", " ", text)
+        return tomllib.loads(plain), plain
 
 
 def read_toml(path: Path) -> Document:
