@@ -5,21 +5,27 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import typer
 
 from table.board.errors import BadInput
+from table.board.hardware import DeviceSections
 from table.board.table_file import TableFile
 from table.cli.console import say
 from table.cli.hosting import open_journal
 from table.game.history import History
+from table.game.journal import Journal
 from table.game.live import CAMERA_NOTE, LiveTable
 from table.game.pacing import Paced
 from table.game.shelf import new_game_path, note_table, noted_table, unfinished_games
+from table.rules.game import Game
 from table.rules.games import load_game
 from table.setup.guide.rematch import known_faces, undeployed_game
 from table.vision.sources import Source, open_source
 from table.vision.tracker import Tracker
+
+_EQUIPMENT = {"camera", "markers", "anchor", *DeviceSections.model_fields}
 
 
 @dataclass(frozen=True)
@@ -64,7 +70,7 @@ def running_table(
             bluetooth=senses.bluetooth,
         )
         stack.enter_context(live)
-        if game:
+        if game and _plays_otherwise(game, journal):
             live.offer_change(game.record())
         say(f"The game is saved as you play, in {path}")
         yield live
@@ -79,6 +85,16 @@ def offer_to_continue(table: Path) -> Path | None:
         elif typer.confirm(f"{offer} Continue it?", default=True, err=True):
             return saved.path
     return None
+
+
+def _plays_otherwise(game: Game[Any], journal: Journal) -> bool:
+    """The camera and the devices always follow the file, so a change to them is no question."""
+    games = game, History(journal).position(journal.last().desk.head).game
+    filed, played = (
+        {key: value for key, value in one.record()["table"].items() if key not in _EQUIPMENT}
+        for one in games
+    )
+    return filed != played
 
 
 def _camera(stack: ExitStack, table: TableFile, folder: Path, senses: Senses) -> Source | None:

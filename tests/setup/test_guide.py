@@ -3,6 +3,7 @@
 import math
 import shutil
 from contextlib import ExitStack
+from functools import cached_property
 from pathlib import Path
 
 import cv2
@@ -27,10 +28,14 @@ class Visit:
     """A guide whose camera is a folder, to which each new sight of the kitchen is added."""
 
     def __init__(self, folder, stack):
-        self.folder, self.kitchen, self.evenings = folder, Kitchen(), []
+        self.folder, self.evenings = folder, []
         self.guide = Guide(self.evenings.append, None, no_camera=True)
         self.view = self.guide.view
         stack.callback(self.guide.close)
+
+    @cached_property
+    def kitchen(self):
+        return Kitchen()
 
     def do(self, what, **keys):
         self.guide.do(what, keys)
@@ -65,6 +70,10 @@ def test_rough_taps_in_any_order_place_rough_anchors(visit, order, mirrored):
     visit.film(image[:, ::-1] if mirrored else image)
     fit = visit.survey(order=order, corners=abs((1279, 0) - corners) if mirrored else corners)
     assert (fit["faults"], fit["missing"], fit["advice"]) == ({}, [], [])
+    nudged = np.add(fit["corners"], [(6, 0), (0, 0), (0, 0), (0, 0)])
+    visit.do("survey", corners=nudged.tolist(), height=1080)
+    assert visit.view("anchors")["fit"]["corners"] == pytest.approx(nudged, abs=0.01)
+    visit.do("undo")
     for found, laid in zip(load_game(visit.saved()).table.anchor, TABLE.anchor, strict=True):
         assert math.dist(found.at, laid.at) < 1
         assert found.angle == pytest.approx(laid.angle, abs=1)
@@ -186,6 +195,25 @@ def test_one_game_gives_way_to_any_other_on_a_small_board(visit):
         assert load_game(visit.saved()).table.rules == rules
 
 
+def test_continuing_asks_about_a_changed_model_but_not_about_a_changed_camera(visit):
+    visit.do("open")
+    visit.do("force", side="red", id="squad")
+    table, saved = visit.saved(), visit.folder / "friday.game"
+
+    def questions(what, **keys):
+        visit.do(what, **keys)
+        visit.do("save")
+        with running_table(table, saved, Senses(no_camera=True)) as live:
+            return [question.key for question in live.view().questions]
+
+    visit.film()
+    assert questions("save") == []
+    assert questions("camera", source=str(visit.folder)) == []
+    assert questions("keep-model", id="leader", side="red", base=32) == ["edit"]
+    visit.do("open", path=str(table), saved=str(saved))
+    assert (visit.evenings[0].table, visit.evenings[0].saved) == (table, saved)
+
+
 def test_a_grid_counts_moves_in_steps(visit):
     visit.do("open")
     visit.do("force", side="red", id="squad")
@@ -224,7 +252,8 @@ def test_a_players_file_keeps_its_comments_and_an_edit_made_meanwhile(visit, enc
     visit.do("add-device", kind="adalight", where="COM5", layout="edge", count=100)
     visit.do("remove-model", id="ogre")
     visit.do("undo")
-    path.write_text(MINE.replace("green mat", "blue mat"), encoding, newline="\r\n")
+    pasted = MINE.replace("green mat", "blue mat").replace("size =", "size\u00a0=")
+    path.write_text(pasted, encoding, newline="\r\n")
     text = visit.saved().read_text("utf-8")
     for line in MINE.replace("green", "blue").replace("100, 100", "200, 150").splitlines():
         assert line in text.splitlines()

@@ -7,6 +7,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from benchmarks.games import Game
+from table.board.shapes import placed
 from table.cli.loading import load_table
 from tests.serving import Serving
 from tests.web_ui.newcomer import Newcomer, set_up_recorded_game
@@ -22,17 +23,21 @@ def saved_table():
 
 
 def test_from_no_file_to_a_ruled_move_on_a_table_that_tracks_to_3_mm(shared, visit):
-    game = Game.named("desert-easy")
+    game = Game.named(os.environ.get("GUIDE_GAME", "desert-easy"))
     with Serving("play") as table:
         page = visit(str(table.http.base_url), (1100, 760))
         set_up_recorded_game(Newcomer(page), game.folder)
         page.get_by_role("button", name="Save and play").click()
         expect(page.locator(".rulings")).to_contain_text(" moves ")
         moved = next(ruling for ruling in table.get("log") if ruling["do"] == "move")
+        house = table.get("state")["terrain"][0]
         page.locator("button.model").first.click()
         expect(page.locator("img.portrait")).to_have_js_property("naturalWidth", 160)
         page.close()
     [truly] = [one for one in game.truth[3]["models"] if one["id"] == moved["step"]["model"]]
+    stands = game.truth[3]["terrain"][0]
+    outline = placed(game.table.terrain[0].outline, stands["at"], stands["angle"])
+    assert max(map(math.dist, house["outline"], outline)) < 6, "as well as it was traced"
     assert moved["ok"]
     assert math.dist(moved["step"]["to"], truly["at"]) < 3
 

@@ -60,7 +60,8 @@ class Survey(Edit):
             data["anchor"] = anchors
             corners = None if anchors else tidy(taps.tolist())
             data.setdefault("camera", {}).update(height=tidy(self.height), corners=corners)
-        bench.taps = taps
+        bench.examine()
+        bench.taps, bench.tapped_with = taps, bench.camera
 
     def _anchors(self, bench: Bench, taps: Array, seen: Found) -> list[Json]:
         table, size = bench.draft.table, bench.picture().shape[1::-1]
@@ -78,9 +79,9 @@ EDITS: dict[str, type[Edit]] = {"survey": Survey}
 
 
 def corners(bench: Bench) -> list[list[float]] | None:
-    """Where the camera has them; or, if it cannot find the board, where they were tapped."""
+    """As they were tapped; or, once the camera has moved, where it now has them."""
     pixels = bench.taps
-    if bench.camera:
+    if bench.camera and (pixels is None or bench.camera is not bench.tapped_with):
         pixels = pixels_of(bench.camera, board_corners(bench.draft.table.board.size))
     return None if pixels is None else pixels.round(2).tolist()
 

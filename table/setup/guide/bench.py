@@ -30,6 +30,7 @@ class Bench:
     scenario: str | None = None
     taps: Array | None = None
     """The board's corners, as they were last tapped."""
+    tapped_with: Camera | None = None
     resumed: Path | None = None
     """The saved game that is about to be continued on this table."""
     again: bool = False

@@ -55,9 +55,11 @@ class PickCamera(Edit):
     source: Annotated[str, Field(pattern=r"^[^\x00]{1,2000}$")] | None
 
     def apply(self, bench: Bench) -> None:
+        before = bench.lookout.name if bench.lookout else None
         bench.watch(self.source)
-        if bench.trouble:
-            raise BadInput(bench.trouble)
+        if trouble := bench.trouble:
+            bench.watch(before)
+            raise BadInput(trouble)
         with bench.draft.editing() as data:
             if self.source:
                 data.setdefault("camera", {})["source"] = _lasting(bench, self.source)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from table.board.fields import Json
-from table.board.reading import Document, parse_toml, read_text, read_toml
+from table.board.reading import Document, parse_toml, read_toml
 from table.board.saving import replace_file
 from table.game.folders import data_folder
 from table.rules.games import game_from
@@ -75,8 +75,7 @@ class Draft:
 
     def save(self, path: Path) -> None:
         """Only the guide's own changes are written, so an edit made by hand meanwhile stays."""
-        text = read_text(path) if path == self.path and path.exists() else self._text
-        parse_toml(text, str(path))  # to refuse in its own words a file that was broken meanwhile
+        text = read_toml(path).text if path == self.path and path.exists() else self._text
         text = rewrite(text, self._saved, self.data)
         document = parse_toml(text, str(path))
         table = game_from(document, path.parent).table

@@ -91,10 +91,11 @@ export class Surface {
 
   get buttons() {
     return [
+      this.#zoom > 1 &&
+        iconButton("whole", words.surface.further, () => this.#zoomBy(0.5), { key: "out" }),
       iconButton("closer", words.surface.closer, () => this.#zoomBy(2), {
         disabled: this.#zoom >= CLOSEST,
       }),
-      this.#zoom > 1 && iconButton("whole", words.surface.further, () => this.#zoomBy(0.5)),
     ];
   }
 

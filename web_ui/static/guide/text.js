@@ -103,7 +103,7 @@ export const words = {
     example: "http://phone:8080/video",
     frame:
       "Fix the camera above the board, with the whole mat and a hand's width round it in view.",
-    absent: "With no camera, you play on this board by tapping.",
+    absent: "No camera is picked. Pick one, or go on and play by tapping this board.",
     waiting: "Waiting for the camera's picture…",
     sharp: (base, pixels) => `Sharp enough: a ${base} mm base can be ${pixels} pixels wide.`,
     tooCoarse: "This camera is too coarse for a board of this size.",
@@ -228,6 +228,7 @@ export const words = {
     tap: (name) => `${name}: tap the middle of its base.`,
     place: (name) => `${name}: tap where it stands.`,
     putDown: (name) => `${name}: put it on the board, and take your hand away.`,
+    pickFor: (side) => `Now pick a force for ${side}, or add its models.`,
     allPlaced: "Every model has its place. To move one, pick it in the list.",
     editing: "The camera finds a miniature by its base, so give the true size of that.",
     onBase: (base) => `${base} mm base`,

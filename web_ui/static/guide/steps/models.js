@@ -63,6 +63,15 @@ export function modelsStep(guide) {
     );
   });
 
+  /** @type {Element | null} */
+  let inView = null;
+
+  /** The list follows the model in hand, but is otherwise left where it was scrolled. @param {Element} row */
+  function bringIntoView(row) {
+    if (row !== inView) row.scrollIntoView({ block: "nearest" });
+    inView = row;
+  }
+
   /** @param {string} side */
   function saver(side) {
     if (saving?.side !== side) return null;
@@ -95,7 +104,7 @@ export function modelsStep(guide) {
       models.map((model) =>
         h(
           "div.row",
-          { key: model.id },
+          { key: model.id, after: model === inHand() ? bringIntoView : undefined },
           modelButton(view, model, model === inHand(), () => pick(model.id)),
           iconButton("edit", words.guide.change(nameOf(model)), () => edit(side, model)),
         ),
@@ -126,7 +135,12 @@ export function modelsStep(guide) {
     const asked = draft.awaited ? say.putDown : watched ? say.tap : say.place;
     const more = { over: watched && rings(draft, surface), picked: model ? [model.id] : [] };
     const uses = { tap: model && !draft.awaited && !editor ? tap : undefined };
-    const idle = draft.models.length ? say.allPlaced : say.pick;
+    const empty = draft.sides.find(({ id }) => !draft.models.some(({ side }) => side === id));
+    const idle = !empty
+      ? say.allPlaced
+      : draft.models.length
+        ? say.pickFor(capital(empty.id))
+        : say.pick;
     return {
       stage: boardPicture(guide, surface, uses, more),
       hint: editor

@@ -59,8 +59,8 @@ export function terrainStep(guide) {
         recognised(guide),
         adding(guide, take),
         onTable(guide, take),
-        library(guide, take),
         scenarios(guide),
+        library(guide, take),
       ],
     };
   };
