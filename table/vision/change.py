@@ -17,6 +17,7 @@ _TONES = 8
 _TONE_SAMPLES = 6000
 _MOST_TONE_CHANGE = 0.3 * LEVELS_A_NAT
 _OTHER_HUE = 0.5 * LEVELS_A_NAT
+_HUES = np.exp(2j * np.pi * np.arange(3) / 3)
 _SQUARE = np.ones((3, 3), np.uint8)
 
 
@@ -116,10 +117,10 @@ def sameness(now: Array, before: Array, mask: Array) -> float:
 
 
 def recoloured(now: Array, before: Array, mask: Array) -> float:
-    """The share of a mask that has quite another hue, beyond the change all over the crop."""
-    shift = cv2.blur(cv2.subtract(now, before, dtype=cv2.CV_32F), (3, 3))
-    hue = shift - np.median(shift[::3, ::3], axis=(0, 1))
-    return float(cv2.mean((np.ptp(hue, axis=2) > _OTHER_HUE).astype(np.uint8), mask)[0])
+    """The share of a mask that has quite another hue. Shade only deepens the same one."""
+    new, old = (cv2.blur(picture, (3, 3))[mask > 0] @ _HUES for picture in (now, before))
+    other = (np.abs(new - old) > _OTHER_HUE) & (np.abs(np.angle(new * old.conj())) > np.pi / 3)
+    return float(other.mean()) if other.size else 0.0
 
 
 def _pattern(picture: Array) -> Array:

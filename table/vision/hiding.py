@@ -12,8 +12,10 @@ from table.vision.view import Box
 
 _STEP = 5.0
 _SHORT_MOVE = 50.0
-_PEEPING = 0.04
-"""A change of this share of its base could be the tip of a hidden miniature."""
+_PEEPING = 0.04, 2.0
+"""The shares of its base between which a change could be the tip of a hidden miniature."""
+_SHADOW = 0.6
+"""The sameness from which a change is only one of light."""
 
 
 def could_be_hiding(scene: Scene, figure: Figure, left: Place, changes: Iterable[Box]) -> bool:
@@ -27,12 +29,21 @@ def could_be_hiding(scene: Scene, figure: Figure, left: Place, changes: Iterable
     return any(
         _has_blind_spot(scene, figure, scene.view.points(box.corners), figure.radius, 0.6)
         for box in changes
-        if scene.changed_area(box) > _PEEPING * figure.area
+        if _could_be_a_tip(scene, figure, box)
     )
 
 
 def is_base_hidden(scene: Scene, at: Point) -> bool:
     return bool(scene.relief.hiding(Box.around(scene.view.pixels(at)), 0).any())
+
+
+def _could_be_a_tip(scene: Scene, figure: Figure, box: Box) -> bool:
+    """Neither too small nor too large, nor a shadow, nor where terrain has been moved."""
+    if scene.uncharted is not None and box.of(scene.uncharted).any():
+        return False
+    least, most = _PEEPING
+    sized = least < scene.changed_area(box) / figure.area < most
+    return sized and scene.changed_sameness(box) < _SHADOW
 
 
 def _has_blind_spot(scene: Scene, figure: Figure, near: Array, reach: float, share: float) -> bool:

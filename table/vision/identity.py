@@ -6,7 +6,7 @@ An option's worth is its log odds against the miniature being nowhere in sight.
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -33,13 +33,14 @@ _DUE = 3.5  # is due at that very place,
 _MOVED = 3.0  # has left its place,
 _MISSED = -1.25  # vanished just now, or into hiding,
 _STRANGER = -2.0  # has never been seen,
-_RETURNED = -3.0  # or was taken off the board.
+_RETURNED = -2.75  # or was taken off the board.
 _LARGE = 12.5, 20.0
-"""Radii over which a return gains one more: dice and tokens seldom pass for a large base."""
+"""Radii over which a return gains up to 2: dice and tokens seldom pass for a large base."""
 
 _UNCHARTED = -1.0
 _STILL_THERE = 3.0
 _WRONG_PAINT = -8.0
+_STRICTER = 0.7
 _USUAL_MOVE = 250.0
 NEW_LIGHT = 0.08, 0.25
 """Changes of light, in nats, that excuse nothing and that excuse most."""
@@ -58,6 +59,8 @@ class Option:
     """It stays, but something lies over it."""
     untouched: bool = False
     """It stays, and there is nothing new to learn of its place."""
+    hold: float = 0.0
+    """It stays, and these are the log odds against another having taken its very place."""
 
 
 def due_spread(figure: Figure) -> float:
@@ -96,10 +99,25 @@ def weigh_staying(miniature: Miniature, fit: Fit, sameness: float, relit: float)
     painted = float(_paint_odds([miniature], [fit])[0, 0])
     # In a new light a miniature can look quite different. What counts is that something is there.
     excuse = float(np.interp(relit, NEW_LIGHT, (0, 1)))
-    looks = (_shape_odds(fit), painted, _odds(sameness, _SAMENESS))
+    if not is_plain(fit):  # then the paint is all there is, and in the same light it must match
+        painted += (1 - excuse) * _STRICTER * min(painted, 0)
+    alike = _odds(sameness, _SAMENESS)
+    looks = (_shape_odds(fit), painted, alike)
     worth = _MOVED + sum(odds * (1 - 0.7 * excuse * (odds < 0)) for odds in looks)
     there = fit.guessed * _STILL_THERE + (1 - fit.guessed) * _odds(fit.fill, _FILL)
-    return Option(miniature, fit, worth + excuse * there, stays=True)
+    hold = max(alike, 0) + excuse * _STILL_THERE
+    return Option(miniature, fit, worth + excuse * there, stays=True, hold=hold)
+
+
+def contested(options: Sequence[Option], staying: Sequence[Option]) -> list[Option]:
+    """Models seldom change places, but in a new light they often seem to."""
+    holders = [option for option in staying if option.hold > 0]
+    holds = {
+        fit: [h for h in holders if math.dist(h.fit.place.at, fit.place.at) < h.fit.figure.radius]
+        for fit in {option.fit for option in options}
+    }
+    against = (sum(h.hold for h in holds[o.fit] if h.miniature is not o.miniature) for o in options)
+    return [replace(o, worth=o.worth - odds) for o, odds in zip(options, against, strict=True)]
 
 
 def is_plain(fit: Fit) -> bool:
@@ -136,8 +154,7 @@ def _prior(miniature: Miniature, fit: Fit, deploying: bool) -> float:
     odds = _roaming_odds(miniature, fit.place)
     # Among all the places tried, some show a faint rim by chance.
     odds += min(_odds(fit.rim, _CHANCE_RIM), 0) * fit.shown
-    if miniature.stand is None:
-        odds += fit.guessed * (_UNCHARTED if miniature.is_learnt else 3 * _UNCHARTED)
+    odds += fit.guessed * _UNCHARTED * (1 if miniature.stand or miniature.is_learnt else 3)
     if miniature.due is None:
         return odds
     off = math.dist(miniature.due, fit.place.at)
@@ -157,4 +174,4 @@ def _roaming_odds(miniature: Miniature, place: Place) -> float:
         return _MISSED - min(far, 0.5 + far / 4)
     if not miniature.is_learnt:
         return _STRANGER - far / 20
-    return _RETURNED + float(np.interp(miniature.figure.radius, _LARGE, (0, 1))) - far / 20
+    return _RETURNED + float(np.interp(miniature.figure.radius, _LARGE, (0, 2))) - far / 20

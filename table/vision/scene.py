@@ -49,6 +49,11 @@ class Scene:
         """In square millimetres."""
         return float(np.mean(self._changed(box)) / 255 * box.area * self.view.mm**2)
 
+    def changed_sameness(self, box: Box) -> float:
+        """The sameness of what has changed in a box."""
+        assert self.before
+        return sameness(box.of(self.now.pixels), box.of(self.before.pixels), self._changed(box))
+
     def sameness(self, polygon: Array, *holes: Array) -> float:
         box = Box.around(polygon, 4).meet(self.view.box)
         if self.before is None or box.empty:

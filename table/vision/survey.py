@@ -1,5 +1,6 @@
 """Bringing the miniatures up to date with one scene."""
 
+import math
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -14,14 +15,14 @@ from table.vision.disturbance import disturbed
 from table.vision.figure import Figure, Place
 from table.vision.fitting import Fit
 from table.vision.hiding import could_be_hiding, is_base_hidden
-from table.vision.identity import SETTLED, Option, due_spread, weigh
+from table.vision.identity import SETTLED, Option, contested, due_spread, weigh
 from table.vision.miniature import CERTAIN, Miniature, Patch, Stand
 from table.vision.scene import Scene
 from table.vision.view import Box, close_up
 
 _UNMOVED = 1.5, 5.0
 """Millimetres and degrees. A smaller step is taken for noise."""
-_DEPLOYED_RIM = 0.36
+_DEPLOYED_RIM, _DEPLOYED_FILL = 0.36, 0.4
 _ASK_BELOW = 0.7
 """Log odds: two to one."""
 _MOST_CANDIDATES = 6
@@ -117,13 +118,13 @@ class Survey:
 
     def _near_due(self, miniatures: Sequence[Miniature]) -> list[Fit]:
         """The fits where these are due. Notes whether most of them seem to have come at once."""
-        found = [
-            self._scene.search_near(m.figure, m.due, 2 * due_spread(m.figure))
-            for m in miniatures
-            if m.due
-        ]
+        dues = [(m.figure, m.due, due_spread(m.figure)) for m in miniatures if m.due]
+        found = [self._scene.search_near(figure, due, 2 * spread) for figure, due, spread in dues]
         # A faint rim could be the mat's own pattern, unless there is one at most of the places.
-        rims = [max((fit.rim for fit in fits), default=0.0) for fits in found]
+        rims = [
+            max((f.rim for f in fits if math.dist(f.place.at, due) < 1.6 * spread), default=0.0)
+            for fits, (_, due, spread) in zip(found, dues, strict=True)
+        ]
         self._deploying = len(rims) > 2 and median(rims) > _DEPLOYED_RIM
         return [fit for fits in found for fit in fits]
 
@@ -136,7 +137,8 @@ class Survey:
         if fits:
             fixed = [(m.figure, m.stand.place) for m in self._all if m.stand and m not in free]
             taken = overlaps(view, [(fit.figure, fit.place) for fit in fits], fixed).any(axis=1)
-            options += weigh(loose, list(compress(fits, np.ravel(~taken))), self._deploying)
+            moves = weigh(loose, list(compress(fits, np.ravel(~taken))), self._deploying)
+            options += contested(moves, staying)
         return choose(view, options), options
 
     def _take_all(self, chosen: Sequence[Option], options: Sequence[Option]) -> None:
@@ -145,11 +147,25 @@ class Survey:
                 self._take(option, rivals(option, chosen, options))
             elif not option.untouched:
                 option.miniature.stay(option.worth, seen=not option.covered)
-        # Once the armies are deployed, one that is due where terrain hides it is there too.
-        for miniature in self._all if self._deploying else ():
-            due = miniature.due
-            if due and miniature.stand is None and is_base_hidden(self._scene, due):
+        if self._deploying:
+            self._place_stragglers()
+
+    def _place_stragglers(self) -> None:
+        """The armies are deployed, so one that shows no rim where it is due may be there too."""
+        scene = self._scene
+        for miniature in self._all:
+            if (due := miniature.due) is None or miniature.stand:
+                continue
+            z = scene.relief.heights_at(np.array(due))[0]
+            fit = scene.fit_at(miniature.figure, Place(due, z, miniature.entry.angle))
+            standing = [(m.figure, m.stand.place) for m in self._all if m.stand]
+            if z == 0 and is_base_hidden(scene, due):
                 miniature.last, miniature.hidden = Place(due), True
+            elif (
+                fit.fill > _DEPLOYED_FILL
+                and not overlaps(scene.view, [(fit.figure, fit.place)], standing).any()
+            ):
+                self._move(miniature, self.stand_at(miniature, fit, odds=0.0))
 
     def _take(self, option: Option, others: Sequence[tuple[float, Miniature]]) -> None:
         miniature, old = option.miniature, option.miniature.stand
