@@ -9,6 +9,7 @@ import numpy as np
 from calibration.camera import Array
 from table.board.fields import Point
 from table.board.pieces import ModelEntry
+from table.board.shapes import placed
 from table.board.sightings import Doubt, ModelSighting
 from table.vision.figure import Figure, Place
 from table.vision.view import Box, Picture
@@ -91,6 +92,18 @@ class Miniature:
     @property
     def figure(self) -> Figure:
         return Figure(self.entry.base, self.entry.height)
+
+    @property
+    def spots(self) -> list[tuple[Figure, Place]]:
+        """Where no other base can be: on its own, or on the tab that carries its tag."""
+        if self.stand is None:
+            return []
+        place, tag = self.stand.place, self.entry.marker
+        spots = [(self.figure, place)]
+        if tag:
+            (at,) = placed([tag.at], place.at, place.angle)
+            spots.append((Figure(tag.size, self.entry.height), Place(at, place.z)))
+        return spots
 
     @property
     def known_paints(self) -> list[Array]:

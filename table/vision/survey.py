@@ -23,6 +23,8 @@ from table.vision.view import Box, close_up
 _UNMOVED = 1.5, 5.0
 """Millimetres and degrees. A smaller step is taken for noise."""
 _DEPLOYED_RIM, _DEPLOYED_FILL = 0.36, 0.4
+_STRAGGLERS = 0.25
+"""The share of the armies that may be taken on trust."""
 _ASK_BELOW = 0.7
 """Log odds: two to one."""
 _MOST_CANDIDATES = 6
@@ -135,7 +137,7 @@ class Survey:
         view, free = self._scene.view, set(loose)
         options = list(staying)
         if fits:
-            fixed = [(m.figure, m.stand.place) for m in self._all if m.stand and m not in free]
+            fixed = [spot for m in self._all if m not in free for spot in m.spots]
             taken = overlaps(view, [(fit.figure, fit.place) for fit in fits], fixed).any(axis=1)
             moves = weigh(loose, list(compress(fits, np.ravel(~taken))), self._deploying)
             options += contested(moves, staying)
@@ -153,16 +155,17 @@ class Survey:
     def _place_stragglers(self) -> None:
         """The armies are deployed, so one that shows no rim where it is due may be there too."""
         scene = self._scene
-        for miniature in self._all:
-            if (due := miniature.due) is None or miniature.stand:
-                continue
+        missing = {m: m.due for m in self._all if m.due and m.stand is None}
+        few = len(missing) <= _STRAGGLERS * sum(1 for m in self._all if m.stand)
+        for miniature, due in missing.items():
             z = scene.relief.heights_at(np.array(due))[0]
             fit = scene.fit_at(miniature.figure, Place(due, z, miniature.entry.angle))
-            standing = [(m.figure, m.stand.place) for m in self._all if m.stand]
+            standing = [spot for m in self._all for spot in m.spots]
             if z == 0 and is_base_hidden(scene, due):
                 miniature.last, miniature.hidden = Place(due), True
             elif (
-                fit.fill > _DEPLOYED_FILL
+                few
+                and fit.fill > _DEPLOYED_FILL
                 and not overlaps(scene.view, [(fit.figure, fit.place)], standing).any()
             ):
                 self._move(miniature, self.stand_at(miniature, fit, odds=0.0))
