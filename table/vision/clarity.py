@@ -12,6 +12,7 @@ from table.vision.view import LEVELS_A_NAT, Box, Picture, View
 
 _LED_MM = 8.0
 _DAZZLING = 0.3 * LEVELS_A_NAT
+_SPREAD = np.ones((5, 5), np.uint8)
 _LEANING = 40.0
 _BLURRED = 0.4
 _BLANK = 0.3
@@ -19,17 +20,19 @@ _ELSEWHERE = 0.3
 
 
 def unglared(view: View, pictures: Sequence[Picture], lights: Sequence[Point]) -> Array:
-    """255 where the camera sees the table, and no LED dazzles it in any of the pictures."""
+    """255 where the camera sees the table, and no LED dazzles it in any picture, newest first."""
     if not lights:
         return view.in_frame
     near, lit = view.box.mask(), view.box.mask()
     for x, y in view.pixels(lights).round().astype(int).tolist():
         cv2.circle(near, (x, y), round(_LED_MM / view.mm), 255, -1)
-    for picture in pictures:
+    for picture in reversed(pictures):
         levels = strongest(picture.pixels)
-        bright = min(cv2.mean(levels, view.in_frame)[0] + _DAZZLING, 245)
-        lit[levels > bright] = 255
-    glare: Array = cv2.dilate(lit, np.ones((5, 5), np.uint8))
+        usual = cv2.mean(levels, view.in_frame)[0]
+        lit[levels > min(usual + _DAZZLING, 245)] = 255
+    # A dark rim shows well, even within a ring of LEDs.
+    dark = cv2.inRange(levels, np.zeros(1), np.array([usual - 2 * _DAZZLING]))
+    glare: Array = cv2.dilate(lit, _SPREAD) & ~cv2.dilate(dark, _SPREAD)
     return np.asarray(view.in_frame & ~(near & glare))
 
 
