@@ -6,7 +6,7 @@ _JPEG_FRAMES = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 
 
 def picture_size(data: bytes) -> tuple[int, int] | None:
-    """Width and height of a JPEG, PNG, BMP or WebP picture; None for anything else."""
+    """Width and height of a JPEG, PNG, BMP or WebP picture, or else None."""
     try:
         if data.startswith(b"\xff\xd8"):
             return _jpeg_size(data)
@@ -32,7 +32,8 @@ def _jpeg_size(data: bytes) -> tuple[int, int] | None:
         kind = data[at + 1]
         if kind in _JPEG_FRAMES:
             height, width = _pair(">HH", data, at + 5)
-            return width, height
+            # Some builds of OpenCV fill the rest of a half-copied picture with grey.
+            return (width, height) if data.find(b"\xff\xd9", at) > 0 else None
         at += 1 if kind in (0x00, 0xFF) else 2 + struct.unpack_from(">H", data, at + 2)[0]
     return None
 
