@@ -65,6 +65,7 @@ class Journal:
     def __init__(self, path: Path, *, write: bool = True) -> None:
         """Open a game, or make an empty one. Only one program at a time may write it."""
         self.path = path
+        self._closed = False
         self._lock = _lock(path) if write else None
         try:
             self._db = _connect(path, write)
@@ -79,6 +80,7 @@ class Journal:
         self.close()
 
     def close(self) -> None:
+        self._closed = True
         self._db.close()
         self._unlock()
 
@@ -87,6 +89,8 @@ class Journal:
             self._lock.release()
 
     def _rows(self, query: str, *values: object) -> list[Any]:
+        if self._closed:
+            raise BadInput(f"{self.path}: this game has been put away; reload the page")
         try:
             return self._db.execute(query, values).fetchall()
         except _SQLITE_ERRORS as error:
@@ -97,6 +101,8 @@ class Journal:
         """A reader does not `verify` the whole file first, so it meets damage here."""
         try:
             yield
+        except BadInput:
+            raise
         except (ValueError, TypeError, IndexError, zlib.error):
             raise Damaged(self.path) from None
 

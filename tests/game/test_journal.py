@@ -41,6 +41,15 @@ def test_a_game_stands_alone_and_replays_as_it_was(saved):
     assert cells == [[move % 6, move // 6] for move in range(60)]
 
 
+def test_a_game_that_was_put_away_is_not_called_damaged(saved):
+    """A request can still be on its way when a campaign's next game takes the table."""
+    journal = Journal(saved.path, write=False)
+    journal.close()
+    for read in (journal.last, lambda: journal.state(1)):
+        with pytest.raises(BadInput, match="put away"):
+            read()
+
+
 def test_the_log_comes_in_pages(saved):
     with Journal(saved.path, write=False) as journal:
         first = journal.rulings(limit=25)
