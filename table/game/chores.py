@@ -8,7 +8,7 @@ from table.board.table_file import TableFile
 from table.game.agreement import BY_EYE, pose_of, stands_at
 from table.game.spotter import Seen
 from table.game.view import Chore
-from table.game.words import sentence
+from table.rules.engine.words import capital
 from table.rules.state import Model, State
 
 _BY_EYE_BUMPS = 3.0
@@ -53,7 +53,7 @@ def _terrain_chores(table: TableFile, state: State, seen: Seen) -> list[Chore]:
     for piece in (piece for piece in state.terrain if piece.id in seen.terrain):
         stands, belongs = seen.terrain[piece.id], pose_of(piece)
         if stands and piece.destroyed:
-            text = f"{sentence(names[piece.id])} is destroyed: take it off the board."
+            text = f"{capital(names[piece.id])} is destroyed: take it off the board."
         elif belongs and not (stands and stands.near(belongs, _BY_EYE_BUMPS)):
             text = f"Put {names[piece.id]} back where the screen shows it."
         else:

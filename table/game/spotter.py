@@ -19,7 +19,8 @@ from table.game.entries import Entry, Play
 from table.game.history import play_all
 from table.game.referee import Referee
 from table.game.view import Question
-from table.game.words import listing, sentence
+from table.game.words import listing
+from table.rules.engine.words import capital
 from table.rules.state import Model, State
 
 _NOTE = "sightings"
@@ -231,7 +232,7 @@ class Spotter:
 
     def _ask_about_absence(self, there: Sequence[ModelSighting], gone: Sequence[Model]) -> None:
         places = {s.id: s.at for s in there} | dict.fromkeys(model.id for model in gone)
-        names = sentence(listing([self._name(model) for model in places]))
+        names = capital(listing([self._name(model) for model in places]))
 
         def rule() -> None:
             self._looked_away = False

@@ -3,20 +3,17 @@
 from collections.abc import Sequence
 
 from table.game.entries import Waiting
+from table.rules.engine.words import capital, listed
 from table.rules.outcomes import ChoiceRequest, Die
 
 _MOST_LISTED = 4
 
 
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def listing(names: Sequence[str]) -> str:
-    """ "a, b and c", cut short when there are many."""
+    """As "a, b and c", cut short when there are many."""
     if len(names) > _MOST_LISTED:
         names = [*names[: _MOST_LISTED - 1], f"{len(names) - _MOST_LISTED + 1} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return listed(names)
 
 
 def asking_for(waiting: Waiting) -> str:
@@ -29,5 +26,5 @@ def asking_for(waiting: Waiting) -> str:
 
 
 def _ask(die: Die) -> str:
-    who = f"{sentence(die.side)} rolls" if die.side else "Roll"
+    who = f"{capital(die.side)} rolls" if die.side else "Roll"
     return f"{who} a d{die.sides} {die.why}".rstrip() + "."

@@ -10,7 +10,7 @@ from table.board.fields import Json
 from table.game.replay import Replay
 from table.game.view import ModelView, View
 from table.game.viewing import drawing_of
-from table.game.words import sentence
+from table.rules.engine.words import capital
 from web_ui.pages import LIGHT_COLOURS, STATIC
 from web_ui.report.luck import Luck, dice_luck
 from web_ui.report.maps import token, turn_map
@@ -48,14 +48,14 @@ def battle_report(replay: Replay) -> str:
 
 def _heading(view: View, rulings: Sequence[Json]) -> Element:
     day = f", {datetime.fromtimestamp(rulings[0]['time']):%d %B %Y}" if rulings else ""
-    result = sentence(view.turn.text) if view.turn.over else f"Unfinished. {view.turn.text}"
+    result = capital(view.turn.text) if view.turn.over else f"Unfinished. {view.turn.text}"
     lines = [tag("p.quiet", f"Battle report{day}"), tag("h1", view.name), tag("p.result", result)]
     return tag("header", lines)
 
 
 def _force(view: View, side: str) -> Element:
     models = [model for model in view.models if model.side == side]
-    title = f"{sentence(side)}: {sum(model.alive for model in models)} of {len(models)} standing"
+    title = f"{capital(side)}: {sum(model.alive for model in models)} of {len(models)} standing"
     return tag("section", [tag("h3", title), tag("ul", (_model(view, one) for one in models))])
 
 
@@ -63,7 +63,7 @@ def _model(view: View, model: ModelView) -> Element:
     left = "".join(f"{meter.name} {meter.value:g}" for meter in model.meters[:1])
     badge = tag("svg", [token(view, model)], viewBox="-1.2 -1.2 2.4 2.4", aria_hidden="true")
     fate = tag("span.quiet", left if model.alive else "fallen")
-    return tag("li", [badge, tag("span", sentence(model.name)), fate])
+    return tag("li", [badge, tag("span", capital(model.name)), fate])
 
 
 def _luck(luck: Luck) -> Element:
@@ -71,7 +71,7 @@ def _luck(luck: Luck) -> Element:
     way = "high" if luck.higher_than >= 0.5 else "low"
     verdict = f"Rolled {way}" if share < _USUAL_PERCENT else "About average"
     parts = [
-        tag("h3", sentence(luck.side or "anybody's dice")),
+        tag("h3", capital(luck.side or "anybody's dice")),
         tag("p", f"{verdict}: fair dice roll {way}er in about {share} % of games."),
     ]
     for sides, faces in luck.faces.items():
@@ -103,7 +103,7 @@ def _turns(replay: Replay) -> Iterator[Element]:
         yield _turn(replay.view(1), "At the start", [])
     for _, pairs in groupby(made_in, lambda pair: (pair[0].deploying, pair[0].round, pair[0].side)):
         turns, rulings = zip(*pairs, strict=True)
-        yield _turn(replay.view(rulings[-1]["number"]), sentence(turns[0].text), rulings)
+        yield _turn(replay.view(rulings[-1]["number"]), capital(turns[0].text), rulings)
 
 
 def _turn(view: View, title: str, rulings: Sequence[Json]) -> Element:
