@@ -48,7 +48,7 @@ def read_battle(path: Path, *, verify: bool = True) -> Battle:
             raise BadInput(f"{path}: there is no game in it; is it the right file?")
         if verify:
             journal.verify()
-        position = History(journal).position(journal.last().desk.head)
+        position = History(journal).latest()
     game, state = position.game, position.state
     if not isinstance(game, Warband) or not isinstance(state, game.state_type):
         raise BadInput(f"{path}: this is no game of warbands; is it the right file?")

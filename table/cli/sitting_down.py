@@ -58,7 +58,7 @@ def running_table(
             note_table(journal, table)
             layout, folder = game.table, table.parent
         else:
-            layout = History(journal).position(journal.last().desk.head).game.table
+            layout = History(journal).latest().game.table
             folder = (noted_table(journal) or path).parent
             source = _camera(stack, layout, folder, senses)
         live = LiveTable(
@@ -89,7 +89,7 @@ def offer_to_continue(table: Path) -> Path | None:
 
 def _plays_otherwise(game: Game[Any], journal: Journal) -> bool:
     """The camera and the devices always follow the file, so a change to them is no question."""
-    games = game, History(journal).position(journal.last().desk.head).game
+    games = game, History(journal).latest().game
     filed, played = (
         {key: value for key, value in one.record()["table"].items() if key not in _EQUIPMENT}
         for one in games

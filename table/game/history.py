@@ -43,6 +43,10 @@ class History:
         state = game.state_type.model_validate_json(self._journal.state(number))
         return Position(number, change, game, state)
 
+    def latest(self) -> Position:
+        """Where the game stands now."""
+        return self.position(self._journal.last().desk.head)
+
     def backwards(self, head: int) -> Iterator[tuple[int, tuple[Play, ...]]]:
         """The plays that led to `head`, a few at a time, each with the entry they started from."""
         change = self.change(head)

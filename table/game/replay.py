@@ -30,7 +30,7 @@ class Replay:
 
     def background(self) -> Path | None:
         """The board's picture, beside the table file that the game was begun from."""
-        name = self._history.position(self._journal.last().desk.head).game.table.board.picture
+        name = self._history.latest().game.table.board.picture
         return (noted_table(self._journal) or self._journal.path).parent / name if name else None
 
     def turn(self, number: int) -> Turn:

@@ -61,7 +61,7 @@ def _unfinished(path: Path, wanted: Path | None) -> SavedGame | None:
         with Journal(path, write=False) as journal:
             if journal.empty or wanted not in (None, table := noted_table(journal)):
                 return None
-            position = History(journal).position(journal.last().desk.head)
+            position = History(journal).latest()
     except BadInput:
         # It is no game to offer. Opening it by name says what is wrong with it.
         return None
