@@ -10,7 +10,7 @@ from firmware_bridge.dice.capture import VERSION, Message, read_message
 from table.board.errors import BadInput
 from table.board.reading import read_text
 from table.board.table_file import TableFile
-from table.devices.dice import Roster, Throw
+from table.devices.dice import DiceOwners, Throw
 
 LARGEST_CAPTURE = 20_000_000
 
@@ -56,7 +56,7 @@ def read_capture(path: Path, warn: Callable[[str], None]) -> list[Message]:
 
 
 def replay(messages: list[Message], table: TableFile, on_throw: Callable[[Throw], None]) -> None:
-    roster = Roster(table)
-    bag = Bag(roster, lambda roll: on_throw(roster.throw(roll)))
+    owners = DiceOwners(table)
+    bag = Bag(owners, lambda roll: on_throw(owners.throw(roll)))
     for message in messages:
         bag.hear(message, carrier=messages)

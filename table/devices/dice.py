@@ -22,7 +22,7 @@ class Throw(Frozen):
         return f"{self.die}: {self.value} on a d{self.sides}"
 
 
-class Roster:
+class DiceOwners:
     def __init__(self, table: TableFile) -> None:
         self.wanted: Sequence[tuple[int, str | None]] = ()
         self._entries = {_key(entry.address): entry for entry in table.die}

@@ -22,7 +22,7 @@ from table.board.fields import Frozen
 from table.board.glow import Glow
 from table.board.hardware import LightEntry
 from table.board.table_file import TableFile
-from table.devices.dice import Roster, Throw
+from table.devices.dice import DiceOwners, Throw
 from table.devices.layout import Layout, Places, Wiring
 from table.devices.light_field import to_hex
 from table.devices.lights import LEAVE_WITHIN, drive
@@ -73,8 +73,8 @@ class Hardware:
         self._news: queue.SimpleQueue[Roll | Message | None] = queue.SimpleQueue()
         self._teller = threading.Thread(target=self._tell, name="hardware", daemon=True)
         self._scene = Scene([model.side for model in table.model])
-        self._roster = Roster(table)
-        self._bag = Bag(self._roster, self._post, self._post if on_message else lambda _: None)
+        self._owners = DiceOwners(table)
+        self._bag = Bag(self._owners, self._post, self._post if on_message else lambda _: None)
         self._layouts: list[Layout] = []
         self._devices: dict[Device, Callable[[], tuple[str, str]]] = {}
         for light in table.light:
@@ -108,7 +108,7 @@ class Hardware:
 
     def want(self, dice: Sequence[tuple[int, str | None]]) -> None:
         """Blink the dice that a ruling waits for, given as their sides and their player's side."""
-        self._roster.wanted = tuple(dice)
+        self._owners.wanted = tuple(dice)
 
     def leds(self) -> list[tuple[float, float, str]]:
         """The place and colour of every LED that is on the board."""
@@ -155,7 +155,7 @@ class Hardware:
 
     def _die_status(self, die: DieReport) -> DeviceStatus:
         return DeviceStatus(
-            name=self._roster.name(die.names),
+            name=self._owners.name(die.names),
             kind="die",
             ok=not die.trouble,
             text=die.trouble or f"a d{die.sides}, ready",
@@ -180,7 +180,7 @@ class Hardware:
                     case None:
                         return
                     case Roll() as roll:
-                        self._on_throw(self._roster.throw(roll))
+                        self._on_throw(self._owners.throw(roll))
                     case Message() as message if self._on_message:
                         self._on_message(message)
             except queue.Empty:

@@ -9,7 +9,7 @@ from firmware_bridge.dice.bag import Bag
 from firmware_bridge.firmware.hub import core, wire
 from firmware_bridge.hub import HubLeds, HubTalk
 from firmware_bridge.lines import Lines
-from table.devices.dice import Roster
+from table.devices.dice import DiceOwners
 from table.devices.trial import NO_TABLE
 from table.virtual.hub import VirtualDice
 from tests.wires import mangle
@@ -34,7 +34,7 @@ class Bench:
         self.hub = core.Hub(self._from_hub.extend, self._light, self.dice)
 
     def start_host(self):
-        bag = Bag(Roster(NO_TABLE), lambda roll: self.rolls.append((roll.sides, roll.value)))
+        bag = Bag(DiceOwners(NO_TABLE), lambda roll: self.rolls.append((roll.sides, roll.value)))
         self.host = HubTalk(bag, HubLeds(lambda: self.frame, 4))
         self.plug()
         self.run(3)
