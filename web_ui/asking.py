@@ -48,9 +48,13 @@ async def _player(seat: Visitor) -> Seat:
     return seat
 
 
-async def _host(seat: Visitor) -> Seat:
+def require_host(seat: Seat) -> None:
     if not seat.host:
         raise HTTPException(403, "That can be done only at the table's own computer.")
+
+
+async def _host(seat: Visitor) -> Seat:
+    require_host(seat)
     return seat
 
 

@@ -22,7 +22,7 @@ from table.rules.starter import starters
 from table.setup.printing import table_pdf
 from web_ui.access import Seat
 from web_ui.api import LAST_NUMBER
-from web_ui.asking import Body, Host, OnStage, Player
+from web_ui.asking import Body, Host, OnStage, Player, require_host
 from web_ui.pages import STATIC
 from web_ui.stage import Stage
 
@@ -66,8 +66,8 @@ def campaign_router(venue: Venue) -> APIRouter:
         return desk.shown(store.load(desk.path(key)), stage, seat)
 
     @router.post("/api/campaigns/{key}/play", status_code=204)
-    def play(key: str, stage: OnStage, _: Host, keys: Body) -> None:
-        desk.play(store.load(desk.path(key)), Document("The request", keys).check(_Playing), stage)
+    def play(key: str, _: Host, keys: Body) -> None:
+        desk.play(store.load(desk.path(key)), Document("The request", keys).check(_Playing))
 
     @router.post("/api/campaigns/{key}/{do}")
     def change(
@@ -80,8 +80,8 @@ def campaign_router(venue: Venue) -> APIRouter:
     ) -> Json:
         if do == "count" and "game" not in keys and stage.saved:
             keys = {"game": str(stage.saved)}
-        elif do in keeper.NAME_FILES and not seat.host:
-            raise HTTPException(403, "That can be done only at the table's own computer.")
+        elif do in keeper.NAME_FILES:
+            require_host(seat)
         return desk.shown(keeper.carry_out(desk.path(key), do, keys, seen_number), stage, seat)
 
     @router.get("/api/campaigns/{key}/sheet.pdf")
@@ -137,10 +137,8 @@ class _Desk:
         return {"campaigns": entries, "current": current, "host": seat.host}
 
     def shown(self, saved: store.Saved, stage: Stage, seat: Seat) -> Json:
-        campaign, live = (
-            saved.campaign,
-            stage.saved.resolve() if stage.playing and stage.saved else None,
-        )
+        campaign = saved.campaign
+        live = stage.saved.resolve() if stage.playing and stage.saved else None
         battles = aftermath.battles_of(campaign.fixture, live) if campaign.fixture else []
         choosing = seat.host and not (campaign.fixture or campaign.after_game)
         return view(saved) | {
@@ -165,7 +163,7 @@ class _Desk:
             fields = {last: {"name": Path(last).stem, "own": True}} | fields
         return [{"id": key, **field} for key, field in fields.items()]
 
-    def play(self, saved: store.Saved, wanted: _Playing, stage: Stage) -> None:
+    def play(self, saved: store.Saved, wanted: _Playing) -> None:
         if saved.campaign.fixture is None:
             raise BadInput("No game is set up. Reload the page.")
         game = Path(wanted.game) if wanted.game else None

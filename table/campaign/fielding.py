@@ -7,7 +7,7 @@ from pathlib import Path
 import tomlkit
 
 from table.board.errors import BadInput
-from table.board.fields import LONGEST_NAME, Json, Point, fold
+from table.board.fields import LONGEST_NAME, Json, fold
 from table.board.lengths import INCH
 from table.board.reading import Document, parse_toml, read_toml
 from table.board.table_file import VERSION, TableFile
@@ -16,6 +16,7 @@ from table.campaign.orders import one_of, require_going_on
 from table.campaign.state import Band, Campaign, Fixture, Member
 from table.campaign.store import Saved
 from table.campaign.vault import LAST_GRIMOIRE
+from table.rules.engine.scene import rounded
 from table.rules.engine.words import capital, listed
 from table.rules.games import game_from
 from table.rules.starter import PACE, starter_file, starters
@@ -117,7 +118,9 @@ def _battlefield(name: str, sides: list[str]) -> Json:
     if not table.get("treasure"):
         width, depth = game.table.board.size
         spots = _TREASURE.items()
-        table["treasure"] = [{"id": k, "at": _tidy((x * width, y * depth))} for k, (x, y) in spots]
+        table["treasure"] = [
+            {"id": k, "at": rounded((x * width, y * depth))} for k, (x, y) in spots
+        ]
     return table
 
 
@@ -187,10 +190,6 @@ def _deploy(document: Document, sides: list[str]) -> None:
             spot = nearest_spot(game.scene(state), model.model_copy(update={"away": False}), near)
             if spot is None:
                 raise BadInput(f"{document.name}: its board has no room for these warbands")
-            entries[model.id] |= {"at": _tidy(spot.at), **({"under": True} if spot.under else {})}
+            entries[model.id] |= {"at": rounded(spot.at), **({"under": True} if spot.under else {})}
             models = tuple(spot if one.id == spot.id else one for one in state.models)
             state = state.model_copy(update={"models": models})
-
-
-def _tidy(at: Point) -> list[float]:
-    return [round(at[0], 2), round(at[1], 2)]

@@ -80,7 +80,7 @@ def carry_out(
         campaign, book = saved.campaign, saved.book
         match do:
             case "undo":
-                return _undone(saved)
+                return saved.undone()
             case "field":
                 return _field(saved, request.check(_Fielding))
             case "count":
@@ -107,9 +107,3 @@ def _field(saved: Saved, wanted: _Fielding) -> Saved:
     campaign, text = fielding.field(saved, wanted.bands, battlefield, secrets.token_hex(8))
     replace_file(fielding.table_path(saved), text.encode())
     return saved.then(campaign)
-
-
-def _undone(saved: Saved) -> Saved:
-    if saved.campaign.fixture and not (saved.earlier and saved.earlier[-1].fixture):
-        raise BadInput("A game is set up. Call it off first.")
-    return saved.undone()

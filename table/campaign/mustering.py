@@ -67,8 +67,7 @@ class Found(Order):
 class Disband(BandOrder):
     def apply(self, campaign: Campaign, book: WarbandBook) -> Campaign:
         band = one_of(campaign.bands, self.band, "warband")
-        in_play = campaign.fixture and band.id in campaign.fixture.sides.values()
-        if in_play or any(one.band == band.id for game in campaign.games for one in game.showings):
+        if campaign.is_in_the_field(band) or campaign.games_played(band):
             raise BadInput(f"{band.name} has taken the field, and stays in the campaign's story.")
         return campaign.but(bands=tuple(one for one in campaign.bands if one is not band))
 

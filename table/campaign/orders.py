@@ -46,5 +46,5 @@ def require_going_on(campaign: Campaign) -> None:
 
 def require_at_home(campaign: Campaign, band: Band) -> None:
     require_going_on(campaign)
-    if campaign.fixture and band.id in campaign.fixture.sides.values():
+    if campaign.is_in_the_field(band):
         raise BadInput(f"{band.name} is in the field. Count that game first, or call it off.")

@@ -69,8 +69,7 @@ class _Pen:
 
 
 def _draw(pen: _Pen, saved: Saved, band: Band) -> None:
-    book, games = saved.book, saved.campaign.games
-    played = sum(one.band == band.id for game in games for one in game.showings)
+    book, played = saved.book, saved.campaign.games_played(band)
     pen.down(7)
     pen.text(band.name, 0, 8)
     pen.down(6)

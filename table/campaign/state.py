@@ -124,6 +124,12 @@ class Campaign(Record):
         tasks = self.games[-1].tasks if self.games else ()
         return next((task for task in tasks if task.face is None), None)
 
+    def games_played(self, band: Band) -> int:
+        return sum(one.band == band.id for game in self.games for one in game.showings)
+
+    def is_in_the_field(self, band: Band) -> bool:
+        return self.fixture is not None and band.id in self.fixture.sides.values()
+
     def with_band(self, band: Band) -> Self:
         bands = {one.id: one for one in self.bands} | {band.id: band}
         return self.but(bands=tuple(bands.values()))

@@ -61,7 +61,14 @@ class Saved:
         earlier = (*self.earlier, self.campaign)[-MOST_UNDOS:]
         return replace(self, campaign=campaign, earlier=earlier)
 
+    @property
+    def would_lose_fixture(self) -> bool:
+        """Whether an undo would go back to before the game that is set up."""
+        return bool(self.campaign.fixture and not (self.earlier and self.earlier[-1].fixture))
+
     def undone(self) -> "Saved":
+        if self.would_lose_fixture:
+            raise BadInput("A game is set up. Call it off first.")
         if not self.earlier:
             raise BadInput("There is nothing to undo.")
         return replace(self, campaign=self.earlier[-1], earlier=self.earlier[:-1])

@@ -65,8 +65,7 @@ def view(saved: Saved) -> Json:
     return {
         "name": campaign.name,
         "revision": saved.revision,
-        "can_undo": bool(saved.earlier)
-        and not (campaign.fixture and not saved.earlier[-1].fixture),
+        "can_undo": bool(saved.earlier) and not saved.would_lose_fixture,
         "options": [name for name, on in campaign.options if on],
         "gold": book.house.campaign.gold,
         "schools": schools,
@@ -114,7 +113,7 @@ class _BandView:
             **band.model_dump(include={"id", "name", "school", "gold", "experience", "level"}),
             "levels_due": band.levels_due,
             "next_level": (band.level + band.levels_due + 1) * POINTS_A_LEVEL,
-            "played": sum(one.band == band.id for game in games for one in game.showings),
+            "played": self._campaign.games_played(band),
             "won": sum(game.winner == band.id for game in games),
             "has_wizard": band.wizard is not None,
             "fallen": band.fallen,
