@@ -6,7 +6,7 @@ import pkgutil
 import signal
 import sys
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -50,6 +50,16 @@ def build_app() -> typer.Typer:
     return app
 
 
+def _hide_flag_types(command: Any, parent: typer.Context | None = None) -> None:
+    """Typer's help would write `--lan <bool>`, as if the flag took a value."""
+    context = typer.Context(command, parent, **command.context_settings)
+    for option in command.get_params(context):
+        if getattr(option, "is_flag", False):
+            option.metavar = ""
+    for child in getattr(command, "commands", {}).values():
+        _hide_flag_types(child, context)
+
+
 def _stop_as_on_ctrl_c() -> None:
     """So that a `kill` or a closed terminal turns the lights off too."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -63,8 +73,10 @@ def main() -> None:
         # A pipe on Windows has an old code page, which cannot spell every model's name.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    command = typer.main.get_command(build_app())
+    _hide_flag_types(command)
     try:
-        build_app()(prog_name="smart-table")
+        command(prog_name="smart-table")
     except BadInput as error:
         say(f"smart-table: {error}")
         sys.exit(BAD_INPUT)
