@@ -8,7 +8,7 @@ from table.board.table_file import TableFile
 from table.game.agreement import BY_EYE, pose_of, stands_at
 from table.game.spotter import Seen
 from table.game.view import Chore
-from table.rules.engine.words import capital
+from table.rules.engine.words import capital, cell_name
 from table.rules.state import Model, State
 
 _BY_EYE_BUMPS = 3.0
@@ -41,7 +41,7 @@ def _model_chores(table: TableFile, state: State, seen: Seen) -> list[Chore]:
 def _task(table: TableFile, model: Model, stands: Point | None, back: bool) -> str:
     if not model.on_table:
         return f"Take {model.name} off the board."
-    place = f"in cell {model.cell[0]}, {model.cell[1]}" if model.cell else "on the marked spot"
+    place = f"in {cell_name(model.cell)}" if model.cell else "on the marked spot"
     if stands and not model.cell:
         place += f", {show_length(math.dist(stands, model.at), table.board.unit)} away"
     return f"Put {model.name} {'back ' if back else ''}{place}."

@@ -86,7 +86,7 @@ def test_an_illegal_move_says_why_and_where_to_put_the_model_back(table):
     [ruling] = table.put(mage=cell(2, 12))
     assert ruling["refused"] == "too-far"
     chore = table.chores["mage"]
-    assert chore.text.startswith(ruling["text"])
+    assert chore.text == f"{ruling['text']} Put Mage back in column 2, row 2."
     assert (chore.stands, chore.belongs) == (cell(2, 12), cell(2, 2))
     assert "chore" in [glow.meaning for glow in table.view.glows]
     assert table.put(mage=cell(2, 2)) == []
