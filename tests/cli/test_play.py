@@ -65,6 +65,16 @@ def test_the_demo_plays_warbands_to_a_winner():
     assert "Red wins" in rulings[-1]["text"]
 
 
+def test_the_demo_measures_and_keeps_count_at_the_open_table():
+    result = run("demo", "--rules", "open", "--json")
+    assert result.returncode == 0, result.stderr
+    rulings = json_lines(result)
+    assert [r["refused"] for r in rulings if not r["ok"]] == ["too-far"]
+    assert [r["verdict"] for r in rulings if r["do"] == "sight"] == ["blocked", "clear"]
+    assert [r["successes"] for r in rulings if r["do"] == "roll"] == [2]
+    assert [r["killed"] for r in rulings if r.get("killed")] == [["raider"]]
+
+
 def test_the_dashboard_follows_a_video(shared, tmp_path):
     game = shared / "bench/games/desert-easy"
     video = cv2.VideoWriter(
