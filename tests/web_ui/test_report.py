@@ -35,6 +35,15 @@ def test_the_report_is_one_file_with_a_map_of_each_turn_as_it_stands(game):
     assert not re.search(r"<script|src=|href=|url\(|@import", page)
 
 
+def test_a_reports_map_shows_the_treasure(tmp_path):
+    table = 'rules = "warband"\nboard.size = [600, 600]\ntreasure = [{ id = "urn", at = [90, 40] }]'
+    with Sitting(tmp_path, table, camera=False) as sitting:
+        pass
+    assert run("report", sitting.path).returncode == 0
+    page = sitting.path.with_suffix(".html").read_text("utf-8")
+    assert re.search(r"<path[^>]*translate\(90.0 -40.0\)[^>]*><title>urn<", page, re.I)
+
+
 def test_a_report_never_overwrites_its_game(game):
     saved = game.read_bytes()
     assert_refused(run("report", game, "--out", game), "--out")

@@ -6,11 +6,13 @@ from xml.etree.ElementTree import Element
 from table.board.fields import Point
 from table.board.shapes import Outline, base_radius
 from table.game.view import ModelView, View
+from table.rules.offers import Objective
 from table.rules.outcomes import Drawing
 from web_ui.report.markup import tag
 
 _SMALLEST_TOKEN = 2.0
 """In hundredths of the board."""
+_STAR = "M0-1 .29-.4.95-.31.48.15.59.81 0 .5-.59.81-.48.15-.95-.31-.29-.4Z"
 
 
 def turn_map(view: View, drawings: Sequence[Drawing], title: str) -> Element:
@@ -21,6 +23,7 @@ def turn_map(view: View, drawings: Sequence[Drawing], title: str) -> Element:
         tag("rect.mat", y=-depth, width=width, height=depth),
         *_terrain(view, unit),
         *(mark for drawing in drawings for mark in _marks(drawing)),
+        *(_star(objective, unit) for objective in view.objectives),
     ]
     for model in view.models:
         if model.at and (model.on_table or model.id in hurt):
@@ -44,6 +47,13 @@ def token(view: View, model: ModelView) -> Element:
         tag("text", str(number), transform="scale(.055)"),
     ]
     return tag("g.counter" if model.alive else "g.counter.slain", parts)
+
+
+def _star(objective: Objective, unit: float) -> Element:
+    """Wider than a token, so that it shows round whoever carries it."""
+    x, y = objective.at
+    place = f"translate({x:.1f} {-y:.1f}) scale({unit * _SMALLEST_TOKEN * 2:.1f})"
+    return tag("path.prize", [tag("title", objective.name)], d=_STAR, transform=place)
 
 
 def _terrain(view: View, unit: float) -> Iterator[Element]:
