@@ -35,13 +35,53 @@ export function nameOf(view, id) {
 }
 
 /** What fits on a token: "Skeleton 2" is S2, "Bone archer" BA, "Knight" Kn. @param {string} name */
-export function initials(name) {
+function shortened(name) {
   const words = name.match(/[\p{L}\p{M}]+|\p{N}+/gu) ?? [name];
   const [first = "", second = ""] = words[0];
   const last = words[words.length - 1];
   if (/^\p{N}{1,2}$/u.test(last) && words.length > 1) return first.toUpperCase() + last;
   if (/[\p{sc=Han}\p{sc=Hangul}\p{sc=Hiragana}\p{sc=Katakana}]/u.test(first)) return first;
   return first.toUpperCase() + (words.length > 1 ? [...last][0].toUpperCase() : second);
+}
+
+/** A token's colour and shape say its side already. @param {string} name @param {string | null} side */
+function withoutSide(name, side) {
+  const prefix = `${side} `.toLowerCase();
+  const rest = name.toLowerCase().startsWith(prefix) ? name.slice(prefix.length) : "";
+  return /^\p{L}/u.test(rest) ? rest : name;
+}
+
+/** @type {WeakMap<object, Map<string, Set<string>>>} */
+const namesakes = new WeakMap();
+
+/** The names that would share a token's letters. @param {View} view @param {string | null} side @param {string} letters */
+function sharing({ models }, side, letters) {
+  let groups = namesakes.get(models);
+  if (!groups) {
+    namesakes.set(models, (groups = new Map()));
+    for (const model of models) {
+      const name = withoutSide(model.name, model.side);
+      const key = `${model.side} ${shortened(name)}`;
+      groups.set(key, (groups.get(key) ?? new Set()).add(name.toLowerCase()));
+    }
+  }
+  return [...(groups.get(`${side} ${letters}`) ?? [])];
+}
+
+/**
+ * A token's letters, with one more where two of a side would match: Thug is Thu beside a Thief.
+ * @param {View} view @param {string | null} side @param {string} fullName
+ */
+export function initials(view, side, fullName) {
+  const name = withoutSide(fullName, side);
+  const [letters, own] = [shortened(name), name.toLowerCase()];
+  const rivals = sharing(view, side, letters).filter((other) => other !== own);
+  if (!rivals.length) return letters;
+  const spelt = rivals.map((other) => [...other]);
+  const telling = [...own].find(
+    (letter, at) => /\p{L}/u.test(letter) && spelt.every((other) => other[at] !== letter),
+  );
+  return letters.replace(/\p{N}*$/u, (number) => (telling ?? "") + number);
 }
 
 /**

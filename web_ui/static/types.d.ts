@@ -190,6 +190,7 @@ interface Odds {
   text: string;
   refused: string | null;
   struck: string[];
+  drawing: Drawing;
   chances: { model: string; outcome: string; chance: number; fraction: string }[];
 }
 

@@ -35,7 +35,7 @@ export function tokens(view, picked, pickable, spent) {
       raised: model.z > 3,
     });
     const after = (/** @type {Element} */ element) => walk(element, at, route);
-    const letters = initials(model.name);
+    const letters = initials(view, model.side, model.name);
     return h(
       "g.token",
       { key: id, "data-model": id, class: marks, style: { ...style, transform: shift(at) }, after },

@@ -6,12 +6,14 @@ import { icon } from "../icons.js";
 import { text } from "../text.js";
 import { badge } from "./parts.js";
 
+const LONG_TURN = 20;
+
 /** @param {View} view */
 export function turnBanner(view) {
   const side = view.turn.winner ?? view.turn.side;
   return h(
     "h1.turn",
-    { "aria-live": "polite" },
+    { "aria-live": "polite", class: view.turn.text.length > LONG_TURN && "long" },
     side && badge(view, side),
     h("span", null, capital(view.turn.text)),
   );

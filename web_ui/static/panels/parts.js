@@ -56,7 +56,7 @@ export function drawer(title, content) {
 /** A side's shape and colour, as on its tokens; with a name, its initials too. @param {View} view @param {string | null} side @param {string} [name] */
 export function badge(view, side, name) {
   const { index, style } = livery(view, side);
-  const letters = name && initials(name);
+  const letters = name && initials(view, side, name);
   return h(
     "svg.badge",
     { viewBox: "-1.2 -1.2 2.4 2.4", style, "aria-hidden": true },

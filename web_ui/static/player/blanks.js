@@ -93,9 +93,11 @@ function choice(desk, draft, { kind }, { label, value }) {
 /** @param {Desk} desk @param {Draft} draft */
 function odds({ view, preview }, draft) {
   if (!preview?.odds) return null;
-  const { text: told, refused, struck, chances } = preview.odds;
+  const { text: told, refused, struck, chances, drawing } = preview.odds;
   const touched = [...new Set([...struck, ...chances.map(({ model }) => model)])];
   const actor = modelOf(view, draft.step.model);
+  // A friend who is picked out by name, as for a blessing, is not being caught by mistake.
+  const meant = drawing.area.length ? [] : [draft.step.target, draft.step.targets].flat();
   return [
     // With chances, the sentence only says the table again.
     !chances.length && h("p", { role: "status", class: refused ? "refusal" : "asks" }, told),
@@ -105,7 +107,7 @@ function odds({ view, preview }, draft) {
         null,
         touched.map((id) => {
           const side = modelOf(view, id)?.side ?? null;
-          const friend = side === actor?.side && id !== actor.id;
+          const friend = side === actor?.side && id !== actor.id && !meant.includes(id);
           return h(
             "li",
             null,

@@ -227,7 +227,7 @@ function rings(draft, { px }) {
     const radius = Math.max(...[model.base].flat()) / 2 + 2 * px;
     return [
       disc("circle.ring", at, radius, { style: livery(view, model.side).style }),
-      caption([at[0], at[1] - radius - 9 * px], initials(nameOf(model))),
+      caption([at[0], at[1] - radius - 9 * px], initials(view, model.side, nameOf(model))),
     ];
   });
 }
