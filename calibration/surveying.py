@@ -15,6 +15,7 @@ Board: TypeAlias = tuple[float, float]
 
 _ROUNDS = 6
 _SETTLED_MM = 0.1
+_NO_SQUARE = 0.08
 _NEARLY_SQUARE = 1.15
 
 
@@ -33,6 +34,11 @@ class Laid:
         turn, middle = np.vdot(own, seen) / np.vdot(own, own), seen.mean()
         at = float(middle.real), float(middle.imag)
         return cls(at, float(np.angle(turn, deg=True)), float(abs(turn)))
+
+    def misfit(self, corners: Array) -> float:
+        """How far the worst of these corners is from its own, as a share of its side."""
+        own = marker_corners(self.size, self.at, self.angle)
+        return float(np.linalg.norm(own - corners, axis=1).max() / max(self.size, 1e-9))
 
 
 def board_corners(board: Board) -> Array:
@@ -75,10 +81,14 @@ def survey_anchors(
     camera = solve_from_corners(rig, board, corners)
     for _ in range(_ROUNDS):
         to_board = cv2.findHomography(camera.cut(corners), true)[0]
-        laid = {
-            key: Laid.of(cv2.perspectiveTransform(camera.cut(pixels)[None], to_board)[0])
+        lying = {
+            key: cv2.perspectiveTransform(camera.cut(pixels)[None], to_board)[0]
             for key, pixels in anchors.items()
         }
+        laid = {key: Laid.of(outline) for key, outline in lying.items()}
+        # With the wrong corners or the wrong board, no lens makes them square, and trying is slow.
+        if min(laid[key].misfit(outline) for key, outline in lying.items()) > _NO_SQUARE:
+            break
         squares = [marker_corners(sizes[key], one.at, one.angle) for key, one in laid.items()]
         camera = solve_from_anchors(rig, squares, list(anchors.values()))
         if np.abs(camera.cut(corners) - true).max() < _SETTLED_MM:

@@ -101,6 +101,8 @@ def test_with_no_printer_the_corners_alone_find_the_board(visit):
     assert not visit.survey()["anchored"]
     corners = load_game(visit.saved()).table.camera.corners
     assert np.abs(corners - visit.kitchen.corners).max() < 1
+    with pytest.raises(BadInput, match="outside the picture"):
+        visit.do("survey", corners=(visit.kitchen.corners * 9).tolist(), height=1080)
 
 
 def test_two_evenings(visit):

@@ -27,6 +27,8 @@ from table.vision.view import Sheet, View
 FEWEST_ANCHORS = 3
 
 _LOWEST_LENS = 150.0
+_OUT_OF_VIEW = 0.25
+"""How far outside the picture a corner may be guessed, as a share of its side."""
 _SIZE_SLACK = 0.08
 """White bleeds into black, so a small marker can look this much smaller."""
 _HEIGHT_SLACK = 0.08
@@ -50,12 +52,19 @@ class Survey(Edit):
         if self.height < _LOWEST_LENS:
             raise BadInput("That is too low for a camera. Check the height and its unit.")
         table, seen = bench.draft.table, _anchors_in_view(bench)
+        size = np.array(bench.picture().shape[1::-1])
+        if (np.abs(np.array(self.corners) / size - 0.5) > 0.5 + _OUT_OF_VIEW).any():
+            raise BadInput("A corner is outside the picture. Raise the camera, and tap them again.")
         try:
             taps = in_order(np.array(self.corners), table.board.size, seen)
             taps = snapped(bench.picture(), taps) if self.snap else taps
             anchors = self._anchors(bench, taps, seen) if len(seen) >= FEWEST_ANCHORS else []
         except CalibrationError as error:
             raise BadInput(f"The corners: {error}.") from None
+        except (ValueError, cv2.error):  # The solver can find no camera at all.
+            raise BadInput(
+                "No camera sees this board with those corners. Tap them again."
+            ) from None
         with bench.draft.editing() as data:
             data["anchor"] = anchors
             corners = None if anchors else tidy(taps.tolist())
