@@ -32,7 +32,7 @@ def unglared(view: View, pictures: Sequence[Picture], lights: Sequence[Point]) -
         lit[levels > min(usual + _DAZZLING, 245)] = 255
     # A dark rim shows well, even within a ring of LEDs.
     dark = cv2.inRange(levels, np.zeros(1), np.array([usual - 2 * _DAZZLING]))
-    glare: Array = cv2.dilate(lit, _SPREAD) & ~cv2.dilate(dark, _SPREAD)
+    glare: Array = cv2.subtract(cv2.dilate(lit, _SPREAD), cv2.dilate(dark, _SPREAD))
     return np.asarray(view.in_frame & ~(near & glare))
 
 

@@ -7,6 +7,7 @@ from table.vision.gate import Gate
 
 # Seconds, so that the frame rate does not matter.
 _SETTLE = 0.09
+_DOZE = 0.075
 _BETWEEN_GLIMPSES = 0.045
 _CLEAR_OF_ARMS = 0.09
 _RESTLESS = 1.5
@@ -25,12 +26,17 @@ class Pace:
         self._examined_at = -_HEARTBEAT
         self._resting: Array | None = None
         self._resting_since = 0.0
-        self._checked_at = -_HEARTBEAT
+        self._checked_at = self._glanced_at = -_HEARTBEAT
         self._clear_since: float | None = None
         self._overdue_at = 0.0
 
+    def dozes(self, time: float) -> bool:
+        """While nothing stirs, a few glances a second are enough."""
+        return self._resting is self._examined and time - self._glanced_at < _DOZE
+
     def step(self, gate: Gate, glance: Array, time: float, wary: bool) -> Step:
         """`wary` asks for a look now and then even if nothing seems to change."""
+        self._glanced_at = time
         if self._resting is self._examined and not gate.differ(glance, self._examined):
             return Step.EXAMINE if wary and time - self._examined_at > _HEARTBEAT else Step.WAIT
         if self._resting is self._examined:

@@ -39,8 +39,7 @@ class Tracker:
     """Follows the pieces of one table. Use it from one thread at a time."""
 
     def __init__(self, table: TableFile, folder: Path, memory: bytes | None = None) -> None:
-        standing = tuple(piece for piece in table.terrain if not piece.drawn)
-        self._table = table = table.model_copy(update={"terrain": standing})
+        self._table = table = table.as_seen()
         self._mount = Mount(table, folder)
         self._pieces = (memory and saving.recall(memory, table, self._mount)) or Pieces(table)
         self._pace = Pace()
@@ -65,6 +64,8 @@ class Tracker:
         gate, arms, camera = self._gate, self._arms, self.camera
         if frame.time is None:
             self._examine(frame.image)
+        elif self._pace.dozes(time):
+            return self._look
         elif gate and arms and camera and frame.image.shape[1::-1] == camera.lens.size:
             self._watch(gate, arms, frame.image)
         elif time - self._searched_at >= _SEARCH_EVERY:

@@ -93,6 +93,18 @@ def test_a_video_gives_every_frame_with_its_time(tmp_path):
     assert [frame.time for frame in frames(path)] == pytest.approx([0, 0.2, 0.4])
 
 
+def test_a_damaged_frame_of_a_video_repeats_the_one_before(tmp_path):
+    path = tmp_path / "a.avi"
+    video = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 5, (64, 64))
+    for level in (40, 80, 120):
+        video.write(np.full((64, 64, 3), level, np.uint8))
+    video.release()
+    assert [round(frame.image.mean() / 40) for frame in frames(path)] == [1, 2, 3]
+    start, _, end = path.read_bytes().rpartition(b"\xff\xc0")
+    path.write_bytes(start + b"\xff\xfe" + end)
+    assert [round(frame.image.mean() / 40) for frame in frames(path)] == [1, 2, 2]
+
+
 @given(st.sampled_from([b"\xff\xd8", b"\x89PNG", b"BM", b"RIFF1234WEBP"]), st.binary(max_size=60))
 def test_no_header_breaks_the_reading_of_a_size(start, rest):
     size = picture_size(start + rest)

@@ -1,10 +1,14 @@
 """Who moved, and where to."""
 
+from pathlib import Path
+
 import cv2
 import numpy as np
 import pytest
 
 from table.board.pieces import ModelEntry
+from table.vision.sources import Frame
+from table.vision.tracker import Tracker
 from tests.vision.watching import ARMIES, TOWER, TOWER_AT, Watched
 
 
@@ -192,3 +196,18 @@ def test_the_tables_own_leds_are_no_models():
     table.top.take("knight")
     table.top.shine([(x, y, (255, 0, 0)) for x, y in ring])
     table.assert_true_to_the_table()
+
+
+@pytest.mark.parametrize("blur", [0.5, 1.5])
+def test_a_bare_chequered_board_is_no_army(blur):
+    cells = [(x, y) for x in range(25, 400, 50) for y in range(25, 300, 50)]
+    army = [{"id": f"pawn-{n}", "side": "red", "base": 29, "at": at} for n, at in enumerate(cells)]
+    table = Watched(start=None, model=army[:12])
+    for name in table.entries:
+        table.top.take(name)
+    table.look()
+    table.covering(*((at, (25, 25), (40 + 170 * (sum(at) // 50 % 2),) * 3) for at in cells))
+    picture = cv2.GaussianBlur(table.picture(), (0, 0), blur)
+    look = Tracker(table.table, Path()).look(Frame(picture))
+    assert look.located
+    assert look.models == ()

@@ -1,6 +1,6 @@
 """What every source of pictures gives."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
 from typing import Protocol
 
 from calibration.camera import Array
@@ -9,12 +9,19 @@ MOST_PIXELS = 64_000_000
 """Twice an 8K frame."""
 
 
-@dataclass(frozen=True, eq=False)
 class Frame:
-    image: Array
-    """Blue, green and red, a byte each."""
-    time: float | None = None
-    """Seconds. None is a still, taken some seconds after the one before."""
+    def __init__(self, image: Array | Callable[[], Array], time: float | None = None) -> None:
+        """An `image` that is a function is decoded only if it is looked at."""
+        self._image = image
+        self.time = time
+        """Seconds. None is a still, taken some seconds after the one before."""
+
+    @property
+    def image(self) -> Array:
+        """Blue, green and red, a byte each."""
+        image = self._image
+        self._image = pixels = image() if callable(image) else image
+        return pixels
 
 
 class Source(Protocol):
