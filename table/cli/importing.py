@@ -8,7 +8,7 @@ from pathlib import Path
 from table.board.errors import BadInput
 from table.board.fields import Name, Section, Size
 from table.board.reading import LARGEST_FILE, Document, parse_toml, read_bytes, read_toml
-from table.board.saving import replace_file
+from table.board.saving import replace_text
 from table.board.shapes import Base
 from table.cli.console import emit, say
 from table.exchange import importing
@@ -76,7 +76,7 @@ def run_import(file: Path, into: Path | None, as_json: bool, wishes: Wishes) -> 
         if picture:
             importing.keep_picture(*picture)
             made.remarks.append(f"The picture is {picture[1]}.")
-        replace_file(into, text)
+        replace_text(into, text)
     for remark in made.remarks:
         say(remark)
     if into or not as_json:
@@ -92,7 +92,7 @@ def _open(path: Path | None) -> tuple[Document | None, Target | None]:
     return document, Target(document.data, game_from(document, path.parent).table)
 
 
-def _rewritten(document: Document, path: Path, made: Import) -> bytes:
+def _rewritten(document: Document, path: Path, made: Import) -> str:
     """The new file, once its game has accepted it."""
     try:
         game_from(Document("with it added", made.data), path.parent)
@@ -102,8 +102,7 @@ def _rewritten(document: Document, path: Path, made: Import) -> bytes:
         game_from(parse_toml(text, "with it added"), path.parent).start()
     except BadInput as error:
         raise BadInput(f"{path} is left as it was: {error}") from None
-    windows = path.exists() and b"\r\n" in read_bytes(path)
-    return (text.replace("\n", "\r\n") if windows else text).encode()
+    return text
 
 
 def _bases(typed: Sequence[str], ask: bool) -> tuple[Base, dict[str, Base]]:

@@ -1,6 +1,5 @@
 """Finding where a light's LEDs lie on the board, and writing that into the table file."""
 
-import codecs
 import re
 from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
@@ -16,8 +15,8 @@ from calibration.camera import Array, Camera
 from table.board.errors import BadInput
 from table.board.fields import Point
 from table.board.hardware import LightEntry, RingEntry, Run
-from table.board.reading import decode_text, parse_toml, read_bytes
-from table.board.saving import replace_file
+from table.board.reading import parse_toml, read_text
+from table.board.saving import replace_text
 from table.board.table_file import TableFile
 from table.vision.mount import Mount
 from table.vision.sources import Source
@@ -85,8 +84,7 @@ def map_leds(
 
 def save_places(path: Path, index: int, places: Places) -> None:
     """Puts `points` in place of that light's fixed layouts, and leaves the rest as it was typed."""
-    data = read_bytes(path)
-    text = decode_text(data, str(path))
+    text = read_text(path)
     before = parse_toml(text, str(path))
     if index >= len(before.data.get("light", ())):
         raise BadInput(f"{path}: this light was taken out while its LEDs blinked; run this again")
@@ -95,9 +93,7 @@ def save_places(path: Path, index: int, places: Places) -> None:
         raise BadInput(f"{path}: this light was edited while its LEDs blinked; run this again")
     edited = _with_points(_without_fixed_layouts(text, index, light), index, light, places)
     parse_toml(edited, str(path)).check(LightEntry, "light", index)
-    if b"\r\n" in data.replace(b"\0", b""):
-        edited = edited.replace("\n", "\r\n")
-    replace_file(path, edited.encode("utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"))
+    replace_text(path, edited)
 
 
 def _keeps_its_layout(run: Run) -> bool:

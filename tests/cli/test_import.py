@@ -68,6 +68,16 @@ def test_into_a_table_of_any_game_keeps_its_comments(tmp_path, watch, rooms, rul
     assert all(line + "\r\n" in saved for line in text.splitlines() if line.startswith("#"))
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_table_from_notepad_keeps_its_line_ends(tmp_path, watch, encoding):
+    (table := tmp_path / "table.toml").write_text(starter_file("open"), encoding, newline="\r\n")
+    invoke("import", watch, "--into", table, "--base", "32")
+    saved = table.read_bytes().decode()
+    assert saved.count("\r\n") == saved.count("\n") > 0
+    assert saved.startswith("\ufeff") == (encoding == "utf-8-sig")
+    assert load_game(table).table.model[-1].base == 32
+
+
 def test_a_roster_can_replace_a_side_and_a_map_replaces_a_map(tmp_path, watch, rooms):
     table = tmp_path / "new.toml"
     for _ in range(2):
