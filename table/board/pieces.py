@@ -23,6 +23,8 @@ from table.board.shapes import Base, Outline
 MOST_OUTLINE_POINTS = 500
 SMALLEST_BASE = 5.0
 LARGEST_BASE = 500.0
+USUAL_BASE = 25.0
+USUAL_HEIGHT = 35.0
 
 ZoneKind = Literal["zone", "chasm", "forest", "marsh", "lava", "pond", "ruins", "hill"]
 Kind = Literal[ZoneKind, "barricade", "building", "wall", "overhang"]
@@ -126,8 +128,8 @@ class ModelEntry(Section):
     id: Name
     name: Name | None = None
     side: Name
-    base: BaseSize = 25.0
-    height: Size = 35.0
+    base: BaseSize = USUAL_BASE
+    height: Size = USUAL_HEIGHT
     at: Place | None = None
     angle: Angle = 0.0
     cell: tuple[Whole, Whole] | None = None

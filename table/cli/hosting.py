@@ -1,4 +1,4 @@
-"""What `play` and `demo` share: their options, their journal and their web server."""
+"""What the commands that serve pages share: the log, the journal and the web server."""
 
 import logging
 import webbrowser

@@ -7,13 +7,14 @@ from pathlib import Path
 
 from table.board.errors import BadInput
 from table.board.fields import Name, Section, Size
+from table.board.pieces import USUAL_BASE
 from table.board.reading import LARGEST_FILE, Document, parse_toml, read_bytes, read_toml
 from table.board.saving import replace_text
 from table.board.shapes import Base
 from table.cli.console import emit, say
 from table.exchange import importing
 from table.exchange.importing import Enlisting, Import, Laying, Target
-from table.exchange.recruiting import USUAL_BASE, read_base
+from table.exchange.recruiting import read_base
 from table.exchange.rosters import Roster
 from table.exchange.unpacking import LARGEST_MAP
 from table.rules.games import game_from

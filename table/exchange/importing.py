@@ -10,13 +10,14 @@ from table.board.errors import BadInput
 from table.board.fields import Json, fold, suggest
 from table.board.lengths import INCH, show_length
 from table.board.naming import slug, tidy
+from table.board.pieces import USUAL_BASE
 from table.board.reading import Document
 from table.board.saving import replace_file
 from table.board.shapes import Base
 from table.board.table_file import BoardEntry
 from table.exchange.backgrounds import Background
 from table.exchange.maps import Map, read_map
-from table.exchange.recruiting import USUAL_BASE, Muster, is_called, model_entries
+from table.exchange.recruiting import Muster, is_called, model_entries
 from table.exchange.rosters import Roster, read_roster
 from table.exchange.unpacking import WANTED, unpack
 from table.exchange.walling import HEIGHT, Walling

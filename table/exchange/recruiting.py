@@ -8,14 +8,12 @@ from dataclasses import dataclass, field
 from table.board.fields import Json, Section, fold
 from table.board.lengths import INCH
 from table.board.naming import fresh_id, tidy
-from table.board.pieces import BaseSize
+from table.board.pieces import USUAL_BASE, BaseSize
 from table.board.reading import Document
 from table.board.shapes import Base
 from table.exchange.characteristics import distance, known_stats, whole_number
 from table.exchange.rosters import Miniature, Profile, Roster, Selection
 from table.rules.engine.keys import LARGEST_STAT
-
-USUAL_BASE = 25.0
 
 _LONGEST_NOTES = 2000
 _LONGEST_VALUE = 60
