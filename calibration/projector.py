@@ -5,6 +5,7 @@ import numpy as np
 
 from calibration.camera import Array, CalibrationError, Camera
 from calibration.markers import MarkerReader, marker_corners
+from calibration.surveying import board_corners
 
 PATTERN_SIZE = (1920, 1080)
 
@@ -39,7 +40,7 @@ def pattern() -> Array:
     return picture
 
 
-def board_corners(image: Array, camera: Camera, size: tuple[float, float]) -> Array:
+def corners_on_screen(image: Array, camera: Camera, size: tuple[float, float]) -> Array:
     """Where the board's corners (4 x 2) lie on the projector's screen, as fractions of it.
 
     `image` is the camera's picture of `pattern`. The corners start at the origin and run
@@ -50,7 +51,7 @@ def board_corners(image: Array, camera: Camera, size: tuple[float, float]) -> Ar
         # Markers that fall on terrain or models are out of line with the rest, and are dropped.
         to_board, agreeing = cv2.findHomography(on_screen, on_board, cv2.RANSAC, _TOLERANCE_MM)
         if to_board is not None and agreeing.sum() >= 4 * _FEWEST_MARKERS:
-            corners = np.array([[(0, 0), (1, 0), (1, 1), (0, 1)]], float) * size
+            corners = board_corners(size)[None]
             return np.asarray(cv2.perspectiveTransform(corners, np.linalg.inv(to_board))[0])
     raise CalibrationError(
         f"The camera sees too few of the projector's markers on the flat ({len(on_board) // 4}). "

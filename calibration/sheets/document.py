@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import BinaryIO
 
 import numpy as np
 from reportlab.lib.units import mm
@@ -53,13 +54,21 @@ def reads_mirrored(dictionary: str, marker: int) -> bool:
     return bool(book.identify(np.ascontiguousarray(bits[:, ::-1]), 0.6)[0])
 
 
+@contextmanager
+def pdf_canvas(file: BinaryIO, title: str, paper: Paper) -> Iterator[Canvas]:
+    """One at a time in the whole process. The same drawing always gives the same bytes."""
+    with FONTS_IN_USE:
+        canvas = Canvas(file, (paper.size[0] * mm, paper.size[1] * mm), invariant=True)
+        canvas.setTitle(title)
+        canvas.setCreator("Smart Table")
+        yield canvas
+        canvas.save()
+
+
 def make_pdf(job: PrintJob, paper: Paper) -> bytes:
     pages = _pack([*job.anchors, *job.tags], paper)
     file = io.BytesIO()
-    with FONTS_IN_USE:
-        canvas = Canvas(file, (paper.size[0] * mm, paper.size[1] * mm), invariant=True)
-        canvas.setTitle(job.title)
-        canvas.setCreator("Smart Table")
+    with pdf_canvas(file, job.title, paper) as canvas:
         canvas.setViewerPreference("PrintScaling", "None")
         for cards in pages:
             advice = "Cut between the corner marks, keeping the white margin. Use matte paper."
@@ -75,7 +84,6 @@ def make_pdf(job: PrintJob, paper: Paper) -> bytes:
         advice = "Optional. Glue it to something flat, then run: smart-table calibrate lens 0"
         with _page(canvas, paper, "Lens board", advice):
             _draw_lens_board(canvas, paper)
-        canvas.save()
     return file.getvalue()
 
 

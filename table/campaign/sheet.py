@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
-from calibration.sheets import Paper
-from calibration.sheets.lettering import FONTS_IN_USE, write
+from calibration.sheets import Paper, pdf_canvas
+from calibration.sheets.lettering import write
 from table.campaign import mustering
 from table.campaign.book import stats_with_items, thing_name, thing_told
 from table.campaign.state import Band, Member
@@ -26,12 +26,8 @@ _QUIET = 0.35
 
 def sheet_pdf(saved: Saved, band: Band, paper: Paper = Paper.A4) -> bytes:
     file = io.BytesIO()
-    with FONTS_IN_USE:
-        canvas = Canvas(file, (paper.size[0] * mm, paper.size[1] * mm), invariant=True)
-        canvas.setTitle(band.name)
-        canvas.setCreator("Smart Table")
+    with pdf_canvas(file, band.name, paper) as canvas:
         _draw(_Pen(canvas, paper), saved, band)
-        canvas.save()
     return file.getvalue()
 
 
