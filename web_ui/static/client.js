@@ -4,6 +4,7 @@ import { text } from "./text.js";
 
 const token = new URLSearchParams(location.search).get("token");
 const TRIES = 3;
+const RETRY_MS = 700;
 const PATIENCE_MS = 20_000;
 
 /** A path on the table, with this page's token. @param {string} path @param {Record<string, string>} [query] */
@@ -51,7 +52,12 @@ export async function act(step, seen) {
       return await request("POST", "/api/actions", step, headers);
     } catch (error) {
       if (!(error instanceof Silence && left)) throw error;
-      await new Promise((resume) => setTimeout(resume, 700));
+      await pause(RETRY_MS);
     }
   }
+}
+
+/** @param {number} milliseconds */
+export function pause(milliseconds) {
+  return new Promise((resume) => setTimeout(resume, milliseconds));
 }

@@ -1,5 +1,5 @@
-// Every word that the pages say for themselves. To translate them, translate this file
-// and guide/text.js.
+// Every word that the pages say for themselves. To translate them, translate this file,
+// guide/text.js and campaign/text.js.
 // Rulings, offers and questions come from the game, already in words.
 
 /** @typedef {(...values: (string | number)[]) => string} Phrase */
@@ -26,7 +26,6 @@ export const text = {
     takeOff: "Take off",
   },
   forces: {
-    title: "Forces",
     standing: (standing, all) => `${standing} of ${all}`,
     fallen: "Fallen",
     away: "Off the board",

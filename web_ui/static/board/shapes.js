@@ -25,6 +25,11 @@ export function distance(from, to) {
   return Math.hypot(to[0] - from[0], to[1] - from[1]);
 }
 
+/** @param {number} value @param {number} least @param {number} most */
+export function clamp(value, least, most) {
+  return Math.min(Math.max(value, least), most);
+}
+
 /** By the even-odd rule. @param {Outline[]} outlines @param {Point} point */
 export function contains(outlines, [x, y]) {
   const crossings = outlines.flatMap((outline) =>
@@ -42,10 +47,7 @@ export function gapTo(outline, [x, y]) {
   const gaps = outline.map(([ax, ay], index) => {
     const [bx, by] = outline[(index + 1) % outline.length];
     const [dx, dy] = [bx - ax, by - ay];
-    const along = Math.min(
-      Math.max(((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy || 1), 0),
-      1,
-    );
+    const along = clamp(((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy || 1), 0, 1);
     return Math.hypot(ax + along * dx - x, ay + along * dy - y);
   });
   return Math.min(...gaps);
@@ -76,7 +78,7 @@ export function label(view, at, rise, words, props) {
   const across = (x - left) / (right - left);
   const anchor = across < 0.1 ? "start" : across > 0.9 ? "end" : "middle";
   const margin = (far - near) * 0.01;
-  const inside = Math.min(Math.max(y + rise, near + margin), far - margin);
+  const inside = clamp(y + rise, near + margin, far - margin);
   const place = { x, y: -inside, "text-anchor": anchor, transform: upright(view) };
   return h("text.label", { ...place, ...props }, words);
 }

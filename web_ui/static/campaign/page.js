@@ -3,7 +3,7 @@
 import "../settings.js";
 import { h, render } from "../dom.js";
 import { waiting } from "../panels/banner.js";
-import { button, iconButton, panel } from "../panels/parts.js";
+import { button, iconButton, notice, panel } from "../panels/parts.js";
 import { text } from "../text.js";
 import { afterGame } from "./after.js";
 import { wholeBand } from "./band.js";
@@ -17,15 +17,15 @@ const REFRESH_MS = 4000;
 const ledger = new Ledger(draw);
 
 function draw() {
-  const { list, view, notice, busy } = ledger;
-  if (!list) return render(document.body, waiting(notice || text.link.connecting));
+  const { list, view, busy } = ledger;
+  if (!list) return render(document.body, waiting(ledger.notice || text.link.connecting));
   render(
     document.body,
     h(
       "main.campaign",
       { key: ledger.key, class: !view && "narrow", "aria-busy": busy },
       view ? campaign(view) : shelf(list),
-      notice && h("p.notice", { role: "alert", onclick: dismiss }, notice),
+      notice(ledger.notice, { onclick: dismiss }),
     ),
   );
 }

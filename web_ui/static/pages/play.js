@@ -8,7 +8,7 @@ import { capital } from "../format.js";
 import { linkStatus, turnBanner, waiting } from "../panels/banner.js";
 import { cameraPanel, lightsPanel } from "../panels/camera.js";
 import { force } from "../panels/forces.js";
-import { badge, button, panel } from "../panels/parts.js";
+import { badge, button, notice, panel } from "../panels/parts.js";
 import { preferences } from "../panels/preferences.js";
 import { prompts } from "../panels/prompts.js";
 import { actions } from "../player/actions.js";
@@ -84,7 +84,7 @@ function dashboard(desk, pointing) {
     h(
       "div.column.desk",
       { tabindex: 0 },
-      notice(desk),
+      notice(desk.notice),
       open ? switches(desk) : [asking(desk), actions(desk), secrets(view), logPanel(desk)],
     ),
   ];
@@ -109,7 +109,7 @@ function phone(desk, pointing) {
   return [
     h("header.top", null, link === "live" ? [turnBanner(view), seatMark(view)] : linkStatus(link)),
     tab === "play" && tabletop(desk, pointing),
-    h("div.column", { key: tab, tabindex: 0 }, notice(desk), sections[tab]()),
+    h("div.column", { key: tab, tabindex: 0 }, notice(desk.notice), sections[tab]()),
     h(
       "nav.tabs",
       { "aria-label": text.tabs.name },
@@ -156,11 +156,6 @@ function switches(desk) {
     preferences(desk.view, sound, () => desk.follow(desk.view, desk.link)),
     screensPanel(desk.view),
   ];
-}
-
-/** @param {Desk} desk */
-function notice({ notice }) {
-  return notice && h("p.notice", { role: "alert" }, notice);
 }
 
 /** @param {View} view */

@@ -1,7 +1,7 @@
 // The page for a projector over the table, or a screen under it.
 
 import { lightField } from "../board/throwing.js";
-import { address, request, Trouble } from "../client.js";
+import { address, pause, request, Trouble } from "../client.js";
 import { h, render } from "../dom.js";
 import { follow } from "../feed.js";
 import { button } from "../panels/parts.js";
@@ -54,12 +54,11 @@ function turnTo(next) {
 async function align(view) {
   const track = (/** @type {boolean} */ on) =>
     view.camera.state === "paused" || request("POST", "/api/actions", { do: "tracking", on });
-  const pause = () => new Promise((resume) => setTimeout(resume, LOOK_MS));
   try {
     await track(false);
     turnTo("aligning");
     for (let look = 0; look < LOOKS; look++) {
-      await pause();
+      await pause(LOOK_MS);
       const found = await request("GET", "/api/projector/corners");
       advice = found.advice ?? words.aligned;
       if (!found.corners) continue;
@@ -67,7 +66,7 @@ async function align(view) {
       break;
     }
     turnTo("adjusting");
-    await pause();
+    await pause(LOOK_MS);
     await track(true);
   } catch (error) {
     if (!(error instanceof Trouble)) throw error;

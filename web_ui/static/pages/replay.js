@@ -1,10 +1,11 @@
 // A saved game, or the game so far, with a timeline.
 
+import { clamp } from "../board/shapes.js";
 import { address, request, Trouble } from "../client.js";
 import { h, render } from "../dom.js";
 import { arena } from "../panels/arena.js";
 import { waiting } from "../panels/banner.js";
-import { iconButton } from "../panels/parts.js";
+import { iconButton, notice } from "../panels/parts.js";
 import { text } from "../text.js";
 
 const START = 1;
@@ -34,7 +35,7 @@ async function attempt(work) {
 
 /** One request at a time, and always for the newest place, however fast the timeline is dragged. @param {number} wanted */
 async function go(wanted) {
-  place = Math.min(Math.max(wanted, 0), stops.length - 1);
+  place = clamp(wanted, 0, stops.length - 1);
   if (playing && place === stops.length - 1) togglePlaying();
   if (fetching) return draw();
   fetching = true;
@@ -84,7 +85,7 @@ function timeline() {
 }
 
 function draw() {
-  const status = trouble && h("p.notice", { role: "alert" }, trouble);
+  const status = notice(trouble);
   render(
     document.body,
     view

@@ -2,7 +2,7 @@
 
 import { unitOfBoard, wholeBoard } from "../board/board.js";
 import { area, disc } from "../board/shapes.js";
-import { address } from "../client.js";
+import { address, pause } from "../client.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { text } from "../text.js";
@@ -14,9 +14,9 @@ const DARK = "#000000";
 
 /**
  * An `after` that keeps a picture fresh for as long as its element is on the page.
- * @param {string} path @param {"src" | "href"} attribute @param {number} pause In milliseconds.
+ * @param {string} path @param {"src" | "href"} attribute @param {number} every In milliseconds.
  */
-export function refreshing(path, attribute, pause) {
+export function refreshing(path, attribute, every) {
   return async (/** @type {Element} */ element, /** @type {boolean} */ isNew) => {
     let shown = "";
     while (isNew && element.isConnected) {
@@ -26,7 +26,7 @@ export function refreshing(path, attribute, pause) {
         URL.revokeObjectURL(shown);
         shown = fresh;
       }
-      await new Promise((resume) => setTimeout(resume, pause));
+      await pause(every);
     }
     URL.revokeObjectURL(shown);
   };

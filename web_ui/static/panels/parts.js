@@ -1,6 +1,6 @@
 // The small things that panels are made of.
 
-import { emblem } from "../board/shapes.js";
+import { clamp, emblem } from "../board/shapes.js";
 import { h } from "../dom.js";
 import { initials, length, livery } from "../format.js";
 import { icon } from "../icons.js";
@@ -37,6 +37,11 @@ export function panel(title, kind, ...content) {
   );
 }
 
+/** What went wrong, if anything did. @param {string} words @param {Record<string, any>} [props] */
+export function notice(words, props) {
+  return words && h("p.notice", { role: "alert", ...props }, words);
+}
+
 /** A drawer is as it was left when its panel comes back. @type {Set<string>} */
 const openDrawers = new Set();
 
@@ -69,7 +74,7 @@ export function badge(view, side, name) {
 /** @param {View} view @param {Meter} meter @param {number} index Its place on the card, which picks its colour. */
 export function meter(view, { name, value, most, length: isLength }, index) {
   const show = (/** @type {number} */ number) => (isLength ? length(view, number) : number);
-  const share = most ? Math.min(Math.max(value / most, 0), 1) : 0;
+  const share = most ? clamp(value / most, 0, 1) : 0;
   return h(
     "span.meter",
     {

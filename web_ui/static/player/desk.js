@@ -2,7 +2,7 @@
 
 import { faced } from "../board/facing.js";
 import { contains, distance } from "../board/shapes.js";
-import { act, address, request, Trouble } from "../client.js";
+import { act, address, pause, request, Trouble } from "../client.js";
 import { modelOf } from "../format.js";
 import { Draft, modelAt, terrainAt } from "./draft.js";
 
@@ -165,7 +165,7 @@ export class Desk {
   send = async (...steps) => {
     if (this.busy || this.link !== "live") return;
     const seen = this.view.number;
-    const bounce = new Promise((resume) => setTimeout(resume, DOUBLE_TAP_MS));
+    const bounce = pause(DOUBLE_TAP_MS);
     this.busy = true;
     this.set({});
     await this.attempt(async () => {

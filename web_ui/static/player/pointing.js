@@ -2,7 +2,7 @@
 
 import { unitOfBoard, wholeBoard } from "../board/board.js";
 import { turned } from "../board/facing.js";
-import { disc, distance } from "../board/shapes.js";
+import { clamp, disc, distance } from "../board/shapes.js";
 import { button } from "../panels/parts.js";
 import { text } from "../text.js";
 
@@ -14,9 +14,6 @@ const FINGER_PX = 14;
 const DRAG_PX = 8;
 /** @type {Record<string, Point>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
-
-/** @param {number} value @param {number} least @param {number} most */
-const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
 export class Pointing {
   #desk;
