@@ -78,9 +78,9 @@ class Checkup:
         for light in table.light:
             if light.leds:
                 self._try_light(light)
-        table = only_dice(table, ports, bluetooth)
-        if table.dice.ports or table.dice.bluetooth:
-            self._try_dice(table, seconds)
+        dice_alone = only_dice(table, ports, bluetooth)
+        if dice_alone.dice.ports or dice_alone.dice.bluetooth:
+            self._try_dice(dice_alone, seconds)
         elif not table.light:
             self._say(f"\n{path} is sound, and has no lights or dice to test.")
 

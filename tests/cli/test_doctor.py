@@ -62,3 +62,13 @@ def test_a_report_has_versions_and_the_log_but_no_secrets(tmp_path):
         assert kept in report
     for secret in ("ter2", "admin", "and more", "5e5e"):
         assert secret not in report
+
+
+def test_a_table_with_lights_and_no_dice_is_not_said_to_have_no_lights(tmp_path):
+    light = '[[light]]\ndriver = "adalight"\nport = "loop://"\ncount = 3'
+    (table := tmp_path / "table.toml").write_text(
+        f'rules = "open"\nboard.size = [900, 900]\n{light}'
+    )
+    result = invoke("doctor", table)
+    assert "the frames were sent" in result.stdout
+    assert "no lights" not in result.stdout
