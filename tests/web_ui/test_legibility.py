@@ -1,4 +1,4 @@
-"""What the tokens, the odds and the banner say."""
+"""What the tokens, odds, banner and dice say, and that it fits."""
 
 from playwright.sync_api import expect
 
@@ -55,3 +55,12 @@ def test_a_warbands_phase_fits_under_a_broad_board_on_the_tv(host, visit):
     expect(page.locator(".broad + .commentary .turn")).to_contain_text("apprentice phase")
     banner, room = (page.locator(part).bounding_box() for part in (".turn", ".commentary"))
     assert banner["y"] + banner["height"] <= room["y"] + room["height"]
+
+
+def test_a_d20s_faces_fit_on_a_small_laptop(host, visit):
+    table = host(f'rules = "open"\n{BOARD}')
+    table.sitting.do("roll", notation="d20")
+    page = visit(table.url, (1280, 720))
+    seven = page.get_by_role("button", name="7", exact=True).bounding_box()
+    pad = page.locator(".faces").bounding_box()
+    assert seven["x"] + seven["width"] <= pad["x"] + pad["width"] + 1
