@@ -8,7 +8,7 @@ import pytest
 
 from table.rules.outcomes import RollRequest
 from table.rules.starter import starters
-from table.rules.terrain.room import Search, nearest_spot
+from table.rules.terrain.room import has_room
 from tests.rules.player import resolve
 from tests.rules.tables import block, blue, red
 from tests.rules.test_random_play import stock_game
@@ -51,9 +51,7 @@ def check(game, before, ruling):
     scene = game.scene(after)
     assert all(scene.models[carrier].on_table for carrier in scene.carried)
     moved = [one for one in scene.on_table if one not in before.models]
-    # A push may graze what stops it by a few hundredths of a millimetre.
-    searches = {one: Search(scene.floor(one), one.at, radius=0.1) for one in moved}
-    assert all(nearest_spot(scene, *search) for search in searches.items()), ruling.text
+    assert all(has_room(scene, one) for one in moved), ruling.text
 
 
 def test_two_hundred_games_all_end():

@@ -1,7 +1,7 @@
 """Being driven back, and falling."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,6 +18,7 @@ from table.rules.terrain.ground import Feature
 from table.rules.terrain.growing import surround
 from table.rules.terrain.room import (
     Search,
+    has_room,
     nearest_spot,
     neighbours,
     overlap,
@@ -165,12 +166,28 @@ def _slide_freely(scene: AnyScene, model: Model, by: Model, distance: float) -> 
     stop = track.first_contact(stoppers, distance)
     edge = track.first_contact([surround(floor.shape)], distance) if floor else math.inf
     travelled = min(distance, stop, edge)
-    end = scene.on_floor(scene.moved(model, track.point(travelled)), floor)
-    if floor and edge < stop - _GRAZE:
-        return _Slide(end, travelled, landing=spot_below(scene, model, floor, end.at))
+
+    def after(length: float) -> Model:
+        return scene.on_floor(scene.moved(model, track.point(length)), floor)
+
+    falls = edge < stop - _GRAZE
+    if floor and falls and (landing := spot_below(scene, model, floor, track.point(travelled))):
+        return _Slide(after(travelled), travelled, landing=landing)
+    # The track is a little narrower than the base, so it can end just inside what it met.
+    if not has_room(scene, after(travelled)) and has_room(scene, model):
+        travelled = _farthest(lambda length: has_room(scene, after(length)), travelled)
     zones = [one for one in near if has_trait(one, floor, "dangerous")]
     met = [zone for zone in zones if track.meets(zone.shape, travelled, scene.table.house.touch)]
-    return _Slide(end, travelled, tuple(met))
+    return _Slide(after(travelled), travelled, tuple(met))
+
+
+def _farthest(is_clear: Callable[[float], bool], length: float) -> float:
+    """Just short of where, between 0 and `length`, the way stops being clear."""
+    low, high = 0.0, length
+    for _ in range(_HALVINGS):
+        middle = (low + high) / 2
+        low, high = (middle, high) if is_clear(middle) else (low, middle)
+    return max(0.0, low - 2 * _GRAZE)
 
 
 class _Track:
@@ -192,17 +209,14 @@ class _Track:
 
     def first_contact(self, shapes: Iterable[BaseGeometry], length: float) -> float:
         """How far it slides before it meets any, or infinity if that is beyond `length`."""
-        low, high = 0.0, length + 2 * _GRAZE
-        whole = self.swept(high)
+        length += 2 * _GRAZE
+        whole = self.swept(length)
         # What the base lies on already does not hold it back from leaving.
         met = [shape.difference(self._whole) for shape in shapes if shape.intersects(whole)]
         ahead = shapely.union_all(met)
         if not ahead.intersects(whole):
             return math.inf
-        for _ in range(_HALVINGS):
-            middle = (low + high) / 2
-            low, high = (low, middle) if ahead.intersects(self.swept(middle)) else (middle, high)
-        return max(0.0, low - 2 * _GRAZE)
+        return _farthest(lambda part: not ahead.intersects(self.swept(part)), length)
 
     def meets(self, zone: BaseGeometry, length: float, touch: float) -> bool:
         """Whether it moves through the zone, or into touch with it."""

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from table.board.shapes import to_board
+from table.rules.terrain.room import has_room
 from tests.rules.tables import block, blue, cells, free, gridded, red
 
 TOWER = block("tower", "building", 300, 300, 120, 120, height=76)
@@ -143,3 +144,19 @@ def test_on_a_grid_a_big_model_falls_clear_of_the_roof():
     table = gridded(hut, red("a", 2, 2), blue("b", 3, 2, cells=[2, 1], health=9))
     assert pushed(table, 1)["fell"]
     assert table.look("b")["cell"] == [5, 2]
+
+
+@pytest.mark.parametrize("base", [25, 60, [50, 25]], ids=str)
+@pytest.mark.parametrize("aside", [0.5, 0.99])
+@pytest.mark.parametrize("stop", ["model", "wall"])
+def test_it_never_ends_inside_what_stops_it_and_can_walk_away(base, aside, stop):
+    half = 12.5 if isinstance(base, list) else base / 2
+    if stop == "model":
+        other = red("c", 300, 100 + aside * (half + 30), base=60)
+    else:
+        other = block("wall", "wall", 300, 150 + half, 400, 10, angle=-30 * aside - 15)
+    table = free(other, red("a", 40, 100), blue("b", 100, 100, base=base))
+    assert pushed(table, 400)["at"][0] < 500
+    scene = table.game.scene(table.state)
+    assert has_room(scene, scene.model("b"))
+    assert table.ok("move", "b", path=[[100, 100]])
