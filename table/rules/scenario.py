@@ -50,8 +50,13 @@ def judge(document: Document, folder: Path) -> Iterator[Judged]:
         except BadStep as error:
             raise document.complaint(error.mend, "step", index, *error.place) from None
         state = ruling.state
-        misses = _misses(script.expect, ruling.as_json(), "") if script.expect else ()
-        yield Judged(index + 1, ruling, tuple(misses))
+        misses = tuple(_misses(script.expect, ruling.as_json(), "")) if script.expect else ()
+        # Where the refusal is a surprise, that is the news, and not the dice.
+        if script.dice and not ruling.ok and not misses:
+            why = f"this step is refused [{ruling.refused}] and rolls nothing"
+            mend = f"{why}, so its dice are left over; take them out"
+            raise document.complaint(mend, "step", index, "dice")
+        yield Judged(index + 1, ruling, misses)
 
 
 def _ruled(game: Game[Any], state: Any, step: Json, faces: tuple[int, ...]) -> Ruling[Any]:

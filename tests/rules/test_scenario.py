@@ -42,3 +42,12 @@ def test_an_expectation_matches_by_the_keys_that_it_names(expect, holds):
 def test_wrong_dice_are_a_fault_in_the_file_at_that_step(dice, mend):
     with pytest.raises(BadInput, match=f"step 2, dice.*{mend}"):
         judged(LOOK, {"do": "attack", "model": "m", "target": "e", "dice": dice})
+
+
+def test_a_refused_step_leaves_its_dice_over_unless_it_was_expected_to_roll_them():
+    shot = {"do": "shoot", "model": "m", "target": "e", "dice": [1]}
+    for step in (shot, shot | {"expect": {"ok": False}}):
+        with pytest.raises(BadInput, match=r"step 1, dice.*out-of-range.*left over"):
+            judged(step)
+    [step] = judged(shot | {"expect": {"ok": True}})
+    assert step.misses == ("expected ok = true, but it is false",)
