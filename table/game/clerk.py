@@ -82,6 +82,12 @@ class Clerk:
         plays = self._referee.position.change.plays
         return any(play.due and play.step.get("model") in self.seen.misplaced for play in plays)
 
+    def scripted_side(self, action: Json) -> str | None:
+        """Whom the table's own computer stands in for: the file with their secrets is on it."""
+        game, step = self._referee.game, actions.read_action(action)
+        keeper = game.keeper(self._referee.state, step[0]) if isinstance(step, tuple) else None
+        return keeper if keeper and game.is_scripted(keeper) else None
+
     def kept_from(self, side: str | None, step: Json) -> str | None:
         """Why `side` may not try this step, if that would tell it another side's secret."""
         keeper = self._referee.game.keeper(self._referee.state, step)

@@ -92,6 +92,7 @@ class LiveTable:
         `seen` is the number of the view it was tapped on; if the game has moved on, it is refused.
         """
         with self._lock:
+            side = side or self._clerk.scripted_side(action)
             entry = self._referee.journal.answer(key) if key else None
             if entry is None:
                 with self._sitting():

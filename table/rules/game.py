@@ -105,3 +105,7 @@ class Game(ABC, Generic[S]):
     def keeper(self, state: S, step: Json) -> str | None:
         """The one side that may try this step, if trying it would tell of that side's secrets."""
         return None
+
+    def is_scripted(self, side: str) -> bool:
+        """Whether this is a scenario whose file spells out that side's secrets."""
+        return False

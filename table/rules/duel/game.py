@@ -237,3 +237,7 @@ class Duel(StepGame[DuelState, DuelScene]):
             case "draft":
                 return self.scene(state).side(parse_step(step, hands.Draft).side)
         return None
+
+    def is_scripted(self, side: str) -> bool:
+        table = self.table
+        return not table.turns and side in map(table.side_named, table.hands)
