@@ -11,7 +11,7 @@ from fastapi.responses import FileResponse
 
 from calibration.sheets import Paper
 from table.board.errors import BadInput
-from table.board.fields import Json, Section
+from table.board.fields import Json, PathName, Section
 from table.board.reading import Document
 from table.campaign import aftermath, fielding, keeper, store
 from table.campaign.orders import one_of
@@ -42,7 +42,7 @@ class Venue:
 
 
 class _Playing(Section):
-    game: keeper.PathName | None = None
+    game: PathName | None = None
     no_camera: bool = False
 
 

@@ -77,6 +77,7 @@ def _not_negative(length: float) -> float:
 Folded = BeforeValidator(fold)
 Word = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME), Folded]
 Name = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME), BeforeValidator(_tidy_name)]
+PathName = Annotated[str, Field(pattern=r"^[^\x00]{1,2000}$")]
 Length = Annotated[float, BeforeValidator(parse_length)]
 Size = Annotated[Length, AfterValidator(_positive)]
 Height = Annotated[Length, AfterValidator(_not_negative)]

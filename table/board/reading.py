@@ -47,6 +47,15 @@ _MENDS = {
 }
 
 
+def typed_path(name: str) -> Path:
+    """A path as a player types it, or as a file manager copies it, in quotes."""
+    path = Path(name.strip().strip("\"'"))
+    try:
+        return path.expanduser()
+    except RuntimeError:  # Its ~ is nobody's home, but part of a name.
+        return path
+
+
 def read_bytes(path: Path, limit: int = LARGEST_FILE) -> bytes:
     """A whole file, refused if it is missing, unreadable or over `limit` bytes."""
     try:

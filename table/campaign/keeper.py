@@ -2,13 +2,12 @@
 
 import secrets
 from pathlib import Path
-from typing import Annotated
 
 from pydantic import Field
 
 from table.board.errors import BadInput
-from table.board.fields import Json, Name, Section, suggest
-from table.board.reading import Document
+from table.board.fields import Json, Name, PathName, Section, suggest
+from table.board.reading import Document, typed_path
 from table.board.saving import replace_file
 from table.campaign import aftermath, fielding, levelling, mustering, store, vault
 from table.campaign.book import book_data, read_book
@@ -17,8 +16,6 @@ from table.campaign.state import Campaign
 from table.campaign.store import Saved
 from table.game.referee import roll_die
 from table.rules.warband.keys import Face, Options
-
-PathName = Annotated[str, Field(pattern=r"^[^\x00]{1,2000}$")]
 
 ORDERS: dict[str, type[Order]] = {
     "found": mustering.Found,
@@ -94,12 +91,6 @@ def carry_out(
         return saved.then(request.check(ORDERS[do]).apply(campaign, book))
 
     return store.change(path, change, seen)
-
-
-def typed_path(name: str) -> Path:
-    """As a file manager copies it, with quotes or without."""
-    path = Path(name.strip().strip("\"'"))
-    return Path.home().joinpath(*path.parts[1:]) if path.parts[:1] == ("~",) else path
 
 
 def _field(saved: Saved, wanted: _Fielding) -> Saved:

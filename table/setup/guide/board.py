@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from table.board.errors import BadInput
-from table.board.fields import Json, Name, Size
+from table.board.fields import Json, Name, PathName, Size
 from table.board.naming import tidy
 from table.board.reading import Document
 from table.board.table_file import BoardEntry
@@ -52,7 +52,7 @@ class SetBoard(Edit):
 
 
 class PickCamera(Edit):
-    source: Annotated[str, Field(pattern=r"^[^\x00]{1,2000}$")] | None
+    source: PathName | None
 
     def apply(self, bench: Bench) -> None:
         before = bench.lookout.name if bench.lookout else None

@@ -4,16 +4,15 @@ import contextlib
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Literal, TypeAlias, TypeVar
+from typing import Literal, TypeAlias, TypeVar
 
 import cv2
-from pydantic import Field
 
 from calibration.sheets import Paper
 from table.board.errors import BadInput
-from table.board.fields import Json, Section
+from table.board.fields import Json, PathName, Section
 from table.board.naming import fresh_id
-from table.board.reading import Document
+from table.board.reading import Document, typed_path
 from table.setup.guide import (
     anchors,
     board,
@@ -45,7 +44,6 @@ _VIEWS: dict[Step, Callable[[Bench], Json]] = {
     "devices": devices.view,
     "play": scenarios.view,
 }
-_PathName = Annotated[str, Field(pattern=r"^[^\x00]{1,2000}$")]
 
 
 class _Undo(Edit):
@@ -58,7 +56,7 @@ class _Undo(Edit):
 
 
 class _Save(Edit):
-    path: _PathName | None = None
+    path: PathName | None = None
 
     def apply(self, bench: Bench) -> None:
         path = _full(self.path) if self.path else _usual_path(bench.draft)
@@ -76,8 +74,8 @@ class _Save(Edit):
 class _Opening(Section):
     """With neither a table file nor a saved game, a new table."""
 
-    path: _PathName | None = None
-    saved: _PathName | None = None
+    path: PathName | None = None
+    saved: PathName | None = None
     rematch: bool = False
 
 
@@ -269,9 +267,8 @@ def _camera_view(bench: Bench) -> Json | None:
 
 
 def _full(name: str) -> Path:
-    """A path as a player types it, or pastes it with its quotes."""
     try:
-        return Path(name.strip().strip("\"'")).expanduser().resolve()
+        return typed_path(name).resolve()
     except (OSError, RuntimeError):
         raise BadInput(f"{name[:200]}: this is not a path; check it") from None
 

@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 from pydantic import Field, model_validator
 
 from table.board.errors import BadInput
-from table.board.fields import Json, Misplaced, Name, Section, Size, Word
+from table.board.fields import Json, Misplaced, Name, PathName, Section, Size, Word
 from table.board.pieces import TerrainEntry
 from table.board.reading import Document, parse_toml, read_toml
 from table.board.saving import replace_file
@@ -30,7 +30,7 @@ class SavedForce(Section):
 
 
 class KnownTable(Section):
-    id: str = Field(pattern=r"^[^\x00]{1,2000}$")
+    id: PathName
     """Its path."""
 
 
