@@ -24,6 +24,7 @@ from web_ui.access import Seat
 from web_ui.api import LAST_NUMBER
 from web_ui.asking import Body, Host, OnStage, Player, require_host
 from web_ui.pages import STATIC
+from web_ui.pictures import as_pdf
 from web_ui.stage import Stage
 
 _MOST_LISTED = 100
@@ -88,19 +89,14 @@ def campaign_router(venue: Venue) -> APIRouter:
     def sheet(key: str, band: str, _: Player, paper: Paper = Paper.A4) -> Response:
         saved = store.load(desk.path(key))
         pdf = sheet_pdf(saved, one_of(saved.campaign.bands, band, "warband"), paper)
-        return _pdf(pdf, "warband")
+        return as_pdf(pdf, "warband")
 
     @router.get("/api/campaigns/{key}/markers.pdf")
     def markers(key: str, _: Host, paper: Paper = Paper.A4) -> Response:
         table = load_game(fielding.table_path(store.load(desk.path(key)))).table
-        return _pdf(table_pdf(table, paper), "markers")
+        return as_pdf(table_pdf(table, paper), "markers")
 
     return router
-
-
-def _pdf(data: bytes, name: str) -> Response:
-    headers = {"content-disposition": f'inline; filename="{name}.pdf"'}
-    return Response(data, media_type="application/pdf", headers=headers)
 
 
 class _Desk:

@@ -72,3 +72,8 @@ def as_picture(data: bytes | None) -> Response:
     if kind := next(kinds, None):
         return Response(data, media_type=f"image/{kind}", headers={"cache-control": "no-store"})
     return Response(status_code=204)
+
+
+def as_pdf(data: bytes, name: str) -> Response:
+    headers = {"content-disposition": f'inline; filename="{name}.pdf"'}
+    return Response(data, media_type="application/pdf", headers=headers)

@@ -64,6 +64,11 @@ class TableFile(DeviceSections):
     terrain: tuple[TerrainEntry, ...] = Field((), max_length=MOST_TERRAIN)
     model: tuple[ModelEntry, ...] = Field((), max_length=MOST_MODELS)
 
+    @property
+    def locates_board(self) -> bool:
+        """Whether it says how a camera is to find the board."""
+        return bool(self.anchor or self.camera.corners)
+
     def as_seen(self) -> Self:
         """For a camera: without the terrain that is only drawn on the mat."""
         return self.model_copy(update={"terrain": tuple(t for t in self.terrain if not t.drawn)})

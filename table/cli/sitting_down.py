@@ -100,7 +100,7 @@ def _plays_otherwise(game: Game[Any], journal: Journal) -> bool:
 def _camera(stack: ExitStack, table: TableFile, folder: Path, senses: Senses) -> Source | None:
     if senses.no_camera:
         return None
-    if not table.anchor and not table.camera.corners:
+    if not table.locates_board:
         raise BadInput(
             "the table file has no [[anchor]] and no camera.corners, so a camera cannot find "
             "the board; add them, or play with --no-camera"

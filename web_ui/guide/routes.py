@@ -12,6 +12,7 @@ from web_ui.access import HOST
 from web_ui.asking import Body, Host, OnStage, find_seat
 from web_ui.guide.importing import import_router
 from web_ui.pages import STATIC, front_page
+from web_ui.pictures import as_pdf
 
 
 def guide_router(guide: Guide) -> APIRouter:
@@ -42,8 +43,7 @@ def guide_router(guide: Guide) -> APIRouter:
 
     @api.get("/markers.pdf")
     def markers(paper: Paper = Paper.A4) -> Response:
-        name = {"content-disposition": 'inline; filename="markers.pdf"'}
-        return Response(guide.pdf(paper), media_type="application/pdf", headers=name)
+        return as_pdf(guide.pdf(paper), "markers")
 
     api.include_router(import_router(guide))
     pages.include_router(api)

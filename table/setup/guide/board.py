@@ -8,6 +8,7 @@ from pydantic import Field
 from table.board.errors import BadInput
 from table.board.fields import Json, Name, PathName, Size
 from table.board.naming import tidy
+from table.board.pieces import USUAL_BASE
 from table.board.reading import Document
 from table.board.table_file import BoardEntry
 from table.setup.guide import anchors, scenarios
@@ -16,7 +17,6 @@ from table.setup.guide.mustering import refit
 from table.vision.advice import FEWEST_PIXELS_A_BASE
 from table.vision.sources import list_cameras
 
-_USUAL_BASE = 25.0
 _FRAMING = 1.05
 """Nobody can fill a picture with the board exactly."""
 
@@ -106,4 +106,4 @@ def _sharpness(bench: Bench) -> Json | None:
         return None
     picture, board = sorted(bench.picture().shape[:2]), sorted(bench.draft.table.board.size)
     scale = min(picture[0] / board[0], picture[1] / board[1]) / _FRAMING
-    return {"base": _USUAL_BASE, "pixels": int(scale * _USUAL_BASE), "needed": FEWEST_PIXELS_A_BASE}
+    return {"base": USUAL_BASE, "pixels": int(scale * USUAL_BASE), "needed": FEWEST_PIXELS_A_BASE}

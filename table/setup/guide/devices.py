@@ -105,9 +105,8 @@ class SetTray(Edit):
         size = np.ptp(corners, axis=0)
         if size.min() < _SMALLEST_TRAY:
             raise BadInput("That is too small for a tray. Tap two opposite corners of its floor.")
-        if (corners.min(axis=0) < bench.draft.table.board.size).all() and corners.max(
-            axis=0
-        ).min() > 0:
+        low, high = corners.min(axis=0), corners.max(axis=0)
+        if (low < bench.draft.table.board.size).all() and (high > 0).all():
             raise BadInput(
                 "That lies on the board. Stand the tray beside it, in the camera's view."
             )

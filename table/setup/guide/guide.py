@@ -28,7 +28,7 @@ from table.setup.guide.bench import Bench, Edit
 from table.setup.guide.draft import Draft
 from table.setup.guide.evenings import Evening
 from table.setup.guide.library import TABLES
-from table.setup.guide.lookout import MARGIN, finds_board
+from table.setup.guide.lookout import MARGIN
 from table.setup.guide.rematch import known_faces
 from table.setup.printing import table_pdf
 
@@ -107,7 +107,7 @@ class Guide:
                 return None
             bench.close()
             table = bench.draft.table
-            if bench.draft.path or not (finds_board(table) or table.terrain or table.model):
+            if bench.draft.path or not (table.locates_board or table.terrain or table.model):
                 return None
             _Save().apply(bench)
             return bench.draft.path
@@ -198,7 +198,7 @@ class Guide:
         table = bench.draft.table
         if bench.draft.path:
             named = self._camera or table.camera.source
-            bench.watch((named or "0") if finds_board(table) else None if bench.evening else named)
+            bench.watch((named or "0") if table.locates_board else None if bench.evening else named)
         elif source := self._camera or next((source for source, _ in bench.cameras), None):
             try:
                 board.PickCamera(source=source).apply(bench)
@@ -211,7 +211,7 @@ class Guide:
         if draft.unsaved:
             _Save().apply(bench)
         source = bench.lookout.name if bench.lookout else None
-        camera = source if finds_board(draft.table) and not no_camera else None
+        camera = source if draft.table.locates_board and not no_camera else None
         rematch = bench.evening == "rematch" and camera is not None
         # A webcam or a port cannot be opened twice.
         bench.close()

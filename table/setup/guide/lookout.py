@@ -81,13 +81,8 @@ class Lookout:
         return cv2.remap(self.frame.image, *maps, cv2.INTER_LINEAR)
 
 
-def finds_board(table: TableFile) -> bool:
-    """Whether a table file says how a camera is to find its board."""
-    return bool(table.anchor or table.camera.corners)
-
-
 def _mount(table: TableFile, folder: Path) -> Mount | None:
-    if not finds_board(table):
+    if not table.locates_board:
         return None
     mount = Mount(table, folder)
     for marker in range(DICTIONARY_SIZES[table.markers.dictionary]):

@@ -44,7 +44,7 @@ def _last_sight(saved: Path, path: Path, table: TableFile) -> Pieces | None:
             if journal.empty or noted_table(journal) != path.resolve():
                 return None
             note = journal.note(CAMERA_NOTE)
-            played = History(journal).position(journal.last().desk.head).game.table
+            played = History(journal).latest().game.table
     except BadInput:
         return None
     pieces = memory.recall(note, table, Mount(table, path.parent)) if note else None
