@@ -4,6 +4,9 @@
 
 /** @typedef {(...values: (string | number)[]) => string} Phrase */
 
+/** @param {string | number} number @param {string} noun */
+export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
 /** @satisfies {Record<string, Record<string, string | Phrase>>} */
 export const text = {
   product: { name: "Smart Table" },

@@ -3,6 +3,14 @@
 import { h } from "../dom.js";
 import { turned, turnedCorners, upright } from "./facing.js";
 
+/** The way that each key points on the board. @type {Record<string, Point>} */
+export const ARROWS = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, 1],
+  ArrowDown: [0, -1],
+};
+
 /** @param {Point[]} points */
 export function trace(points) {
   return points

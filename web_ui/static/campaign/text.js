@@ -1,7 +1,6 @@
 // Every word that the campaign's page says for itself.
 
-/** @param {number} number @param {string} noun */
-const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+import { counted } from "../text.js";
 
 export const words = {
   title: "Campaigns",

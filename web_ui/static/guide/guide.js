@@ -1,6 +1,6 @@
 // The page's line to the guide: edits go out one after another, and each brings a fresh view.
 
-import { request, Trouble } from "../client.js";
+import { pause, request, Trouble } from "../client.js";
 import { words } from "./text.js";
 
 /** @type {StepName[]} */
@@ -52,7 +52,7 @@ export class Guide {
       const draft = this.#draft;
       const lively = draft?.camera?.live || draft?.trial || this.silent;
       for (let ms = 0; ms < IDLE_MS && (!ms || !lively); ms += LIVELY_MS) {
-        await new Promise((resume) => setTimeout(resume, LIVELY_MS));
+        await pause(LIVELY_MS);
         if (this.#draft !== draft) break;
       }
     }

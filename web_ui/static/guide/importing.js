@@ -3,7 +3,7 @@
 import { address } from "../client.js";
 import { h } from "../dom.js";
 import { capital, INCH } from "../format.js";
-import { button, panel, toggle } from "../panels/parts.js";
+import { button, notice, panel, toggle } from "../panels/parts.js";
 import { field, lengthField, note } from "./fields.js";
 import { words } from "./text.js";
 
@@ -63,7 +63,7 @@ class Zone {
         ? [
             h("b", null, file.name),
             questions,
-            this.trouble && h("p.notice", { role: "alert" }, this.trouble),
+            notice(this.trouble),
             h(
               "div.buttons.fill",
               null,

@@ -4,7 +4,7 @@ import { h, render } from "../dom.js";
 import { capital } from "../format.js";
 import { icon } from "../icons.js";
 import { waiting } from "../panels/banner.js";
-import { button, iconButton } from "../panels/parts.js";
+import { button, iconButton, notice } from "../panels/parts.js";
 import { text } from "../text.js";
 import { Guide, STEPS } from "./guide.js";
 import { homePage } from "./home.js";
@@ -36,7 +36,7 @@ let entered = null;
 function draw() {
   if (guide.isOpen) return render(document.body, stepPage());
   entered = null;
-  const page = guide.home && homePage(guide, guide.home, notice());
+  const page = guide.home && homePage(guide, guide.home, notice(capital(guide.notice)));
   render(document.body, page || waiting(guide.notice || text.link.connecting));
 }
 
@@ -56,17 +56,13 @@ function stepPage() {
       h("h1", null, words.steps[step]),
       side,
     ),
-    h("footer", null, notice(), h("div.buttons", null, footer || onward())),
+    h("footer", null, notice(capital(guide.notice)), h("div.buttons", null, footer || onward())),
   );
 }
 
 /** What had the focus has gone with the last step. @param {HTMLElement} side @param {boolean} isNew */
 function takeFocus(side, isNew) {
   if (isNew) side.focus({ preventScroll: true });
-}
-
-function notice() {
-  return guide.notice && h("p.notice", { role: "alert" }, capital(guide.notice));
 }
 
 function header() {

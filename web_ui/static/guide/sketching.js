@@ -1,6 +1,6 @@
 // The piece of terrain that is in hand. Until it is kept, its points are where the picture shows them.
 
-import { bounds, contains, distance } from "../board/shapes.js";
+import { bounds, contains, distance, gapTo } from "../board/shapes.js";
 import { INCH } from "../format.js";
 import { lifted, looming, lowered, reshaped, rise, scaled } from "./heights.js";
 import { words } from "./text.js";
@@ -224,16 +224,4 @@ function turned(point, about, degrees) {
   const [x, y] = [point[0] - about[0], point[1] - about[1]];
   const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
   return [about[0] + x * cos - y * sin, about[1] + x * sin + y * cos];
-}
-
-/** @param {Outline} outline @param {Point} point */
-function gapTo(outline, point) {
-  if (contains([outline], point)) return 0;
-  const gaps = outline.map((from, index) => {
-    const to = outline[(index + 1) % outline.length];
-    const dot = [0, 1].map((axis) => (point[axis] - from[axis]) * (to[axis] - from[axis]));
-    const share = (dot[0] + dot[1]) / (distance(from, to) ** 2 || 1);
-    return distance(point, scaled(to, from, Math.min(Math.max(share, 0), 1)));
-  });
-  return Math.min(...gaps);
 }

@@ -1,7 +1,7 @@
 // A picture that can be tapped, zoomed and dragged about, by finger, mouse or keyboard.
 // Its points are the board's, y upwards. A camera's pixel (x, y) is drawn as the point (x, -y).
 
-import { disc, distance } from "../board/shapes.js";
+import { ARROWS, clamp, disc, distance } from "../board/shapes.js";
 import { iconButton } from "../panels/parts.js";
 import { words } from "./text.js";
 
@@ -20,8 +20,6 @@ import { words } from "./text.js";
 const CLOSEST = 8;
 const SLIP_PX = 6;
 const GRIP_PX = 16;
-/** @type {Record<string, Point>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 /** @param {SVGSVGElement} svg @param {MouseEvent} event @returns {Point} */
 export function pointOf(svg, { clientX, clientY }) {
@@ -53,8 +51,8 @@ export class Surface {
     [this.#box, this.#uses] = [box, uses];
     const [width, height] = [box[2] / this.#zoom, box[3] / this.#zoom];
     const [left, top] = [this.#middle[0] - width / 2, -this.#middle[1] - height / 2];
-    const x = Math.min(Math.max(left, box[0]), box[0] + box[2] - width);
-    const y = Math.min(Math.max(top, box[1]), box[1] + box[3] - height);
+    const x = clamp(left, box[0], box[0] + box[2] - width);
+    const y = clamp(top, box[1], box[1] + box[3] - height);
     this.#middle = [x + width / 2, -y - height / 2];
     return {
       viewBox: `${x} ${y} ${width} ${height}`,
@@ -101,7 +99,7 @@ export class Surface {
 
   /** @param {number} factor @param {Point} [about] */
   #zoomBy(factor, about = this.#pointer ?? this.#middle) {
-    const zoom = Math.min(Math.max(this.#zoom * factor, 1), CLOSEST);
+    const zoom = clamp(this.#zoom * factor, 1, CLOSEST);
     const share = this.#zoom / zoom;
     const [x, y] = this.#middle;
     this.#middle = [about[0] + (x - about[0]) * share, about[1] + (y - about[1]) * share];

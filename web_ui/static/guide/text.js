@@ -1,9 +1,8 @@
 // Every word that the set-up guide says for itself.
 
-/** @import { Phrase } from "../text.js" */
+import { counted } from "../text.js";
 
-/** @param {string | number} count @param {string} one */
-const many = (count, one) => `${count} ${one}${count === 1 ? "" : "s"}`;
+/** @import { Phrase } from "../text.js" */
 
 /** @satisfies {Record<string, Record<string, string | Phrase>>} */
 export const words = {
@@ -63,7 +62,7 @@ export const words = {
     rematch: "New game",
     change: "Change",
     named: (action, name) => `${action}: ${name}`,
-    about: (game, size, models) => `${game}, ${size}, ${many(models, "model")}`,
+    about: (game, size, models) => `${game}, ${size}, ${counted(models, "model")}`,
     file: "Or open a table file, by its path",
   },
   surface: {
@@ -139,12 +138,12 @@ export const words = {
     corner1: "Near right",
     corner2: "Far right",
     corner3: "Far left",
-    found: (count) => `The board is found, by ${many(count, "anchor")}.`,
+    found: (count) => `The board is found, by ${counted(count, "anchor")}.`,
     unanchored:
       "The board is found by its corners alone, so the camera must not be moved. With three anchors or more it may be: lay them, and tap the corners again.",
     lost: "The anchors do not fit these corners. Check the board's size in step 1, and tap the corners again.",
     moved: "The anchors are not where they were. Tap the four corners again.",
-    seen: (count) => `The camera sees ${many(count, "anchor")}.`,
+    seen: (count) => `The camera sees ${counted(count, "anchor")}.`,
     missing: (ids) => `Anchors not seen: ${ids}. Lay them flat, in view and out of glare.`,
     glare: (percent) =>
       `Glare hides ${percent} % of the board. Move the lamp to one side, or turn it to the ceiling.`,
@@ -294,7 +293,7 @@ export const words = {
     looseHint: "After saving, run smart-table calibrate lights on the table file.",
     count: "Number of LEDs",
     ring: "LEDs in a ring",
-    leds: (count) => many(count, "LED"),
+    leds: (count) => counted(count, "LED"),
     add: "Add",
     trial: "Try them",
     trying: "Light the LEDs, and listen for dice",
@@ -308,14 +307,14 @@ export const words = {
     title: "Ready to play",
     hint: "This is the board as the referee has it.",
     summary: (game, size, pieces, models) =>
-      `${game} on ${size}, with ${many(models, "model")} and ${many(pieces, "piece")} of terrain.`,
+      `${game} on ${size}, with ${counted(models, "model")} and ${counted(pieces, "piece")} of terrain.`,
     watched: "The camera is watching. Move a miniature, and the table will rule on it.",
     unwatched: "You will play by tapping the screen.",
     unfound: "The camera has not found the board, so you will play by tapping. See step 3.",
     noModels: "There are no models yet. See step 5.",
     unplaced: (count) =>
-      `${many(count, "model")} not placed. The table will not know who is who: see step 5.`,
-    toDeploy: (count) => `${many(count, "model")} still to place, which you can do in the game.`,
+      `${counted(count, "model")} not placed. The table will not know who is who: see step 5.`,
+    toDeploy: (count) => `${counted(count, "model")} still to place, which you can do in the game.`,
     keeping: "For next time",
     name: "The table's name",
     unnamed: "My table",

@@ -112,6 +112,11 @@ export function die(rolled) {
   );
 }
 
+/** An `after` that gives a new field the keyboard. @param {HTMLElement} input @param {boolean} isNew */
+export function focus(input, isNew) {
+  if (isNew) input.focus();
+}
+
 /** A form for one typed answer. @param {string} label @param {Record<string, any>} props For the input. @param {(typed: string) => unknown} onEnter */
 export function entry(label, props, onEnter) {
   /** @param {SubmitEvent & { currentTarget: HTMLFormElement }} event */

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { capital, INCH, modelOf, nameOf, unitOf } from "../format.js";
-import { badge, button, entry } from "../panels/parts.js";
+import { badge, button, entry, focus } from "../panels/parts.js";
 import { text } from "../text.js";
 
 /** @import { Desk } from "./desk.js" */
@@ -72,11 +72,6 @@ function asking(desk, draft, blank) {
         blank.options.map((option) => choice(desk, draft, blank, option)),
       ),
   ];
-}
-
-/** @param {HTMLElement} input @param {boolean} isNew */
-function focus(input, isNew) {
-  if (isNew) input.focus();
 }
 
 /** @param {Desk} desk @param {Draft} draft @param {Blank} blank @param {Choice} option */

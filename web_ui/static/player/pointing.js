@@ -2,7 +2,7 @@
 
 import { unitOfBoard, wholeBoard } from "../board/board.js";
 import { turned } from "../board/facing.js";
-import { clamp, disc, distance } from "../board/shapes.js";
+import { ARROWS, clamp, disc, distance } from "../board/shapes.js";
 import { button } from "../panels/parts.js";
 import { text } from "../text.js";
 
@@ -12,8 +12,6 @@ const MOST_ZOOM = 5;
 const BUTTON_ZOOM = 2;
 const FINGER_PX = 14;
 const DRAG_PX = 8;
-/** @type {Record<string, Point>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 export class Pointing {
   #desk;

@@ -4,7 +4,7 @@ import { disc } from "../../board/shapes.js";
 import { h } from "../../dom.js";
 import { capital, initials, livery } from "../../format.js";
 import { icon } from "../../icons.js";
-import { badge, button, entry, iconButton, panel } from "../../panels/parts.js";
+import { badge, button, entry, focus, iconButton, panel } from "../../panels/parts.js";
 import { good, menu, options, row, warning } from "../fields.js";
 import { shown } from "../heights.js";
 import { rosterZones } from "../importing.js";
@@ -76,9 +76,7 @@ export function modelsStep(guide) {
   function saver(side) {
     if (saving?.side !== side) return null;
     if (saving.as) return good(say.kept(saving.as));
-    const after = (/** @type {HTMLElement} */ input, /** @type {boolean} */ isNew) =>
-      isNew && input.focus();
-    return entry(say.keepAs, { maxlength: 120, after }, async (name) => {
+    return entry(say.keepAs, { maxlength: 120, after: focus }, async (name) => {
       if (await guide.send("save-force", { side, name })) saving = { side, as: name };
       guide.draw();
     });
