@@ -8,9 +8,10 @@ from table.board.fields import Json, fold
 from table.board.reading import Document, read_toml
 from table.campaign.state import Member, Thing
 from table.rules.engine.books import complete, merged
+from table.rules.engine.keys import named
 from table.rules.engine.words import capital
 from table.rules.warband.game import Warband
-from table.rules.warband.keys import STATS, WarbandBook, named
+from table.rules.warband.keys import STATS, WarbandBook
 from table.rules.warband.spells import changes_told, spell_told
 from table.rules.warband.state import USUAL_ACTIONS
 

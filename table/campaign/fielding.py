@@ -16,13 +16,14 @@ from table.campaign.orders import one_of, require_going_on
 from table.campaign.state import Band, Campaign, Fixture, Member
 from table.campaign.store import Saved
 from table.campaign.vault import LAST_GRIMOIRE
+from table.rules.engine.keys import named
 from table.rules.engine.scene import rounded
 from table.rules.engine.words import capital, listed
 from table.rules.games import game_from
 from table.rules.starter import PACE, starter_file, starters
 from table.rules.terrain.room import Search, nearest_spot
 from table.rules.warband.game import Warband
-from table.rules.warband.keys import TRANSCENDENCE, WarbandBook, named
+from table.rules.warband.keys import TRANSCENDENCE, WarbandBook
 from table.rules.warband.scene import MAGES
 
 SIDES = ("red", "blue", "green", "yellow")

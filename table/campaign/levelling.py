@@ -7,7 +7,8 @@ from table.board.fields import Folded, Name
 from table.campaign.orders import BandOrder, one_of
 from table.campaign.state import POINTS_A_LEVEL, Band, Campaign, Member, Thing
 from table.campaign.vault import taken_from
-from table.rules.warband.keys import TRANSCENDENCE, WarbandBook, named
+from table.rules.engine.keys import named
+from table.rules.warband.keys import TRANSCENDENCE, WarbandBook
 
 LIMITS = {"fight": 5, "shoot": 5, "will": 8, "health": 20}
 LOWEST_CASTING = 5

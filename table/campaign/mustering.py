@@ -8,8 +8,9 @@ from table.board.errors import BadInput
 from table.board.fields import Name, Word, fold
 from table.campaign.orders import BandOrder, Order, one_of, require_going_on
 from table.campaign.state import Band, Campaign, Member
+from table.rules.engine.keys import named
 from table.rules.engine.words import capital, counted, spoken
-from table.rules.warband.keys import WarbandBook, WarbandProfile, named
+from table.rules.warband.keys import WarbandBook, WarbandProfile
 
 MOST_BANDS = 16
 

@@ -14,8 +14,9 @@ from table.campaign.book import stats_with_items, thing_name, thing_told
 from table.campaign.state import Band, Member
 from table.campaign.store import Saved
 from table.campaign.view import COLUMNS, in_rank, member_notes, spells_shown, stats_shown
+from table.rules.engine.keys import named
 from table.rules.engine.words import capital, counted
-from table.rules.warband.keys import WarbandBook, named
+from table.rules.warband.keys import WarbandBook
 
 _EDGE = 14.0
 _NAME, _STAT = 46.0, 12.5

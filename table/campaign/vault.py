@@ -5,8 +5,9 @@ from table.board.fields import Name
 from table.campaign.mustering import MemberOrder
 from table.campaign.orders import BandOrder, one_of
 from table.campaign.state import Band, Campaign, Thing
+from table.rules.engine.keys import named
 from table.rules.engine.words import counted
-from table.rules.warband.keys import TRANSCENDENCE, WarbandBook, named
+from table.rules.warband.keys import TRANSCENDENCE, WarbandBook
 from table.rules.warband.scene import MAGES
 
 LAST_GRIMOIRE = Thing(kind="grimoire", id=TRANSCENDENCE)

@@ -11,9 +11,10 @@ from table.campaign.keeper import ORDERS
 from table.campaign.orders import require_at_home
 from table.campaign.state import POINTS_A_LEVEL, Band, Member, Played, Thing
 from table.campaign.store import Saved
+from table.rules.engine.keys import named
 from table.rules.engine.words import capital
 from table.rules.warband import endings
-from table.rules.warband.keys import Row, WarbandBook, named
+from table.rules.warband.keys import Row, WarbandBook
 from table.rules.warband.scene import MAGES
 from table.rules.warband.spells import changes_told, spell_told
 

@@ -8,7 +8,15 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from table.board.fields import Count, Folded, Misplaced, Name, Section, Word, fold, suggest
 from table.rules.duel.stats import FULL_SQUAD, MOST_LUCK, STATS, Effect, Gold, SquadStats
-from table.rules.engine.keys import MOST_ENTRIES, Book, Character, GameModel, GameTable, Profile
+from table.rules.engine.keys import (
+    MOST_ENTRIES,
+    Book,
+    Character,
+    GameModel,
+    GameTable,
+    Profile,
+    require_known,
+)
 from table.rules.engine.words import capital, spoken
 
 MOST_SQUADS = 100
@@ -183,7 +191,7 @@ class DuelBook(Book):
     def _summons_are_known(self) -> Self:
         for index, spell in enumerate(self.spell):
             if spell.summon:
-                _require_known(spell.summon, "profile", self.profiles, "spell", index, "summon")
+                require_known([spell.summon], "profile", self.profiles, "spell", index, "summon")
         return self
 
 
@@ -234,16 +242,11 @@ class DuelTable(DuelBook, GameTable):
     @model_validator(mode="after")
     def _names_are_known(self) -> Self:
         sides = dict.fromkeys(self.sides)
-        _require_known(self.options.format, "format", self.formats, "options", "format")
+        require_known([self.options.format], "format", self.formats, "options", "format")
         for side in self.options.ai_side:
-            _require_known(side, "side", sides, "options", "ai_side")
+            require_known([side], "side", sides, "options", "ai_side")
         for side, hand in self.hands.items():
-            _require_known(side, "side", sides, "hands", side)
+            require_known([side], "side", sides, "hands", side)
             for spell in hand:
-                _require_known(spell, "spell", self.spells, "hands", side)
+                require_known([spell], "spell", self.spells, "hands", side)
         return self
-
-
-def _require_known(name: str, what: str, known: Mapping[str, object], *place: str | int) -> None:
-    if fold(name) not in map(fold, known):
-        raise Misplaced(f'there is no {what} "{name}"; {suggest(name, known)}', *place)

@@ -1,14 +1,15 @@
 """The keys that every game adds to the table file. A game extends each class with its own."""
 
-from collections.abc import Collection
-from typing import Annotated, Self
+from collections.abc import Collection, Iterable
+from typing import Annotated, Self, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from table.board.fields import Json, Misplaced, Name, Section, Size, UnknownKey, Word
+from table.board.fields import Json, Misplaced, Name, Section, Size, UnknownKey, Word, fold, suggest
 from table.board.lengths import parse_length
-from table.board.pieces import BaseSize, ModelEntry, Span
+from table.board.pieces import USUAL_BASE, USUAL_HEIGHT, BaseSize, ModelEntry, Span
 from table.board.table_file import MOST_MODELS, VERSION, TableFile
+from table.rules.engine.words import spoken
 
 MOST_ENTRIES = 1000
 MOST_STATS = 60
@@ -60,9 +61,36 @@ class Character(Section):
 class Profile(Character):
     id: Name
     name: Name | None = None
-    base: BaseSize = 25.0
-    height: Size = 35.0
+    base: BaseSize = USUAL_BASE
+    height: Size = USUAL_HEIGHT
     cells: tuple[Span, Span] = (1, 1)
+
+
+class Titled(Section):
+    """An entry that rulings speak of, such as a spell."""
+
+    id: Name
+    name: Name | None = None
+
+    @property
+    def title(self) -> str:
+        return self.name or spoken(self.id)
+
+
+EntryT = TypeVar("EntryT", bound=Titled | Profile)
+
+
+def named(entries: Iterable[EntryT], name: str) -> EntryT:
+    """An entry that is known to be there, whatever the letter case."""
+    return next(one for one in entries if fold(one.id) == fold(name))
+
+
+def require_known(
+    names: Iterable[str], what: str, known: Collection[str], *place: str | int
+) -> None:
+    for name in names:
+        if name not in known and fold(name) not in map(fold, known):
+            raise Misplaced(f'there is no {what} "{name}"; {suggest(name, known)}', *place)
 
 
 class GameModel(ModelEntry, Character):

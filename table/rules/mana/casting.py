@@ -9,6 +9,7 @@ from table.board.fields import Cell, Json, Name
 from table.board.grid import footprint
 from table.board.shapes import Outline
 from table.board.table_file import MOST_MODELS
+from table.rules.engine.keys import named
 from table.rules.engine.steps import Action, BadStep, CellKey, find
 from table.rules.engine.words import capital, counted, listed, spoken
 from table.rules.mana.aiming import in_range, require_seen, stand_ins
@@ -95,7 +96,7 @@ def require_can_cast(hearing: SkirmishHearing, mage: Model, spell: Spell) -> Non
 
 def span(scene: SkirmishScene, spell: Spell) -> Cell | None:
     """The cells that it is aimed at, or None if it is aimed at models."""
-    return scene.table.profile_named(spell.summon).cells if spell.summon else spell.area
+    return named(scene.table.profile, spell.summon).cells if spell.summon else spell.area
 
 
 def _covered_cells(hearing: SkirmishHearing, step: Cast, spell: Spell) -> tuple[Cell, ...]:
@@ -165,7 +166,7 @@ def _aim(
 
 def _summon(hearing: SkirmishHearing, mage: Model, name: str, cell: Cell) -> Model:
     scene = hearing.scene
-    profile = scene.table.profile_named(name)
+    profile = named(scene.table.profile, name)
     number = next(n for n in count(1) if f"{profile.id}-{n}" not in scene.models)
     title = f"{profile.name or capital(spoken(profile.id))} {number}"
     own: Json = {"id": f"{profile.id}-{number}", "name": title, "side": mage.side, "cell": cell}

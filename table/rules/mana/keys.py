@@ -6,11 +6,17 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from table.board.fields import Count, Misplaced, Name, Section, Word, fold, suggest
+from table.board.fields import Count, Misplaced, Name, Section, Word
 from table.board.pieces import Span
 from table.board.table_file import MOST_MODELS
-from table.rules.engine.keys import MOST_ENTRIES, StatChanges, Stats, check_whole_stats
-from table.rules.engine.words import spoken
+from table.rules.engine.keys import (
+    MOST_ENTRIES,
+    StatChanges,
+    Stats,
+    Titled,
+    check_whole_stats,
+    require_known,
+)
 from table.rules.terrain.keys import (
     Body,
     TerrainBook,
@@ -67,20 +73,11 @@ class Options(Section):
     traits_in_play: bool = False
 
 
-class Named(Section):
-    id: Name
-    name: Name | None = None
-
-    @property
-    def title(self) -> str:
-        return self.name or spoken(self.id)
-
-
-class Artifact(Named):
+class Artifact(Titled):
     effect: Changes
 
 
-class Spell(Named):
+class Spell(Titled):
     level: int = Field(1, ge=1, le=3)
     cost: Count = 0
     cost_per_cell: Count = 0
@@ -139,26 +136,19 @@ class SkirmishBook(TerrainBook):
     def spells(self) -> Mapping[str, Spell]:
         return {spell.id: spell for spell in self.spell}
 
-    def profile_named(self, name: str) -> SkirmishProfile:
-        return next(one for one in self.profile if fold(one.id) == fold(name))
-
-    def artifact_named(self, name: str) -> Artifact:
-        return next(one for one in self.artifact if fold(one.id) == fold(name))
-
     @model_validator(mode="after")
     def _names_are_known(self) -> Self:
         profiles = [one.id for one in self.profile]
         for index, spell in enumerate(self.spell):
             if spell.summon:
-                _require_known(spell.summon, "profile", profiles, "spell", index, "summon")
+                require_known([spell.summon], "profile", profiles, "spell", index, "summon")
         self._check_artifacts("profile", self.profile)
         return self
 
     def _check_artifacts(self, key: str, bearers: tuple[Warrior, ...]) -> None:
         artifacts = [one.id for one in self.artifact]
         for index, bearer in enumerate(bearers):
-            for name in bearer.artifacts:
-                _require_known(name, "artifact", artifacts, key, index, "artifacts")
+            require_known(bearer.artifacts, "artifact", artifacts, key, index, "artifacts")
 
 
 class SkirmishTable(SkirmishBook, TerrainTable):
@@ -172,8 +162,3 @@ class SkirmishTable(SkirmishBook, TerrainTable):
             raise Misplaced(mend, "board")
         self._check_artifacts("model", self.model)
         return self
-
-
-def _require_known(name: str, what: str, known: list[str], *place: str | int) -> None:
-    if fold(name) not in map(fold, known):
-        raise Misplaced(f'there is no {what} "{name}"; {suggest(name, known)}', *place)

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from table.board.fields import Frozen, Json
 from table.rules.engine.hearing import Hearing
+from table.rules.engine.keys import named
 from table.rules.mana.keys import STATS, SkirmishTable, Warrior, skirmish_stats
 from table.rules.state import Model
 from table.rules.terrain.game import sheet_keys
@@ -113,7 +114,7 @@ SkirmishHearing: TypeAlias = Hearing[SkirmishScene]
 
 
 def new_sheet(table: SkirmishTable, warrior: Warrior) -> SkirmishSheet:
-    artifacts = [table.artifact_named(name) for name in warrior.artifacts]
+    artifacts = [named(table.artifact, name) for name in warrior.artifacts]
     stats = {"health": 1, **warrior.stats}
     for name, change in (item for artifact in artifacts for item in artifact.effect.items()):
         stats[name] = stats.get(name, 0) + change

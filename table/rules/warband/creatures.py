@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from table.board.fields import Json, Point
 from table.board.shapes import base_radius
+from table.rules.engine.keys import named
 from table.rules.engine.steps import Action, Step
 from table.rules.engine.words import capital, spoken
 from table.rules.outcomes import Die
@@ -16,7 +17,7 @@ from table.rules.terrain.game import miniature
 from table.rules.terrain.room import Search, nearest_spot
 from table.rules.warband import marching
 from table.rules.warband.fighting import fight
-from table.rules.warband.keys import D20, WarbandModel, named
+from table.rules.warband.keys import D20, WarbandModel
 from table.rules.warband.scene import WarbandHearing, WarbandScene, spend, spend_deed
 from table.rules.warband.shooting import can_aim_at, gap_to
 from table.rules.warband.state import new_sheet

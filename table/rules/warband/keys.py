@@ -1,6 +1,6 @@
 """The keys that warbands add to the table file: spells, items, treasure, options and victory."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Annotated, Literal, Self, TypeVar
 
@@ -16,12 +16,16 @@ from table.board.fields import (
     Section,
     Size,
     Word,
-    fold,
-    suggest,
 )
 from table.board.table_file import MOST_MODELS
-from table.rules.engine.keys import MOST_ENTRIES, StatChanges, Stats, check_whole_stats
-from table.rules.engine.words import spoken
+from table.rules.engine.keys import (
+    MOST_ENTRIES,
+    StatChanges,
+    Stats,
+    Titled,
+    check_whole_stats,
+    require_known,
+)
 from table.rules.terrain.keys import (
     Body,
     TerrainBook,
@@ -158,15 +162,6 @@ class Fixture(Section):
     game: Count
 
 
-class Titled(Section):
-    id: Name
-    name: Name | None = None
-
-    @property
-    def title(self) -> str:
-        return self.name or spoken(self.id)
-
-
 class TreasureEntry(Titled):
     at: Place
 
@@ -208,14 +203,6 @@ class WarbandModel(Fighter, TerrainModel):
     pass
 
 
-EntryT = TypeVar("EntryT", Spell, Item, WarbandProfile)
-
-
-def named(entries: Iterable[EntryT], name: str) -> EntryT:
-    """An entry that is known to be there, whatever the letter case."""
-    return next(one for one in entries if fold(one.id) == fold(name))
-
-
 class WarbandBook(TerrainBook):
     house: WarbandHouse
     profile: tuple[WarbandProfile, ...] = Field((), max_length=MOST_ENTRIES)
@@ -235,17 +222,17 @@ class WarbandBook(TerrainBook):
     @model_validator(mode="after")
     def _names_are_known(self) -> Self:
         profiles = [one.id for one in self.profile]
-        _require_known(self.house.encounters, "profile", profiles, "house", "encounters")
+        require_known(self.house.encounters, "profile", profiles, "house", "encounters")
         self._check_fighters("profile", self.profile)
         return self
 
     def _check_fighters(self, key: str, fighters: Sequence[Fighter]) -> None:
         items = [one.id for one in self.item]
         for index, one in enumerate(fighters):
-            _require_known(one.items, "item", items, key, index, "items")
-            _require_known(one.spells or (), "spell", self.spells, key, index, "spells")
-            _require_known(one.improved, "spell", self.spells, key, index, "improved")
-            _require_known(filter(None, [one.school]), "school", self.schools, key, index, "school")
+            require_known(one.items, "item", items, key, index, "items")
+            require_known(one.spells or (), "spell", self.spells, key, index, "spells")
+            require_known(one.improved, "spell", self.spells, key, index, "improved")
+            require_known(filter(None, [one.school]), "school", self.schools, key, index, "school")
 
 
 class WarbandTable(WarbandBook, TerrainTable):
@@ -260,7 +247,7 @@ class WarbandTable(WarbandBook, TerrainTable):
         if self.board.cell is not None:
             raise Misplaced("warbands measure freely; take out `cell`", "board", "cell")
         self._check_fighters("model", self.model)
-        _require_known(self.victory.slay, "model", [m.id for m in self.model], "victory", "slay")
+        require_known(self.victory.slay, "model", [m.id for m in self.model], "victory", "slay")
         ids = [one.id for one in self.treasure]
         for index, one in enumerate(self.treasure):
             if ids.index(one.id) < index:
@@ -269,11 +256,3 @@ class WarbandTable(WarbandBook, TerrainTable):
             if not all(0 <= at <= side for at, side in zip(one.at, self.board.size, strict=True)):
                 raise Misplaced("this is off the board; check its unit", "treasure", index, "at")
         return self
-
-
-def _require_known(
-    names: Iterable[str], what: str, known: Iterable[str], *place: str | int
-) -> None:
-    for name in names:
-        if name not in known and fold(name) not in map(fold, known):
-            raise Misplaced(f'there is no {what} "{name}"; {suggest(name, known)}', *place)

@@ -6,9 +6,10 @@ from typing import Literal
 from pydantic import Field
 
 from table.board.fields import Frozen, Point
+from table.rules.engine.keys import named
 from table.rules.terrain.game import sheet_keys
 from table.rules.terrain.scene import TerrainSheet, TerrainState
-from table.rules.warband.keys import Fighter, Role, WarbandBook, named
+from table.rules.warband.keys import Fighter, Role, WarbandBook
 
 USUAL_ACTIONS = 2
 PHASES: tuple[Role, ...] = ("wizard", "apprentice", "soldier", "creature")
