@@ -13,7 +13,7 @@ from table.rules.engine.step_game import RECORD_VERSION, StepGame
 
 DEFAULT_GAME = "skirmish"
 GAMES = {
-    "skirmish": "table.rules.mana.game:Skirmish",
+    "skirmish": "table.rules.skirmish.game:Skirmish",
     "open": "table.rules.open.game:OpenGame",
     "duel": "table.rules.duel.game:Duel",
     "warband": "table.rules.warband.game:Warband",

@@ -7,8 +7,8 @@ import pytest
 
 from table.board.reading import parse_toml
 from table.rules.games import GAMES, game_from, game_type
-from table.rules.mana.offering import spell_told
 from table.rules.scenario import judge
+from table.rules.skirmish.offering import spell_told
 from tests.needs import ROOT
 from tests.rules.tables import skirmish
 

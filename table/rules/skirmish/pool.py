@@ -3,8 +3,8 @@
 from table.board.fields import Count, Json
 from table.rules.engine.steps import Action, ModelStep, PairStep
 from table.rules.engine.turns import require_begun
-from table.rules.mana.scene import D6, SkirmishHearing, require_mage, spend
 from table.rules.outcomes import Die
+from table.rules.skirmish.scene import D6, SkirmishHearing, require_mage, spend
 from table.rules.state import Model
 from table.rules.terrain.survey import cells_apart
 

@@ -6,15 +6,15 @@ from functools import cache
 from table.rules.engine.hearing import passes
 from table.rules.engine.offering import model_blank, offer, options, spot_blank
 from table.rules.engine.words import capital, counted, listed, spoken
-from table.rules.mana import rounds
-from table.rules.mana.aiming import sees
-from table.rules.mana.casting import changes_told, require_can_cast, span
-from table.rules.mana.fighting import require_can_attack
-from table.rules.mana.keys import Spell
-from table.rules.mana.marching import require_can_batter
-from table.rules.mana.pool import require_can_gather, require_can_give
-from table.rules.mana.scene import SkirmishScene
 from table.rules.offers import Blank, Offer
+from table.rules.skirmish import rounds
+from table.rules.skirmish.aiming import sees
+from table.rules.skirmish.casting import changes_told, require_can_cast, span
+from table.rules.skirmish.fighting import require_can_attack
+from table.rules.skirmish.keys import Spell
+from table.rules.skirmish.marching import require_can_batter
+from table.rules.skirmish.pool import require_can_gather, require_can_give
+from table.rules.skirmish.scene import SkirmishScene
 from table.rules.state import Model
 from table.rules.terrain.offering import terrain_offers
 from table.rules.terrain.steps.pathways import Passage, passages

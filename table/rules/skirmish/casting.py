@@ -12,10 +12,11 @@ from table.board.table_file import MOST_MODELS
 from table.rules.engine.keys import named
 from table.rules.engine.steps import Action, BadStep, CellKey, find
 from table.rules.engine.words import capital, counted, listed, spoken
-from table.rules.mana.aiming import in_range, require_seen, stand_ins
-from table.rules.mana.keys import SkirmishModel, Spell
-from table.rules.mana.pool import pay, require_mana
-from table.rules.mana.scene import (
+from table.rules.outcomes import Die
+from table.rules.skirmish.aiming import in_range, require_seen, stand_ins
+from table.rules.skirmish.keys import SkirmishModel, Spell
+from table.rules.skirmish.pool import pay, require_mana
+from table.rules.skirmish.scene import (
     D6,
     Effect,
     SkirmishHearing,
@@ -25,7 +26,6 @@ from table.rules.mana.scene import (
     require_mage,
     spend,
 )
-from table.rules.outcomes import Die
 from table.rules.state import Model
 from table.rules.terrain.game import miniature
 from table.rules.terrain.room import require_room

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from table.board.fields import Frozen, Json
 from table.rules.engine.hearing import Hearing
 from table.rules.engine.keys import named
-from table.rules.mana.keys import STATS, SkirmishTable, Warrior, skirmish_stats
+from table.rules.skirmish.keys import STATS, SkirmishTable, Warrior, skirmish_stats
 from table.rules.state import Model
 from table.rules.terrain.game import sheet_keys
 from table.rules.terrain.scene import TerrainScene, TerrainSheet, TerrainState

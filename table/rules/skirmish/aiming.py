@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from table.board.fields import Cell
 from table.rules.engine.words import counted, listed
-from table.rules.mana.scene import SkirmishHearing, SkirmishScene
+from table.rules.skirmish.scene import SkirmishHearing, SkirmishScene
 from table.rules.state import Model
 from table.rules.terrain.ground import Feature
 from table.rules.terrain.sight import Sight, stand_in, verdict

@@ -9,10 +9,10 @@ from table.rules.engine.hearing import Hearing
 from table.rules.engine.scene import Turns
 from table.rules.engine.step_game import Rule
 from table.rules.engine.turns import banner
-from table.rules.mana import casting, fighting, marching, offering, pool, rounds
-from table.rules.mana.keys import SkirmishBook, SkirmishTable
-from table.rules.mana.scene import SkirmishScene, SkirmishState, new_sheet
 from table.rules.offers import Card, Meter, Offer, Turn
+from table.rules.skirmish import casting, fighting, marching, offering, pool, rounds
+from table.rules.skirmish.keys import SkirmishBook, SkirmishTable
+from table.rules.skirmish.scene import SkirmishScene, SkirmishState, new_sheet
 from table.rules.state import Model
 from table.rules.terrain.game import TerrainGame
 from table.rules.terrain.grid_routes import cell_outlines
@@ -25,8 +25,8 @@ class Skirmish(TerrainGame[SkirmishState, SkirmishScene]):
     table_type = SkirmishTable
     book_type = SkirmishBook
     state_type = SkirmishState
-    stock = ("terrain/stock.toml", "mana/stock.toml")
-    starters = "mana/starters.toml"
+    stock = ("terrain/stock.toml", "skirmish/stock.toml")
+    starters = "skirmish/starters.toml"
     rules: ClassVar[dict[str, Rule]] = {
         **TERRAIN_RULES,
         "initiative": rounds.initiative,

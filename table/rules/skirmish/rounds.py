@@ -13,7 +13,7 @@ from table.rules.engine.turns import (
     require_begun,
 )
 from table.rules.engine.words import capital, listed
-from table.rules.mana.scene import D6, SkirmishHearing, SkirmishScene, Spent
+from table.rules.skirmish.scene import D6, SkirmishHearing, SkirmishScene, Spent
 
 
 def initiative(hearing: SkirmishHearing, step: Step) -> Json:

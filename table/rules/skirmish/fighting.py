@@ -2,9 +2,9 @@
 
 from table.board.fields import Json
 from table.rules.engine.steps import Action, BadStep, PairStep
-from table.rules.mana.aiming import in_range, require_seen
-from table.rules.mana.scene import D6, SkirmishHearing, require_attack, require_awake, spend
 from table.rules.outcomes import Die
+from table.rules.skirmish.aiming import in_range, require_seen
+from table.rules.skirmish.scene import D6, SkirmishHearing, require_attack, require_awake, spend
 from table.rules.state import Model
 from table.rules.terrain.steps.harm import heal, hurt
 from table.rules.terrain.steps.measuring import CLOSE_CALL

@@ -3,8 +3,8 @@
 from table.board.fields import Cell, Json, Name
 from table.rules.engine.steps import Step
 from table.rules.engine.words import counted
-from table.rules.mana.aiming import stand_ins
-from table.rules.mana.scene import (
+from table.rules.skirmish.aiming import stand_ins
+from table.rules.skirmish.scene import (
     SkirmishHearing,
     SkirmishScene,
     require_attack,
