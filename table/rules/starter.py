@@ -16,7 +16,7 @@ from table.board.shapes import rectangle
 from table.board.table_file import VERSION, BoardEntry
 from table.rules.engine.books import read_stock
 from table.rules.engine.words import spoken
-from table.rules.games import DEFAULT_GAME, game_type
+from table.rules.games import DEFAULT_GAME, GAMES, game_type
 
 SIDES = ("red", "blue")
 MIRRORED_MARKERS = (8, 9, 17, 47)
@@ -97,8 +97,14 @@ class Starters(Section):
 ListedT = TypeVar("ListedT", bound=_Listed)
 
 
+def games_with_starters() -> list[str]:
+    return [rules for rules in GAMES if game_type(rules).starters]
+
+
 def starters(rules: str) -> Starters:
-    return read_stock(game_type(rules).starters).check(Starters)
+    if not (name := game_type(rules).starters):
+        raise BadInput(f'the game "{rules}" has no stock scenarios; write its table file by hand')
+    return read_stock(name).check(Starters)
 
 
 def starter_file(

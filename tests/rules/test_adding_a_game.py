@@ -5,9 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from table.board.errors import BadInput
 from table.board.reading import parse_toml
 from table.rules.games import GAMES
 from table.rules.scenario import judge
+from table.rules.starter import starter_file
+from tests.cli.in_process import invoke
 from tests.game.sitting import Sitting, cell
 from tests.rules.test_manual import examples, page
 
@@ -26,6 +29,13 @@ def table_file(tmp_path, monkeypatch):
 def test_its_scenario_holds(table_file):
     steps = list(judge(parse_toml(table_file, "tag.toml"), Path()))
     assert [step.misses for step in steps] == [(), (), ()]
+
+
+def test_having_no_starters_it_is_left_out_of_new(table_file):
+    assert "--rules duel" in (listed := invoke("new", "--list").stdout)
+    assert "--rules tag" not in listed
+    with pytest.raises(BadInput, match="no stock scenarios"):
+        starter_file("tag")
 
 
 def test_it_is_played_with_the_camera_dice_odds_and_undo(table_file, tmp_path):

@@ -56,10 +56,10 @@ def _write_new(path: Path, text: str) -> None:
 
 
 def _list_starters() -> None:
-    from table.rules.games import GAMES, game_type
-    from table.rules.starter import starters
+    from table.rules.games import game_type
+    from table.rules.starter import games_with_starters, starters
 
-    for rules in GAMES:
+    for rules in games_with_starters():
         stock = starters(rules)
         print(f"--rules {rules}: {game_type(rules).about}")
         for option, entries in (("scenario", stock.scenario), ("force", stock.force)):

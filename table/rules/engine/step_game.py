@@ -31,7 +31,7 @@ class StepGame(Game[S], Generic[S, SceneT]):
     book_type: ClassVar[type[Book]]
     stock: ClassVar[tuple[str, ...]]
     """Its rule data, lowest layer first, by path under `table/rules`."""
-    starters: ClassVar[str]
+    starters: ClassVar[str] = ""
     """Its forces and scenarios, likewise."""
     rules: ClassVar[Mapping[str, Rule]]
 

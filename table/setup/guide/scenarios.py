@@ -14,8 +14,8 @@ from table.board.naming import tidy
 from table.board.reading import Document, parse_toml
 from table.board.table_file import BoardEntry, TableFile
 from table.rules.engine.words import capital, spoken
-from table.rules.games import DEFAULT_GAME, GAMES, game_from, game_type
-from table.rules.starter import starter_file, starters
+from table.rules.games import DEFAULT_GAME, game_from, game_type
+from table.rules.starter import games_with_starters, starter_file, starters
 from table.setup.guide.bench import Bench, Edit
 from table.setup.guide.draft import FIRST_GAME
 
@@ -103,7 +103,7 @@ def view(bench: Bench) -> Json:
     return {
         "games": [
             {"id": one, "about": game_type(one).about}
-            for one in sorted(GAMES, key=lambda one: one != FIRST_GAME)
+            for one in sorted(games_with_starters(), key=lambda one: one != FIRST_GAME)
         ],
         "game": {
             "size": scenarios[0].size,
