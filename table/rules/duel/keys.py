@@ -243,10 +243,8 @@ class DuelTable(DuelBook, GameTable):
     def _names_are_known(self) -> Self:
         sides = dict.fromkeys(self.sides)
         require_known([self.options.format], "format", self.formats, "options", "format")
-        for side in self.options.ai_side:
-            require_known([side], "side", sides, "options", "ai_side")
+        require_known(self.options.ai_side, "side", sides, "options", "ai_side")
         for side, hand in self.hands.items():
             require_known([side], "side", sides, "hands", side)
-            for spell in hand:
-                require_known([spell], "spell", self.spells, "hands", side)
+            require_known(hand, "spell", self.spells, "hands", side)
         return self
