@@ -14,8 +14,8 @@ from table.rules.skirmish import casting, fighting, marching, offering, pool, ro
 from table.rules.skirmish.keys import SkirmishBook, SkirmishTable
 from table.rules.skirmish.scene import SkirmishScene, SkirmishState, new_sheet
 from table.rules.state import Model
+from table.rules.terrain.borders import cell_outlines
 from table.rules.terrain.game import TerrainGame
-from table.rules.terrain.grid_routes import cell_outlines
 from table.rules.terrain.steps import TERRAIN_RULES
 from table.rules.terrain.steps.moving import Allowance
 

@@ -12,7 +12,7 @@ from table.rules.skirmish.scene import (
     spend,
 )
 from table.rules.state import Model
-from table.rules.terrain.grid_routes import cell_outlines
+from table.rules.terrain.borders import cell_outlines
 from table.rules.terrain.ground import Feature
 from table.rules.terrain.room import Search, has_footing, nearest_spot
 from table.rules.terrain.steps import climbing, pathways, scenery

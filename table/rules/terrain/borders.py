@@ -1,17 +1,28 @@
 """The outlines of a set of cells."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from table.board.fields import Point
+from table.board.fields import Cell, Point
+from table.board.grid import ONE_CELL, Grid
 from table.board.shapes import Outline
 
 # The sides of a cell, counter-clockwise: the neighbour beyond each, and its two ends.
 _SIDES = (((0, -1), 0, 1), ((1, 0), 1, 1 + 1j), ((0, 1), 1 + 1j, 1j), ((-1, 0), 1j, 0))
+
+
+def cell_outlines(
+    grid: Grid, corners: Iterable[Cell], cells: Cell = ONE_CELL
+) -> tuple[Outline, ...]:
+    """The outline of all the cells that those footprints cover."""
+    covered = np.zeros((grid.columns, grid.rows), dtype=bool)
+    for column, row in corners:
+        covered[column : column + cells[0], row : row + cells[1]] = True
+    return borders(covered, (grid.cell, grid.cell))
 
 
 def borders(cells: NDArray[np.bool_], cell: Point, *, smooth: bool = False) -> tuple[Outline, ...]:

@@ -6,13 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-
 from table.board.fields import Cell
-from table.board.grid import ONE_CELL, Grid
-from table.board.shapes import Outline, base_radius
+from table.board.shapes import base_radius
 from table.rules.state import Model
-from table.rules.terrain.borders import borders
 from table.rules.terrain.room import neighbours
 from table.rules.terrain.routes import Route
 from table.rules.terrain.scene import AnyScene, has_trait, is_solid, stands_above
@@ -233,13 +229,3 @@ def _back_along(trail: _Trail | None) -> Iterator[Cell]:
 
 def is_chain(cells: Iterable[Cell]) -> bool:
     return all(max(abs(a[0] - b[0]), abs(a[1] - b[1])) == 1 for a, b in pairwise(cells))
-
-
-def cell_outlines(
-    grid: Grid, corners: Iterable[Cell], cells: Cell = ONE_CELL
-) -> tuple[Outline, ...]:
-    """The outline of all the cells that those footprints cover."""
-    covered = np.zeros((grid.columns, grid.rows), dtype=bool)
-    for column, row in corners:
-        covered[column : column + cells[0], row : row + cells[1]] = True
-    return borders(covered, (grid.cell, grid.cell))

@@ -12,7 +12,8 @@ from table.rules.engine.words import counted, listed
 from table.rules.game import CAMERA_ERROR
 from table.rules.state import Model
 from table.rules.terrain.bases import HAIR
-from table.rules.terrain.grid_routes import Walker, cell_outlines, is_chain
+from table.rules.terrain.borders import cell_outlines
+from table.rules.terrain.grid_routes import Walker, is_chain
 from table.rules.terrain.room import has_room, require_on_board, require_passable, require_vacant
 from table.rules.terrain.routes import Mover, Route
 from table.rules.terrain.scene import AnyScene, TerrainHearing
