@@ -11,6 +11,7 @@ import numpy as np
 
 from calibration.camera import Array, Camera
 from table.board.fields import Point
+from table.board.table_file import TableFile
 from table.vision.change import tone_curve
 from table.vision.relief import Solid
 from table.vision.view import LEVELS_A_NAT, Sheet, View
@@ -19,6 +20,7 @@ _MM = 4.0
 _MARGIN = 130.0
 _WRIST, _TAPE = 36.0, 20.0
 _SMOOTH = 0.25
+_LEAST_SMOOTH = 0.15
 _LEAST_OVER_THE_BOARD = 1000.0
 """Square millimetres: a few fingers."""
 _HAND, _FOREARM = 11000.0, 22000.0
@@ -43,11 +45,15 @@ class ArmWatch:
     """
 
     def __init__(
-        self, camera: Camera, board: Point, thumbnail: tuple[int, int], reference: Array | None
+        self, camera: Camera, table: TableFile, thumbnail: tuple[int, int], reference: Array | None
     ) -> None:
         self._free: deque[Array] = deque([] if reference is None else [reference], maxlen=2)
         self._lying: tuple[float, Array] | None = None
-        self._sheet, self._thumbnail = arm_sheet(board), thumbnail
+        self._sheet, self._thumbnail = arm_sheet(table.board.size), thumbnail
+        widths = ((float(np.max(model.base)), model.height) for model in table.model)
+        largest = max((width * (width + height) for width, height in widths), default=0.0)
+        self._monster = min(2 * largest, _FOREARM)
+        """What the largest model could cover, with its wings and the place that it has left."""
         self.aim(camera)
 
     def aim(self, camera: Camera) -> None:
@@ -102,16 +108,18 @@ class ArmWatch:
         for label in np.flatnonzero(np.minimum(palms, fingers) > _LEAST_OVER_THE_BOARD):
             reach = labels == label
             limb: Array = reach * (hidden & self._view.in_frame)
-            if self._reaches_in(reach, limb, cuffs) and _has_come(limb, new, old):
+            sleek = cv2.mean(smooth, limb)[0] > _LEAST_SMOOTH * 255
+            if sleek and self._reaches_in(reach, limb, cuffs) and _has_come(limb, new, old):
                 return limb
         return None
 
     def _reaches_in(self, reach: Array, limb: Array, cuffs: Array) -> bool:
         """From the picture's edge, or from beside the board if the rest matches the table."""
         area, beside = (cv2.countNonZero(part) * _MM**2 for part in (limb, limb * self._beside))
+        more_than_a_model = area > self._monster or beside > _LEAST_OVER_THE_BOARD
         return bool(
-            reach[self._outside].any()
-            or (area > _HAND / 2 and reach[cuffs].any())
+            (more_than_a_model and reach[self._outside].any())
+            or (more_than_a_model and area > _HAND / 2 and reach[cuffs].any())
             or (area > _HAND and beside > _LEAST_OVER_THE_BOARD)
             or (area > _FOREARM and reach[self._beside].any())
         )

@@ -188,7 +188,7 @@ class Tracker:
         if self._arms:
             self._arms.aim(camera)
         else:
-            self._arms = ArmWatch(camera, sheet.board, self._gate.size, self._pieces.surroundings)
+            self._arms = ArmWatch(camera, self._table, self._gate.size, self._pieces.surroundings)
 
     def _publish(self, steady: bool | None = None) -> None:
         view = self._view
