@@ -1,0 +1,73 @@
+"""Saves one game of each kind in today's format: `uv run python -m tests.frozen.freezing`.
+
+Run it when the format's version rises. It replaces no sample.
+"""
+
+import json
+import lzma
+import tempfile
+from pathlib import Path
+
+from table.game.history import History
+from table.game.journal import VERSION
+from table.rules.games import GAMES, load_game
+from table.rules.starter import starter_file
+from tests.game.sitting import Sitting
+from tests.rules.player import RandomPlayer
+
+HERE = Path(__file__).parent
+STEPS = 40
+
+
+def seen_in(live):
+    view = live.view()
+    models = {m.id: [m.side, m.at, m.alive, m.stats] for m in view.models}
+    found = {
+        "models": models,
+        "terrain": {piece.id: piece.at for piece in view.terrain},
+        "turn": [view.turn.side, view.turn.over],
+        "faces": [die.face for die in view.asked.dice],
+        "secrets": [len(live.view(side.id).secrets) for side in view.sides],
+        "log": [ruling["text"] for ruling in live.log()],
+    }
+    return json.loads(json.dumps(found))
+
+
+def play_on(table):
+    """Some random play, an undo, and a roll left half made."""
+    game = load_game(table.table)
+    player = RandomPlayer(game, 1)
+    table.do("begin")
+    for _ in range(STEPS):
+        if table.view.asked:
+            table.do("die")
+        elif questions := table.view.questions:
+            table.do("answer", question=questions[0].key, option=0)
+        else:
+            step = player.pick(state_of(table))
+            table.live.act(step, game.keeper(state_of(table), step))
+    table.do("cancel")
+    table.do("undo")
+    table.do("cancel")
+    table.do("roll", count=2, sides=6)
+    table.do("die", value=4)
+
+
+def state_of(table):
+    return History(table.journal).position(table.journal.last().desk.head).state
+
+
+def freeze(rules, folder):
+    with tempfile.TemporaryDirectory() as scratch:
+        with Sitting(Path(scratch), starter_file(rules), camera=False) as table:
+            play_on(table)
+            seen = seen_in(table.live)
+        (folder / f"{rules}.toml").write_bytes(table.table.read_bytes())
+        (folder / f"{rules}.game.xz").write_bytes(lzma.compress(table.path.read_bytes()))
+        (folder / f"{rules}.json").write_text(json.dumps(seen) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    (samples := HERE / f"games-{VERSION}").mkdir()
+    for name in GAMES:
+        freeze(name, samples)
