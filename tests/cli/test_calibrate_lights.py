@@ -2,6 +2,7 @@ import math
 
 import cv2
 import numpy as np
+import pytest
 
 from table.board.reading import read_toml
 from table.board.table_file import TableFile
@@ -41,6 +42,7 @@ def camera_over(top, hub):
     return streaming(draw, pause=0.01)
 
 
+@pytest.mark.gate
 def test_300_leds_are_placed_within_3_mm_and_the_hidden_ones_named(tmp_path):
     path = tmp_path / "table.toml"
     with VirtualHub() as hub:

@@ -7,6 +7,7 @@ import sys
 import threading
 
 import httpx
+import pytest
 
 from tests import needs
 from tests.game.sitting import SKIRMISH
@@ -61,6 +62,7 @@ class Player:
         return True
 
 
+@pytest.mark.gate
 def test_nothing_answered_is_lost_or_doubled(tmp_path):
     needs.posix()
     table = tmp_path / "table.toml"

@@ -1,10 +1,18 @@
 """Imported by a fork server, so that its children start with their imports and schemas ready."""
 
+# ruff: noqa: F401
+
 import tempfile
 from pathlib import Path
 
-import table.cli.sitting_down  # noqa: F401
-import tests.game.test_killed  # noqa: F401
+import anyio._backends._asyncio
+import uvicorn.protocols.http.h11_impl
+import uvicorn.protocols.websockets.websockets_sansio_impl
+
+import table.cli.games_room
+import table.exchange.publishing
+import table.exchange.tuio
+import tests.game.test_killed
 from table.cli.app import build_app
 from tests.game.sitting import SKIRMISH, Sitting
 from web_ui.server import Server

@@ -4,6 +4,7 @@ import tomllib
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.games import Game
@@ -22,6 +23,7 @@ def saved_table():
     return path
 
 
+@pytest.mark.gate
 def test_from_no_file_to_a_ruled_move_on_a_table_that_tracks_to_3_mm(shared, visit):
     game = Game.named(os.environ.get("GUIDE_GAME", "desert-easy"))
     with Serving("play") as table:
