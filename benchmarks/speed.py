@@ -183,5 +183,7 @@ if __name__ == "__main__":
     if not set(sys.argv[1:]) <= PARTS.keys():
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as folder:
-        faults = [fault for part in sys.argv[1:] or PARTS for fault in PARTS[part](Path(folder))]
+        # The crowd comes last, since a child process's peak memory starts at its parent's.
+        parts = [part for name, part in PARTS.items() if name in (sys.argv[1:] or PARTS)]
+        faults = [fault for part in parts for fault in part(Path(folder))]
     sys.exit("\n".join(faults) or 0)
