@@ -2,6 +2,7 @@
 
 import importlib
 import io
+import os
 import pkgutil
 import signal
 import sys
@@ -68,6 +69,8 @@ def _stop_as_on_ctrl_c() -> None:
 
 
 def main() -> None:
+    # The matrices here are small, and idle BLAS threads spin: a quarter of the tracker's CPU.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     _stop_as_on_ctrl_c()
     for stream in (sys.stdout, sys.stderr):
         # A pipe on Windows has an old code page, which cannot spell every model's name.
