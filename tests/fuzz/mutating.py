@@ -3,6 +3,9 @@
 import copy
 import os
 import random
+from contextlib import contextmanager, suppress
+
+from table.board.errors import BadInput
 
 LONGER = int(os.environ.get("FUZZ", "1"))
 """How many times more seeds to try than the tests do by themselves."""
@@ -12,6 +15,16 @@ ODD = [
     *(float("nan"), float("inf"), True, False, "", " ", "0in", "1e3", "弓兵", "a\x00b", "x" * 300),
     *([], [[]], [0], [0, 0], [-1, -1], [10**5, 10**5], [[0, 0], [0, 0]], ["", ""], {}, {"": {}}),
 ]
+
+
+@contextmanager
+def at_worst_a_message(about):
+    try:
+        with suppress(BadInput):
+            yield
+    except Exception as error:
+        error.add_note(f"The input was: {about!r}")
+        raise
 
 
 def seeds(count):

@@ -4,12 +4,10 @@
 """
 
 import json
-from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
 
-from table.board.errors import BadInput
 from table.board.reading import Document, decode_text, parse_toml, read_toml
 from table.game.history import History
 from table.game.journal import Journal
@@ -19,7 +17,7 @@ from table.game.replay import Replay
 from table.rules.games import GAMES, game_from, load_game
 from table.rules.scenario import judge
 from table.rules.starter import starter_file
-from tests.fuzz.mutating import damaged, mutated, seeds
+from tests.fuzz.mutating import at_worst_a_message, damaged, mutated, seeds
 from tests.game.sitting import SKIRMISH, Sitting
 from tests.rules.test_cases import CASES
 
@@ -33,16 +31,6 @@ TABLE_STEPS = [
     {"do": "advisory", "on": False},
     {"do": "chore-done", "chore": "x"},
 ]
-
-
-@contextmanager
-def at_worst_a_message(about):
-    try:
-        with suppress(BadInput):
-            yield
-    except Exception as error:
-        error.add_note(f"The input was: {about!r}")
-        raise
 
 
 def test_table_files_with_damaged_text():
