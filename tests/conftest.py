@@ -7,6 +7,8 @@ from tests import needs
 
 # As the command does. The workers already fill every core.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# The tests start the program many times; without its bytecode each start takes seconds.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile(
     "seeded",
