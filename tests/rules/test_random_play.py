@@ -55,6 +55,7 @@ def check(game, before, ruling):
     assert len(set(places)) == len(places)
 
 
+@pytest.mark.gate
 def test_two_hundred_games_all_end_with_no_negative_mana():
     done, winners = Counter(), Counter()
     for seed in range(GAMES):

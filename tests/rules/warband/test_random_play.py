@@ -54,6 +54,7 @@ def check(game, before, ruling):
     assert all(has_room(scene, one) for one in moved), ruling.text
 
 
+@pytest.mark.gate
 def test_two_hundred_games_all_end():
     done, endings = Counter(), Counter()
     tables = [small_game(seed) for seed in range(TABLES)]
