@@ -1,11 +1,14 @@
 """A campaign through the real command, which is killed after each game."""
 
+import pytest
+
 from table.campaign.aftermath import battles_of
 from tests.campaign.club import BLUE, RED, Club
 from tests.command import run
 from tests.serving import Serving
 
 
+@pytest.mark.gate
 def test_three_games_with_the_program_killed_after_each():
     club = Club()
 

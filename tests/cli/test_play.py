@@ -45,6 +45,7 @@ def test_the_demo_plays_its_skirmish_through_the_camera_and_the_serial_port():
     assert [ruling["killed"] for ruling in done if ruling.get("fell")] == [["archer"]]
 
 
+@pytest.mark.gate
 def test_the_demo_wins_its_duel_against_the_solo_opponent():
     result = run("demo", "--rules", "duel", "--json")
     assert result.returncode == 0, result.stderr
@@ -55,6 +56,7 @@ def test_the_demo_wins_its_duel_against_the_solo_opponent():
     assert rulings[-1]["text"].endswith("Red wins.")
 
 
+@pytest.mark.gate
 def test_the_demo_plays_warbands_to_a_winner():
     result = run("demo", "--rules", "warband", "--json")
     assert result.returncode == 0, result.stderr

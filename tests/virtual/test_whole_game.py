@@ -59,6 +59,7 @@ def evening(tmp_path):
             yield Evening(players, hub)
 
 
+@pytest.mark.gate
 def test_a_whole_skirmish(evening):
     assert evening.view.chores == ()
     evening.tap("begin", dice=[5, 2, 3])

@@ -51,6 +51,7 @@ def found(page, name, wizard):
     expect(page.get_by_role("region", name=name)).to_be_visible()
 
 
+@pytest.mark.gate
 def test_from_no_campaign_to_the_second_game(server, visit):
     page = visit(f"{server.url}/campaign", PHONE)
     page.get_by_label("Its name").fill(HOSTILE)

@@ -3,6 +3,7 @@
 import json
 from contextlib import ExitStack
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.exchange.brokering import Mosquitto
@@ -12,6 +13,7 @@ from tests.serving import Serving, wait_for
 NAMES = ["Table 2", "Table 10", "<b>Zoë/#+</b>"]
 
 
+@pytest.mark.gate
 def test_a_club_night_outlives_its_broker(tmp_path, visit):
     (file := tmp_path / "table.toml").write_text(OPEN, encoding="utf-8")
     with Mosquitto(tmp_path) as mosquitto, ExitStack() as stack:

@@ -3,6 +3,7 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.game.sitting import CELL
@@ -105,6 +106,7 @@ def overhear(page, url, heard):
     return page
 
 
+@pytest.mark.gate
 def test_a_solo_duel_is_won_on_a_phone_and_nobody_else_is_sent_the_hand(host, visit):
     table = host(DUEL + '[options]\nai_side = "blue"\n')
     others, own = Outsiders(table, "red"), []

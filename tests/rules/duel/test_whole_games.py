@@ -47,6 +47,7 @@ def check(ruling):
     assert all(len(hand.tokens + hand.failed) <= 4 for hand in after.hands.values())
 
 
+@pytest.mark.gate
 def test_two_hundred_games_all_end_and_no_offer_is_ever_refused():
     done, winners = Counter(), Counter()
     for seed in range(GAMES):
