@@ -9,6 +9,7 @@ from table.game.referee import start_journal
 from table.rules.games import load_game
 from table.virtual.demo import virtual_table
 from table.virtual.hub import VirtualHub
+from tests.serving import wait_for
 
 
 def cell(column, row):
@@ -142,7 +143,8 @@ def finish_the_knight(evening):
     evening.tap("next-turn")
     evening.tap("next-turn", dice=[6, 1, 2])
     evening.carry(giant=cell(10, 2))
-    assert set(evening.hub.colours()) != {"#000000"}
+    # Frames are paced, so the light comes a moment after the ruling.
+    assert wait_for(lambda: set(evening.hub.colours()) - {"#000000"}, seconds=10)
     assert evening.tap("attack", model="giant", target="knight", dice=[1])[0]["killed"]
 
 
