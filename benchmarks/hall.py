@@ -23,20 +23,20 @@ import numpy as np
 import psutil
 from websockets.sync.client import connect
 
-from table.exchange.publishing import Publisher
-from table.game.view import View
+from table.exchange.mqtt.publisher import HallPublisher
+from table.game.views.view import GameView
 from table.rules.starter import starter_file
 from tests.exchange.brokering import Mosquitto
-from tests.game.sitting import Sitting
+from tests.game.harness import GameHarness
 from tests.serving import Serving, wait_for
 
 SECONDS = 20
 FEW, MANY = 10, 100
 
 
-def stock_views(folder: Path) -> list[View]:
+def stock_views(folder: Path) -> list[GameView]:
     """Models are moved about, so that every view differs."""
-    with Sitting(folder, starter_file("skirmish"), camera=False) as table:
+    with GameHarness(folder, starter_file("skirmish"), camera=False) as table:
         views = []
         for model in islice(table.view.models * 3, SECONDS + 1):
             table.do("place", model=model.id, cell=[len(views) % 16, 2 + len(views) // 16])
@@ -47,7 +47,7 @@ def stock_views(folder: Path) -> list[View]:
 class PlayedBack:
     """As much of a live table as a publisher asks for."""
 
-    def __init__(self, views: list[View]) -> None:
+    def __init__(self, views: list[GameView]) -> None:
         self.views, self.now = views, views[0]
         self._listener: Callable[[], None] = lambda: None
 
@@ -60,7 +60,7 @@ class PlayedBack:
         self._listener = listener
         yield
 
-    def view(self) -> View:
+    def view(self) -> GameView:
         return self.now
 
     def log(self, _side: None, after: int, _limit: int) -> list[dict]:
@@ -70,7 +70,7 @@ class PlayedBack:
         return None
 
 
-def follow(count: int, views: list[View], folder: Path) -> float:
+def follow(count: int, views: list[GameView], folder: Path) -> float:
     """Prints the figures, and gives p95 in seconds."""
     changed: dict[tuple[str, int], float] = {}
     shown: dict[str, dict] = {}
@@ -83,7 +83,7 @@ def follow(count: int, views: list[View], folder: Path) -> float:
                 if at := changed.pop((name, table["view"]["number"]), None):
                     delays.append(time.perf_counter() - at)
 
-    def all_at(view: View) -> bool:
+    def all_at(view: GameView) -> bool:
         there = (
             one["online"] and one["view"]["number"] == view.number for one in [*shown.values()]
         )
@@ -96,7 +96,7 @@ def follow(count: int, views: list[View], folder: Path) -> float:
         page = stack.enter_context(connect(address, proxy=None, max_size=None))
         threading.Thread(target=watch, daemon=True).start()
         for name, table in tables.items():
-            stack.enter_context(Publisher(table, mosquitto.broker, name, lambda _: None))
+            stack.enter_context(HallPublisher(table, mosquitto.broker, name, lambda _: None))
         wait_for(lambda: all_at(views[0]))
 
         process = psutil.Process(hall.process.pid)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import serial
 
-from table.devices.dice import Throw
+from table.devices.dice_owners import Throw
 from tests.devices.tables import glow, running, table, texts
 from tests.firmware_bridge.emulated import PIXEL, EmulatedHub
 from tests.wires import Pty, mangle, until

@@ -19,10 +19,10 @@ from pathlib import Path
 
 import psutil
 
-from table.game.entries import Play
-from table.game.journal import Journal
-from table.game.live import LiveTable
-from table.game.referee import Referee, start_journal
+from table.game.live_table import LiveTable
+from table.game.referee.referee import Referee, start_journal
+from table.game.storage.entries import Play
+from table.game.storage.journal import Journal
 from table.rules.games import load_game
 from table.rules.starter import starter_file
 from table.virtual.demo import Demo, virtual_table
@@ -46,7 +46,7 @@ def play_to(table, path, entries):
         if journal.empty:
             start_journal(journal, game)
         referee = Referee(journal)
-        with referee.sitting():
+        with referee.harness():
             while referee.last.number < entries:
                 referee.play(Play(step=any_step(game.table.model, chance)))
 

@@ -22,9 +22,9 @@ import numpy as np
 from firmware_bridge.frames import FRAME_PERIOD
 from table.board.reading import Document
 from table.board.table_file import TableFile
-from table.game.journal import Journal
-from table.game.live import LiveTable
-from table.game.referee import start_journal
+from table.game.live_table import LiveTable
+from table.game.referee.referee import start_journal
+from table.game.storage.journal import Journal
 from table.rules.games import game_from
 from table.virtual.hub import VirtualHub
 from table.virtual.tabletop import Tabletop

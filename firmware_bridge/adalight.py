@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from firmware_bridge.frames import Frames
-from firmware_bridge.link import BITS_A_BYTE, Talk
+from firmware_bridge.link import BITS_A_BYTE, WireProtocol
 
 _SECONDS_AN_LED = 30e-6
 _GAP = 0.002
@@ -21,7 +21,7 @@ def padding(colours: bytes) -> bytes:
     return bytes(len(colours) + 3)
 
 
-class Adalight(Talk):
+class Adalight(WireProtocol):
     def __init__(self, paint: Callable[[], bytes], baud: int) -> None:
         self._frames = Frames(paint)
         self._baud = baud
@@ -44,7 +44,7 @@ class Adalight(Talk):
     def pause(self, now: float) -> float:
         return self._frames.pause(now)
 
-    def farewell(self) -> bytes:
+    def closing_bytes(self) -> bytes:
         return self._wrap(self._frames.dark())
 
     def _wrap(self, colours: bytes) -> bytes:

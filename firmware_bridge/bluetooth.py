@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from firmware_bridge.device import Device
-from firmware_bridge.dice.bag import Bag
 from firmware_bridge.dice.capture import Message
 from firmware_bridge.dice.die import Advert, Gatt
+from firmware_bridge.dice.registry import DiceRegistry
 
 if TYPE_CHECKING:
     from bleak import BleakClient, BleakScanner
@@ -38,9 +38,9 @@ class _Caller:
 
 
 class Bluetooth(Device):
-    def __init__(self, bag: Bag) -> None:
+    def __init__(self, registry: DiceRegistry) -> None:
         super().__init__("Bluetooth")
-        self._bag = bag
+        self._registry = registry
         self._callers: dict[str, _Caller] = {}
         self._linked: dict[str, tuple[BleakClient, Gatt]] = {}
         self._failed_at: dict[str, float] = {}
@@ -83,7 +83,7 @@ class Bluetooth(Device):
 
     async def _tend(self, until: float) -> None:
         while time.monotonic() < until and not self._callers and not self._stopping.is_set():
-            for address, order in self._bag.orders(self, time.monotonic()):
+            for address, order in self._registry.orders(self, time.monotonic()):
                 with contextlib.suppress(KeyError, *self._errors):  # The die has just gone.
                     client, gatt = self._linked[address]
                     write = client.write_gatt_char(gatt.write, order, response=False)
@@ -93,7 +93,7 @@ class Bluetooth(Device):
     def _spot(self, device: "BLEDevice", data: "AdvertisementData") -> None:
         address, name = device.address, data.local_name or device.name or ""
         services = tuple(data.service_uuids)
-        die = self._bag.spot(
+        die = self._registry.spot(
             Advert(address, data.rssi, name, services, data.manufacturer_data, data.service_data)
         )
         now = time.monotonic()
@@ -107,7 +107,7 @@ class Bluetooth(Device):
         address = caller.device.address
 
         def hear(_: object, data: bytearray) -> None:
-            self._bag.hear(Message(caller.kind, address, bytes(data)), self)
+            self._registry.hear(Message(caller.kind, address, bytes(data)), self)
 
         client = BleakClient(caller.device, self._forget, timeout=_PATIENCE)
         try:
@@ -119,7 +119,7 @@ class Bluetooth(Device):
             self._failed_at[address] = time.monotonic()
             await self._hang_up(client)
         else:
-            self._bag.join(caller.kind, address, self)
+            self._registry.join(caller.kind, address, self)
 
     async def _hang_up(self, client: "BleakClient") -> None:
         with contextlib.suppress(*self._errors):
@@ -130,4 +130,4 @@ class Bluetooth(Device):
         for address, (linked, _) in list(self._linked.items()):
             if linked is client:
                 del self._linked[address]
-                self._bag.part(self, address)
+                self._registry.part(self, address)

@@ -8,12 +8,12 @@ from collections.abc import Callable
 
 from firmware_bridge.device import CONNECTING
 from firmware_bridge.dice.adverts import read_advert
-from firmware_bridge.dice.bag import Bag
 from firmware_bridge.dice.capture import Message
+from firmware_bridge.dice.registry import DiceRegistry
 from firmware_bridge.firmware.hub.wire import NOTHING, VERSION, checksum, pack, unpack
 from firmware_bridge.frames import Frames
 from firmware_bridge.lines import Lines
-from firmware_bridge.link import IDLE, Talk
+from firmware_bridge.link import IDLE, WireProtocol
 
 BEAT = 0.5
 SILENCE = 5.0
@@ -68,12 +68,12 @@ class HubLeds:
         return self._frames.pause(now)
 
 
-class HubTalk(Talk):
+class HubProtocol(WireProtocol):
     """With `leds` it greets the hub. Without, it writes nothing until the device proves a hub."""
 
-    def __init__(self, bag: Bag | None, leds: HubLeds | None = None) -> None:
+    def __init__(self, registry: DiceRegistry | None, leds: HubLeds | None = None) -> None:
         self.is_a_hub = leds is not None
-        self._bag = bag
+        self._registry = registry
         self._leds = leds
         self._lines = Lines()
         self._session = secrets.token_hex(4)
@@ -107,15 +107,15 @@ class HubTalk(Talk):
             data += got if self._joined else pack("hello", VERSION, self._session)
         if self._joined and self._leds:
             data += self._leds.say(now)
-        if self._joined and self._bag:
-            for address, order in self._bag.orders(self, now):
+        if self._joined and self._registry:
+            for address, order in self._registry.orders(self, now):
                 data += pack("write", address, order.hex())
         return data
 
     def pause(self, now: float) -> float:
         return self._leds.pause(now) if self._leds and self._joined else IDLE
 
-    def farewell(self) -> bytes:
+    def closing_bytes(self) -> bytes:
         return pack("bye") if self.is_a_hub else b""
 
     def trouble(self, now: float) -> str | None:
@@ -145,8 +145,8 @@ class HubTalk(Talk):
                 if int(number) == self._next_event:
                     self._next_event += 1
                     self._event(what, kind, address, bytes.fromhex(data.strip(NOTHING)))
-            case ["seen", address, address_type, signal, data] if self._bag:
-                die = self._bag.spot(read_advert(address, int(signal), bytes.fromhex(data)))
+            case ["seen", address, address_type, signal, data] if self._registry:
+                die = self._registry.spot(read_advert(address, int(signal), bytes.fromhex(data)))
                 if die and len(self._replies) < _MOST_REPLIES:
                     self._replies.append(pack("link", die[0], address, address_type, *die[1]))
             case ["shown", number, outcome] if self._leds:
@@ -171,15 +171,15 @@ class HubTalk(Talk):
 
     def _lose(self, why: str, now: float) -> None:
         self._loss, self._loss_until = why, now + LOSS_SHOWN
-        if self._bag:
-            self._bag.part(self)
+        if self._registry:
+            self._registry.part(self)
 
     def _event(self, what: str, kind: str, address: str, data: bytes) -> None:
-        if not self._bag:
+        if not self._registry:
             return
         if what == "up":
-            self._bag.join(kind, address, self)
+            self._registry.join(kind, address, self)
         elif what == "down":
-            self._bag.part(self, address)
+            self._registry.part(self, address)
         elif what == "data" and data:
-            self._bag.hear(Message(kind, address, data), self)
+            self._registry.hear(Message(kind, address, data), self)

@@ -17,7 +17,7 @@ _CHUNK = 1024
 _STALL = 0.5
 
 
-class Talk:
+class WireProtocol:
     """One protocol's side of a conversation. It does no I/O, and is told the time."""
 
     def opened(self, now: float) -> None:
@@ -36,7 +36,7 @@ class Talk:
         """Seconds until it may have something to say."""
         return IDLE
 
-    def farewell(self) -> bytes:
+    def closing_bytes(self) -> bytes:
         return b""
 
     def trouble(self, now: float) -> str | None:
@@ -46,16 +46,16 @@ class Talk:
 class Link(Device):
     """Reads in one thread and writes in another, so a device that stops reading is still heard."""
 
-    def __init__(self, port: Port, *talks: Talk) -> None:
+    def __init__(self, port: Port, *protocols: WireProtocol) -> None:
         super().__init__(port.name)
         self._port = port
-        self._talks = talks
+        self._protocols = protocols
         self._lock = threading.Lock()
 
     @property
     def trouble(self) -> str | None:
         with self._lock:
-            troubles = (talk.trouble(time.monotonic()) for talk in self._talks)
+            troubles = (protocol.trouble(time.monotonic()) for protocol in self._protocols)
             return self._fault or next(filter(None, troubles), None)
 
     def _run(self) -> None:
@@ -65,7 +65,7 @@ class Link(Device):
             self._fault = str(error)
             return
         try:
-            self._converse(wire)
+            self._exchange(wire)
         except PORT_ERRORS:
             self._fault = "it was unplugged; plug it in again, and it will rejoin"
         finally:
@@ -75,33 +75,33 @@ class Link(Device):
             with contextlib.suppress(*PORT_ERRORS):
                 wire.close()
 
-    def _converse(self, wire: serial.Serial) -> None:
+    def _exchange(self, wire: serial.Serial) -> None:
         with self._lock:
-            for talk in self._talks:
-                talk.opened(time.monotonic())
-                talk.interrupted()
+            for protocol in self._protocols:
+                protocol.opened(time.monotonic())
+                protocol.interrupted()
         self._fault = None
-        reader = _Reader(wire, self._hear)
+        reader = _PortReader(wire, self._hear)
         reader.start()
         try:
             while not self._stopping.is_set() and reader.is_alive():
                 with self._lock:
-                    data = b"".join(talk.say(time.monotonic()) for talk in self._talks)
+                    data = b"".join(protocol.say(time.monotonic()) for protocol in self._protocols)
                 self._write(wire, data)
                 self._rest(self._pause())
         finally:
             reader.finish()
         time.sleep(self._pause())
-        self._write(wire, b"".join(talk.farewell() for talk in self._talks))
+        self._write(wire, b"".join(protocol.closing_bytes() for protocol in self._protocols))
 
     def _pause(self) -> float:
         with self._lock:
-            return min(talk.pause(time.monotonic()) for talk in self._talks)
+            return min(protocol.pause(time.monotonic()) for protocol in self._protocols)
 
     def _hear(self, data: bytes) -> None:
         with self._lock:
-            for talk in self._talks:
-                talk.hear(data, time.monotonic())
+            for protocol in self._protocols:
+                protocol.hear(data, time.monotonic())
         self.wake()
 
     def _write(self, wire: serial.Serial, data: bytes) -> None:
@@ -111,15 +111,15 @@ class Link(Device):
         except serial.SerialTimeoutException:
             self._fault = "it has stopped reading; press its reset button, or plug it in again"
             with self._lock:
-                for talk in self._talks:
-                    talk.interrupted()
+                for protocol in self._protocols:
+                    protocol.interrupted()
             self._stopping.wait(2 * _STALL)
         else:
             if data:
                 self._fault = None
 
 
-class _Reader(threading.Thread):
+class _PortReader(threading.Thread):
     def __init__(self, wire: serial.Serial, hear: Callable[[bytes], None]) -> None:
         super().__init__(name=f"{wire.name} reader", daemon=True)
         self._wire = wire

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from table.board.errors import BadInput
 from table.board.fields import Frozen
-from table.game.folders import data_folder
+from table.game.storage.folders import data_folder
 
 _KEY_FILE = "links-v1.key"
 _KEY_BYTES = 32

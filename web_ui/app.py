@@ -10,11 +10,11 @@ from fastapi.staticfiles import StaticFiles
 
 from table.board.errors import BadInput
 from table.board.fields import Frozen
-from table.game.journal import SaveFailed
-from web_ui import api, looking_back, pages, pictures, projecting
-from web_ui.audience import Audience
+from table.game.storage.journal import SaveFailed
+from web_ui.broadcast import Broadcaster
+from web_ui.current import CurrentGame, NoTable
 from web_ui.guard import Guard
-from web_ui.stage import NoTable, Stage
+from web_ui.routes import game, pages, pictures, projector, replay
 
 _STATUSES = {SaveFailed: 507, BadInput: 400, NoTable: 409}
 
@@ -24,9 +24,9 @@ class Problem(Frozen):
     """What is wrong, and how to mend it."""
 
 
-def build_app(stage: Stage, lan: bool, routers: Sequence[APIRouter] = ()) -> FastAPI:
+def build_app(current: CurrentGame, lan: bool, routers: Sequence[APIRouter] = ()) -> FastAPI:
     """`routers` come before the application's own."""
-    audience = Audience(stage)
+    broadcaster = Broadcaster(current)
     app = FastAPI(
         title="Smart Table",
         version=version("smart-table"),
@@ -34,13 +34,13 @@ def build_app(stage: Stage, lan: bool, routers: Sequence[APIRouter] = ()) -> Fas
         # FastAPI's own documentation pages load their scripts from the internet.
         docs_url=None,
         redoc_url=None,
-        lifespan=lambda _: audience.open(),
+        lifespan=lambda _: broadcaster.open(),
         responses={"4XX": {"model": Problem}, 507: {"model": Problem}},
     )
-    app.state.stage, app.state.audience = stage, audience
+    app.state.current, app.state.broadcaster = current, broadcaster
     for router in routers:
         app.include_router(router)
-    for routes in (api, pictures, looking_back, projecting, pages):
+    for routes in (game, pictures, replay, projector, pages):
         app.include_router(routes.router)
     app.mount("/static", StaticFiles(directory=pages.STATIC))
     for fault in (*_STATUSES, RequestValidationError, Exception):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 import ifaddr
 import segno
 
-from web_ui.stage import Stage
+from web_ui.current import CurrentGame
 
 _WHITE_ON_BLACK, _PLAIN = "\x1b[97;40m", "\x1b[0m"
 
@@ -21,12 +21,12 @@ def lan_addresses() -> list[str]:
     return sorted(usable, key=lambda ip: (not ip.startswith("192.168."), not ip.startswith("10.")))
 
 
-def invitations(stage: Stage, port: int, lan: bool) -> Iterator[str]:
-    return _invite(_links(stage, lan), port, lan)
+def invitations(current: CurrentGame, port: int, lan: bool) -> Iterator[str]:
+    return _invite(_links(current, lan), port, lan)
 
 
-def hall_invitation(stage: Stage, port: int) -> Iterator[str]:
-    return _invite([("To watch the hall", f"/?token={stage.tokens.for_watching()}")], port, True)
+def hall_invitation(current: CurrentGame, port: int) -> Iterator[str]:
+    return _invite([("To watch the hall", f"/?token={current.tokens.for_watching()}")], port, True)
 
 
 def _invite(links: Iterable[tuple[str, str]], port: int, lan: bool) -> Iterator[str]:
@@ -42,11 +42,11 @@ def _invite(links: Iterable[tuple[str, str]], port: int, lan: bool) -> Iterator[
         yield f"If a phone cannot connect, try {' or '.join(others)} in place of {addresses[0]}."
 
 
-def _links(stage: Stage, lan: bool) -> Iterator[tuple[str, str]]:
-    yield "To watch", "/spectator" + (f"?token={stage.tokens.for_watching()}" if lan else "")
-    view = stage.live.view()
+def _links(current: CurrentGame, lan: bool) -> Iterator[tuple[str, str]]:
+    yield "To watch", "/spectator" + (f"?token={current.tokens.for_watching()}" if lan else "")
+    view = current.live.view()
     for side in view.sides:
-        yield f"To play {side.id}", f"/player?token={stage.tokens.for_side(view.game, side.id)}"
+        yield f"To play {side.id}", f"/player?token={current.tokens.for_side(view.game, side.id)}"
 
 
 def _qr_code(link: str) -> str:

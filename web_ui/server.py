@@ -12,11 +12,11 @@ import uvicorn
 from fastapi import APIRouter
 
 from table.board.errors import BadInput
-from table.game.live import LiveTable
+from table.game.live_table import LiveTable
 from web_ui.app import build_app
+from web_ui.current import CurrentGame
 from web_ui.invitations import invitations
 from web_ui.limits import LARGEST_MESSAGE
-from web_ui.stage import Stage
 
 DEFAULT_PORT = 8420
 
@@ -29,7 +29,7 @@ class Server:
 
     def __init__(self, port: int | None, lan: bool, routers: Sequence[APIRouter] = ()) -> None:
         """With no `port` it tries the default, then any free one; 0 is any free one."""
-        self.stage = Stage()
+        self.current = CurrentGame()
         self._lan = lan
         self._say: Callable[[str], None] | None = None
         self._socket = _listen(port, lan)
@@ -37,7 +37,7 @@ class Server:
         self.url = f"http://127.0.0.1:{self.port}"
         self._uvicorn = _Uvicorn(
             uvicorn.Config(
-                build_app(self.stage, lan, routers),
+                build_app(self.current, lan, routers),
                 ws="websockets-sansio",
                 ws_max_size=LARGEST_MESSAGE,
                 # Compression is done anew for each viewer.
@@ -57,17 +57,17 @@ class Server:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.stage.close()
+        self.current.close()
         self._socket.close()
 
     def show(self, live: LiveTable) -> None:
         """Safe to call from any thread, before `run` or during it."""
-        self.stage.show(live)
+        self.current.show(live)
         self._invite()
 
     def show_saved(self, game: Path) -> None:
         """Open on the replay of a game that nobody is playing here."""
-        self.stage.saved = game
+        self.current.saved = game
 
     def announce(self, say: Callable[[str], None]) -> None:
         """Say where the pages are, and the players' links for this table and any shown later."""
@@ -84,8 +84,8 @@ class Server:
         self._uvicorn.should_exit = True
 
     def _invite(self) -> None:
-        if self._say and self.stage.playing:
-            for line in invitations(self.stage, self.port, self._lan):
+        if self._say and self.current.playing:
+            for line in invitations(self.current, self.port, self._lan):
                 self._say(line)
 
 

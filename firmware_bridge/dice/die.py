@@ -26,7 +26,7 @@ class Advert:
     service_data: Mapping[str, bytes] = field(default_factory=dict)
 
 
-class Die(ABC):
+class BluetoothDie(ABC):
     kind: ClassVar[str]
 
     def __init__(self, address: str) -> None:

@@ -4,7 +4,7 @@ import math
 import struct
 from typing import TypeAlias
 
-from firmware_bridge.dice.die import Advert, Die, Gatt, Rgb, value_of
+from firmware_bridge.dice.die import Advert, BluetoothDie, Gatt, Rgb, value_of
 
 Vector: TypeAlias = tuple[int, int, int]
 
@@ -60,7 +60,7 @@ def nearest_face(shell: str, down: Vector) -> tuple[int, float]:
     return faces[flat], math.dist(flat, down)
 
 
-class GoDie(Die):
+class GoDie(BluetoothDie):
     kind = "godice"
 
     def __init__(self, address: str) -> None:

@@ -4,7 +4,7 @@ import struct
 from dataclasses import dataclass
 from enum import IntEnum
 
-from firmware_bridge.dice.die import Advert, Die, Gatt, Rgb, printable, value_of
+from firmware_bridge.dice.die import Advert, BluetoothDie, Gatt, Rgb, printable, value_of
 
 LEGACY = Gatt(*(f"6e40000{part}-b5a3-f393-e0a9-e50e24dcca9e" for part in (1, 1, 2)))
 CURRENT = Gatt(*(f"a6b9000{part}-7a5a-43f2-a962-350c8edc9b5b" for part in (1, 2, 3)))
@@ -32,7 +32,7 @@ _CHUNKS = 6
 _CHARGING = 2
 
 
-class State(IntEnum):
+class RollState(IntEnum):
     UNKNOWN, ROLLED, HANDLING, ROLLING, CROOKED, ON_FACE = range(6)
 
 
@@ -56,13 +56,13 @@ class Identity:
         return faces[index] if index < len(faces) else None
 
 
-class Pixel(Die):
+class Pixel(BluetoothDie):
     kind = "pixels"
 
     def __init__(self, address: str) -> None:
         super().__init__(address)
         self.identity: Identity | None = None
-        self.state = State.UNKNOWN
+        self.state = RollState.UNKNOWN
         self._introduced = False
 
     @property
@@ -93,7 +93,7 @@ class Pixel(Die):
     def hear(self, message: bytes) -> int | None:
         try:
             if message[0] == ROLL_STATE:
-                return self._roll(State(message[1]), message[2])
+                return self._roll(RollState(message[1]), message[2])
             if message[0] == I_AM_A_DIE:
                 self._introduce(message)
             elif message[0] == BATTERY:
@@ -105,7 +105,7 @@ class Pixel(Die):
         return None
 
     def lose_track(self) -> None:
-        self.state, self._introduced = State.UNKNOWN, False
+        self.state, self._introduced = RollState.UNKNOWN, False
 
     def questions(self) -> list[bytes]:
         return [ASK_BATTERY if self._introduced else WHO_ARE_YOU, ASK_SIGNAL]
@@ -116,13 +116,13 @@ class Pixel(Die):
         rgb, every_face, fade = int.from_bytes(colour), 0xFFFF_FFFF, 0
         return struct.pack("<BBHIIBB", BLINK, count, milliseconds, rgb, every_face, fade, loops)
 
-    def _roll(self, state: State, index: int) -> int | None:
+    def _roll(self, state: RollState, index: int) -> int | None:
         """Only coming to rest straight from rolling counts: a nudge rests after handling."""
         die = self.identity
-        if die and state == State.CROOKED and die.leds == 6 and die.built < _SECOND_GENERATION:
-            state = State.ROLLED  # These call themselves crooked when they lie flat.
-        thrown = self.state == State.ROLLING and state == State.ROLLED
-        self.state, self.cocked = state, state == State.CROOKED
+        if die and state == RollState.CROOKED and die.leds == 6 and die.built < _SECOND_GENERATION:
+            state = RollState.ROLLED  # These call themselves crooked when they lie flat.
+        thrown = self.state == RollState.ROLLING and state == RollState.ROLLED
+        self.state, self.cocked = state, state == RollState.CROOKED
         face = die.face(index) if die and thrown else None
         return value_of(face, SIDES[die.shape]) if die and face is not None else None
 
@@ -135,7 +135,7 @@ class Pixel(Die):
             (built,) = struct.unpack_from("<2xI", version)
             pixel, shape, leds = struct.unpack_from("<IxBB", die)
             battery, power, state = struct.unpack_from("<BBB", status)
-        self.state = State(state)
+        self.state = RollState(state)
         self.name = printable(name.partition(b"\0")[0].decode(errors="ignore")) or self.name
         self._identify(pixel, shape, leds, built)
         self._charge(battery, power)

@@ -9,14 +9,14 @@ _LINE = re.compile(r"[dD]([0-9]{1,3})[ \t]+([0-9]{1,3})(?:[ \t]+(\S{1,120}))?")
 
 
 @dataclass(frozen=True)
-class Roll:
+class RawThrow:
     names: tuple[str, ...]
     """All that its die goes by, the friendliest first."""
     sides: int
     value: int
 
 
-def read_line(line: bytes, port: str) -> Roll | None:
+def read_line(line: bytes, port: str) -> RawThrow | None:
     """`d20 17` or `d6 4 red-1`. A die that gives no name goes by its port."""
     try:
         found = _LINE.fullmatch(line.decode("utf-8-sig").strip())
@@ -29,4 +29,4 @@ def read_line(line: bytes, port: str) -> Roll | None:
         value = 10
     if not (2 <= sides <= MOST_SIDES and 1 <= value <= sides) or (name and not name.isprintable()):
         return None
-    return Roll((name, port) if name else (port,), sides, value)
+    return RawThrow((name, port) if name else (port,), sides, value)

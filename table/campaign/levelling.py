@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from table.board.errors import BadInput
 from table.board.fields import Folded, Name
 from table.campaign.orders import BandOrder, one_of
-from table.campaign.state import POINTS_A_LEVEL, Band, Campaign, Member, Thing
+from table.campaign.state import POINTS_A_LEVEL, Band, Campaign, Member, Possession
 from table.campaign.vault import taken_from
 from table.rules.engine.keys import named
 from table.rules.warband.keys import TRANSCENDENCE, WarbandBook
@@ -63,5 +63,5 @@ class Learn(BandOrder):
         band, wizard = _level_up(band)
         if spell.id in band.spells or spell.id == TRANSCENDENCE:
             raise BadInput(f"{wizard.name} can cast {spell.title} already.")
-        vault = taken_from(band.vault, Thing(kind="grimoire", id=spell.id), "The vault")
+        vault = taken_from(band.vault, Possession(kind="grimoire", id=spell.id), "The vault")
         return band.but(spells=band.spells | {spell.id: 0}, vault=vault)

@@ -23,7 +23,7 @@ class BandOrder(Order):
 
     def apply(self, campaign: Campaign, book: WarbandBook) -> Campaign:
         band = one_of(campaign.bands, self.band, "warband")
-        require_at_home(campaign, band)
+        require_between_games(campaign, band)
         return campaign.with_band(self.change(band, campaign, book))
 
     def change(self, band: Band, campaign: Campaign, book: WarbandBook) -> Band:
@@ -37,14 +37,14 @@ def one_of(entries: Iterable[T], name: str, what: str) -> T:
     raise BadInput(f'There is no {what} "{name[:40]}". Reload the page.')
 
 
-def require_going_on(campaign: Campaign) -> None:
+def require_running(campaign: Campaign) -> None:
     if campaign.won_by:
         raise BadInput("The campaign is over.")
     if campaign.next_task:
         raise BadInput("Finish the rolls after the last game first.")
 
 
-def require_at_home(campaign: Campaign, band: Band) -> None:
-    require_going_on(campaign)
+def require_between_games(campaign: Campaign, band: Band) -> None:
+    require_running(campaign)
     if campaign.is_in_the_field(band):
         raise BadInput(f"{band.name} is in the field. Count that game first, or call it off.")

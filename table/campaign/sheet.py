@@ -9,10 +9,10 @@ from reportlab.pdfgen.canvas import Canvas
 
 from calibration.sheets import Paper, pdf_canvas
 from calibration.sheets.lettering import write
-from table.campaign import mustering
-from table.campaign.book import stats_with_items, thing_name, thing_told
+from table.campaign import hiring
+from table.campaign.rule_data import stats_with_items, thing_name, thing_told
 from table.campaign.state import Band, Member
-from table.campaign.store import Saved
+from table.campaign.store import SavedCampaign
 from table.campaign.view import COLUMNS, in_rank, member_notes, spells_shown, stats_shown
 from table.rules.engine.keys import named
 from table.rules.engine.words import capital, counted
@@ -25,7 +25,7 @@ _MOST_BOXES = 42
 _QUIET = 0.35
 
 
-def sheet_pdf(saved: Saved, band: Band, paper: Paper = Paper.A4) -> bytes:
+def sheet_pdf(saved: SavedCampaign, band: Band, paper: Paper = Paper.A4) -> bytes:
     file = io.BytesIO()
     with pdf_canvas(file, band.name, paper) as canvas:
         _draw(_Pen(canvas, paper), saved, band)
@@ -65,7 +65,7 @@ class _Pen:
         self.rule(0.35)
 
 
-def _draw(pen: _Pen, saved: Saved, band: Band) -> None:
+def _draw(pen: _Pen, saved: SavedCampaign, band: Band) -> None:
     book, played = saved.book, saved.campaign.games_played(band)
     pen.down(7)
     pen.text(band.name, 0, 8)
@@ -113,7 +113,7 @@ def _draw_member(pen: _Pen, book: WarbandBook, member: Member) -> None:
         x = _EDGE + _NAME + len(COLUMNS) * _STAT + column * (_BOX + 0.7)
         pen.canvas.rect(x, pen.y - 0.6 - row * (_BOX + 0.4), _BOX, _BOX)
     weapon = [f"Weapon {shown['weapon']}"] if "weapon" in shown else []
-    profile = mustering.title(named(book.profile, member.profile))
+    profile = hiring.title(named(book.profile, member.profile))
     notes = [profile] * (not member.name.startswith(profile)) + weapon + member_notes(member)
     notes += [thing_name(book, thing) for thing in member.carries]
     lines = [notes[start : start + 3] for start in range(0, len(notes), 3)]

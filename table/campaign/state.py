@@ -10,19 +10,19 @@ from table.rules.warband.keys import Injury, Options, Role
 POINTS_A_LEVEL = 100
 
 
-class Record(Frozen):
+class CampaignPart(Frozen):
     def but(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)
 
 
-class Thing(Record):
+class Possession(CampaignPart):
     """Something in a vault, or carried. A scroll or a grimoire has its spell's id."""
 
     kind: Literal["item", "scroll", "grimoire"]
     id: Name
 
 
-class Member(Record):
+class Member(CampaignPart):
     id: str
     name: Name
     profile: str
@@ -30,13 +30,13 @@ class Member(Record):
     gains: dict[str, int] = Field(default_factory=dict)
     """What levels have added to its stats."""
     injuries: tuple[Injury, ...] = ()
-    carries: tuple[Thing, ...] = ()
+    carries: tuple[Possession, ...] = ()
     resting: bool = False
     """It misses its warband's next game."""
     games: int = 0
 
 
-class Band(Record):
+class Band(CampaignPart):
     id: str
     name: Name
     school: str
@@ -44,7 +44,7 @@ class Band(Record):
     """Those that its mages know, each with what levels have taken off its casting number."""
     gold: int
     members: tuple[Member, ...] = ()
-    vault: tuple[Thing, ...] = ()
+    vault: tuple[Possession, ...] = ()
     experience: int = 0
     level: int = 0
     improved: tuple[str, ...] = ()
@@ -67,7 +67,7 @@ class Band(Record):
         return self.but(members=tuple(one for one in self.members if one.id != member.id))
 
 
-class Fixture(Record):
+class Fixture(CampaignPart):
     """The game that has been set up, and not yet counted."""
 
     token: str
@@ -77,7 +77,7 @@ class Fixture(Record):
     fielded: tuple[str, ...]
 
 
-class Task(Record):
+class AfterGameRoll(CampaignPart):
     """One d20 of the after-game."""
 
     band: str
@@ -88,7 +88,7 @@ class Task(Record):
     told: str = ""
 
 
-class Showing(Record):
+class BandResult(CampaignPart):
     """What one warband took from a game."""
 
     band: str
@@ -97,22 +97,22 @@ class Showing(Record):
     earnings: tuple[tuple[str, int], ...]
 
 
-class Played(Record):
+class PlayedGame(CampaignPart):
     token: str
     told: str
     winner: str | None
-    showings: tuple[Showing, ...]
-    tasks: tuple[Task, ...] = ()
+    showings: tuple[BandResult, ...]
+    tasks: tuple[AfterGameRoll, ...] = ()
 
 
-class Campaign(Record):
+class Campaign(CampaignPart):
     name: Name
     options: Options
     bands: tuple[Band, ...] = ()
     enlisted: int = 0
     """Warbands and members so far, which numbers the next."""
     fixture: Fixture | None = None
-    games: tuple[Played, ...] = ()
+    games: tuple[PlayedGame, ...] = ()
     after_game: bool = False
     """True while the players go through the last game's aftermath."""
     won_by: str | None = None
@@ -120,7 +120,7 @@ class Campaign(Record):
     """The scenario or the table file that was last played on."""
 
     @property
-    def next_task(self) -> Task | None:
+    def next_task(self) -> AfterGameRoll | None:
         tasks = self.games[-1].tasks if self.games else ()
         return next((task for task in tasks if task.face is None), None)
 

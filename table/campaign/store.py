@@ -19,9 +19,9 @@ from table.board.errors import BadInput
 from table.board.fields import Frozen, Json
 from table.board.reading import decode_text, read_bytes
 from table.board.saving import replace_file
-from table.campaign.book import read_book
+from table.campaign.rule_data import read_book
 from table.campaign.state import Campaign
-from table.game.folders import data_folder
+from table.game.storage.folders import data_folder
 from table.rules.warband.keys import WarbandBook
 
 FORMAT = "smart-table-campaign"
@@ -43,7 +43,7 @@ class _Body(Frozen):
 
 
 @dataclass(frozen=True)
-class Saved:
+class SavedCampaign:
     path: Path
     book_data: Json
     campaign: Campaign
@@ -57,7 +57,7 @@ class Saved:
     def book(self) -> WarbandBook:
         return read_book(self.book_data, str(self.path))
 
-    def then(self, campaign: Campaign) -> "Saved":
+    def then(self, campaign: Campaign) -> "SavedCampaign":
         earlier = (*self.earlier, self.campaign)[-MOST_UNDOS:]
         return replace(self, campaign=campaign, earlier=earlier)
 
@@ -66,7 +66,7 @@ class Saved:
         """Whether an undo would go back to before the game that is set up."""
         return bool(self.campaign.fixture and not (self.earlier and self.earlier[-1].fixture))
 
-    def undone(self) -> "Saved":
+    def undone(self) -> "SavedCampaign":
         if self.would_lose_fixture:
             raise BadInput("A game is set up. Call it off first.")
         if not self.earlier:
@@ -86,14 +86,14 @@ def new_path(name: str) -> Path:
     return next(path for path in paths if not path.exists())
 
 
-def create(saved: Saved) -> None:
+def create(saved: SavedCampaign) -> None:
     with _locked(saved.path):
         if saved.path.exists():
             raise BadInput(f"{saved.path}: it exists already, and is left as it is")
         _write(saved)
 
 
-def load(path: Path) -> Saved:
+def load(path: Path) -> SavedCampaign:
     data = read_bytes(path, LARGEST_CAMPAIGN)
     try:
         file = from_json(decode_text(data, str(path)))
@@ -117,10 +117,12 @@ def load(path: Path) -> Saved:
     except ValidationError:
         raise _damaged(path) from None
     older = None if version == VERSION else version
-    return Saved(path, read.book, read.campaign, read.revision, read.earlier, older)
+    return SavedCampaign(path, read.book, read.campaign, read.revision, read.earlier, older)
 
 
-def change(path: Path, how: Callable[[Saved], Saved], seen: int | None = None) -> Saved:
+def change(
+    path: Path, how: Callable[[SavedCampaign], SavedCampaign], seen: int | None = None
+) -> SavedCampaign:
     """Read, change and write under one lock. `seen` is the revision that the player looked at."""
     with _locked(path):
         before = load(path)
@@ -135,7 +137,7 @@ def change(path: Path, how: Callable[[Saved], Saved], seen: int | None = None) -
         return after
 
 
-def _write(saved: Saved) -> None:
+def _write(saved: SavedCampaign) -> None:
     body = _Body(
         revision=saved.revision,
         book=saved.book_data,

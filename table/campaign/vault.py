@@ -2,25 +2,27 @@
 
 from table.board.errors import BadInput
 from table.board.fields import Name
-from table.campaign.mustering import MemberOrder
+from table.campaign.hiring import MemberOrder
 from table.campaign.orders import BandOrder, one_of
-from table.campaign.state import Band, Campaign, Thing
+from table.campaign.state import Band, Campaign, Possession
 from table.rules.engine.keys import named
 from table.rules.engine.words import counted
 from table.rules.warband.keys import TRANSCENDENCE, WarbandBook
 from table.rules.warband.scene import MAGES
 
-LAST_GRIMOIRE = Thing(kind="grimoire", id=TRANSCENDENCE)
+LAST_GRIMOIRE = Possession(kind="grimoire", id=TRANSCENDENCE)
 
 
-def taken_from(things: tuple[Thing, ...], thing: Thing, holder: str) -> tuple[Thing, ...]:
+def taken_from(
+    things: tuple[Possession, ...], thing: Possession, holder: str
+) -> tuple[Possession, ...]:
     if thing not in things:
         raise BadInput(f"{holder} has no such {thing.kind}.")
     index = things.index(thing)
     return things[:index] + things[index + 1 :]
 
 
-def worth(book: WarbandBook, thing: Thing) -> int:
+def worth(book: WarbandBook, thing: Possession) -> int:
     house = book.house.campaign
     if thing.kind == "item":
         return named(book.item, thing.id).price
@@ -28,7 +30,7 @@ def worth(book: WarbandBook, thing: Thing) -> int:
 
 
 class Give(MemberOrder):
-    thing: Thing
+    thing: Possession
 
     def change(self, band: Band, campaign: Campaign, book: WarbandBook) -> Band:
         member, house = self.whom(band), book.house.campaign
@@ -48,7 +50,7 @@ class Give(MemberOrder):
 
 
 class PutAway(MemberOrder):
-    thing: Thing
+    thing: Possession
 
     def change(self, band: Band, campaign: Campaign, book: WarbandBook) -> Band:
         member = self.whom(band)
@@ -57,7 +59,7 @@ class PutAway(MemberOrder):
 
 
 class Sell(BandOrder):
-    thing: Thing
+    thing: Possession
 
     def change(self, band: Band, campaign: Campaign, book: WarbandBook) -> Band:
         vault = taken_from(band.vault, self.thing, "The vault")
@@ -71,7 +73,7 @@ class Trade(BandOrder):
 
     def change(self, band: Band, campaign: Campaign, book: WarbandBook) -> Band:
         spell, school = one_of(book.spell, self.spell, "spell"), book.schools[band.school]
-        vault = taken_from(band.vault, Thing(kind="grimoire", id=spell.id), "The vault")
+        vault = taken_from(band.vault, Possession(kind="grimoire", id=spell.id), "The vault")
         if not campaign.options.transcendence:
             raise BadInput("This campaign is played without transcendence.")
         if LAST_GRIMOIRE in band.vault:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from table.board.errors import BadInput
 from table.board.fields import Json
 from table.board.lengths import show_length
-from table.campaign import levelling, mustering, vault
-from table.campaign.book import stats_with_items, thing_name, thing_told
-from table.campaign.keeper import ORDERS
-from table.campaign.orders import require_at_home
-from table.campaign.state import POINTS_A_LEVEL, Band, Member, Played, Thing
-from table.campaign.store import Saved
+from table.campaign import hiring, levelling, vault
+from table.campaign.dispatch import ORDERS
+from table.campaign.orders import require_between_games
+from table.campaign.rule_data import stats_with_items, thing_name, thing_told
+from table.campaign.state import POINTS_A_LEVEL, Band, Member, PlayedGame, Possession
+from table.campaign.store import SavedCampaign
 from table.rules.engine.keys import named
 from table.rules.engine.words import capital
 from table.rules.warband import endings
@@ -56,10 +56,10 @@ def spells_shown(book: WarbandBook, spells: dict[str, int]) -> list[Json]:
     ]
 
 
-def view(saved: Saved) -> Json:
+def view(saved: SavedCampaign) -> Json:
     campaign, book = saved.campaign, saved.book
     schools = [
-        {"id": school, "picks": mustering.first_spells(book, school)}
+        {"id": school, "picks": hiring.first_spells(book, school)}
         | {"spells": spells_shown(book, dict.fromkeys(spells, 0))}
         for school, spells in book.schools.items()
     ]
@@ -79,11 +79,11 @@ def view(saved: Saved) -> Json:
     }
 
 
-def _game(game: Played) -> Json:
+def _game(game: PlayedGame) -> Json:
     return game.model_dump(mode="json", exclude={"token"})
 
 
-def _table_to_roll_on(saved: Saved) -> list[list[str]]:
+def _table_to_roll_on(saved: SavedCampaign) -> list[list[str]]:
     """What each face of the next d20 would bring."""
     task, house = saved.campaign.next_task, saved.book.house
     if task is None:
@@ -105,7 +105,7 @@ def _table_to_roll_on(saved: Saved) -> list[list[str]]:
 
 
 class _BandView:
-    def __init__(self, saved: Saved, band: Band) -> None:
+    def __init__(self, saved: SavedCampaign, band: Band) -> None:
         self._campaign, self._book, self._band = saved.campaign, saved.book, band
 
     def whole(self) -> Json:
@@ -137,7 +137,7 @@ class _BandView:
 
     def _member(self, member: Member) -> Json:
         book, whom = self._book, {"member": member.id}
-        refund = mustering.refund(book, member)
+        refund = hiring.refund(book, member)
         put_away = [
             self._choice(f"Put away {thing_name(book, one)}", "put-away", thing=dict(one), **whom)
             for one in member.carries
@@ -146,7 +146,7 @@ class _BandView:
         return {
             "id": member.id,
             "name": member.name,
-            "profile": mustering.title(named(book.profile, member.profile)),
+            "profile": hiring.title(named(book.profile, member.profile)),
             "resting": member.resting,
             "stats": stats_shown(stats_with_items(book, member)),
             "notes": member_notes(member) + [thing_name(book, one) for one in member.carries],
@@ -154,7 +154,7 @@ class _BandView:
             "choices": _open([self._choice("Make wizard", "promote", **whom), *put_away, dismiss]),
         }
 
-    def _stored(self, thing: Thing) -> Json:
+    def _stored(self, thing: Possession) -> Json:
         book, what = self._book, dict(thing)
         choices = [
             *(
@@ -173,7 +173,7 @@ class _BandView:
 
     def _recruits(self) -> Iterator[Json]:
         try:
-            require_at_home(self._campaign, self._band)
+            require_between_games(self._campaign, self._band)
         except BadInput:
             return
         taken = ("creature", "wizard") if self._band.wizard else ("creature",)
@@ -181,7 +181,7 @@ class _BandView:
             stats = ", ".join(
                 f"{name} {value}" for name, value in stats_shown(profile.stats).items()
             )
-            label = f"{mustering.title(profile)}, {mustering.price(profile)} gold"
+            label = f"{hiring.title(profile)}, {hiring.price(profile)} gold"
             yield self._choice(label, "hire", capital(stats), profile=profile.id)
 
     def _levels(self) -> Iterator[Json]:

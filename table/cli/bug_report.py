@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from importlib.metadata import distributions
 from pathlib import Path
 
-from table.game.folders import log_file
+from table.game.storage.folders import log_file
 
 MOST_LOG_BYTES = 500_000
 
@@ -21,9 +21,9 @@ _SECRETS = (
 )
 
 
-def bug_report(checkup: Sequence[str]) -> str:
+def bug_report(diagnostics: Sequence[str]) -> str:
     packages = sorted(f"{package.name} {package.version}" for package in distributions())
-    sections = {"Checkup": checkup, "Packages": packages, "Log": _end_of(log_file())}
+    sections = {"Checkup": diagnostics, "Packages": packages, "Log": _end_of(log_file())}
     lines = [line for name, body in sections.items() for line in (f"== {name} ==", *body, "")]
     return _without_secrets("\n".join(lines))
 

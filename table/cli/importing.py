@@ -13,12 +13,12 @@ from table.board.saving import replace_text
 from table.board.shapes import Base
 from table.cli.console import emit, say
 from table.exchange import importing
-from table.exchange.importing import Enlisting, Import, Laying, Target
-from table.exchange.recruiting import read_base
-from table.exchange.rosters import Roster
+from table.exchange.importing import ImportResult, ImportTarget, MapOptions, RosterOptions
+from table.exchange.rosters.model_entries import read_base
+from table.exchange.rosters.reading import Roster
 from table.exchange.unpacking import LARGEST_MAP
 from table.rules.games import game_from
-from table.setup.guide.scenarios import recentre
+from table.setup.guide.steps.scenarios import recentre
 from table.setup.rewriting import rewrite
 
 _NEW_TABLE = """\
@@ -33,7 +33,7 @@ size = ["36in", "36in"]
 
 
 @dataclass(frozen=True)
-class Wishes:
+class ImportOptions:
     """The command's options, as they were typed."""
 
     side: str | None
@@ -45,31 +45,33 @@ class Wishes:
     grid: bool | None
 
 
-class _Checked(Section):
+class _CheckedOptions(Section):
     side: Name | None
     cell: Size | None
     wall_height: Size
 
 
-def run_import(file: Path, into: Path | None, as_json: bool, wishes: Wishes) -> None:
-    typed = {key: getattr(wishes, key) for key in _Checked.model_fields}
-    checked = Document("the options", typed).check(_Checked)
-    if wishes.replace and not wishes.side:
+def run_import(file: Path, into: Path | None, as_json: bool, options: ImportOptions) -> None:
+    typed = {key: getattr(options, key) for key in _CheckedOptions.model_fields}
+    checked = Document("the options", typed).check(_CheckedOptions)
+    if options.replace and not options.side:
         raise BadInput("say whose models to replace, with --side")
-    export = importing.read_export(read_bytes(file, LARGEST_MAP), str(file), wishes.split_blocks)
+    export = importing.read_export(read_bytes(file, LARGEST_MAP), str(file), options.split_blocks)
     picture = None
     if isinstance(export, Roster):
-        base, bases = _bases(wishes.bases, ask=bool(into or as_json))
+        base, bases = _bases(options.bases, ask=bool(into or as_json))
         document, target = _open(into)
-        made = importing.enlist(
-            export, Enlisting(checked.side, base, bases, wishes.replace), target
+        made = importing.import_roster(
+            export, RosterOptions(checked.side, base, bases, options.replace), target
         )
     else:
         document, target = _open(into)
         if into and export.picture:
             picture = export.picture, importing.picture_path(export.picture, file.name, into.parent)
-        how = Laying(checked.cell, checked.wall_height, wishes.grid, picture and picture[1].name)
-        made = importing.lay_out(export, how, target)
+        how = MapOptions(
+            checked.cell, checked.wall_height, options.grid, picture and picture[1].name
+        )
+        made = importing.import_map(export, how, target)
         if target:
             recentre(made.data, target.table.board.size, made.added["board"]["size"])
     if into and document:
@@ -86,14 +88,14 @@ def run_import(file: Path, into: Path | None, as_json: bool, wishes: Wishes) -> 
         emit(made.added)
 
 
-def _open(path: Path | None) -> tuple[Document | None, Target | None]:
+def _open(path: Path | None) -> tuple[Document | None, ImportTarget | None]:
     if path is None:
         return None, None
     document = read_toml(path) if path.exists() else parse_toml(_NEW_TABLE, str(path))
-    return document, Target(document.data, game_from(document, path.parent).table)
+    return document, ImportTarget(document.data, game_from(document, path.parent).table)
 
 
-def _rewritten(document: Document, path: Path, made: Import) -> str:
+def _rewritten(document: Document, path: Path, made: ImportResult) -> str:
     """The new file, once its game has accepted it."""
     try:
         game_from(Document("with it added", made.data), path.parent)

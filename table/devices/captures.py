@@ -5,12 +5,12 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from firmware_bridge.dice.bag import Bag
 from firmware_bridge.dice.capture import VERSION, Message, read_message
+from firmware_bridge.dice.registry import DiceRegistry
 from table.board.errors import BadInput
 from table.board.reading import read_text
 from table.board.table_file import TableFile
-from table.devices.dice import DiceOwners, Throw
+from table.devices.dice_owners import DiceOwners, Throw
 
 LARGEST_CAPTURE = 20_000_000
 
@@ -57,6 +57,6 @@ def read_capture(path: Path, warn: Callable[[str], None]) -> list[Message]:
 
 def replay(messages: list[Message], table: TableFile, on_throw: Callable[[Throw], None]) -> None:
     owners = DiceOwners(table)
-    bag = Bag(owners, lambda roll: on_throw(owners.throw(roll)))
+    registry = DiceRegistry(owners, lambda roll: on_throw(owners.throw(roll)))
     for message in messages:
-        bag.hear(message, carrier=messages)
+        registry.hear(message, carrier=messages)

@@ -11,22 +11,22 @@ from typing import Literal, Self
 
 from firmware_bridge.bluetooth import Bluetooth
 from firmware_bridge.device import CONNECTING, Device
-from firmware_bridge.dice.bag import Bag, DieReport
 from firmware_bridge.dice.capture import Message
-from firmware_bridge.dice.plain import Roll
-from firmware_bridge.hub import HubTalk
+from firmware_bridge.dice.plain import RawThrow
+from firmware_bridge.dice.registry import DiceRegistry, DieReport
+from firmware_bridge.hub import HubProtocol
 from firmware_bridge.link import Link
-from firmware_bridge.listener import PlainDice
+from firmware_bridge.plain_dice import PlainDice
 from firmware_bridge.ports import Port
 from table.board.fields import Frozen
 from table.board.glow import Glow
 from table.board.hardware import LightEntry
 from table.board.table_file import TableFile
-from table.devices.dice import DiceOwners, Throw
-from table.devices.layout import Layout, Places, Wiring
-from table.devices.light_field import to_hex
-from table.devices.lights import LEAVE_WITHIN, drive
-from table.devices.scene import Scene
+from table.devices.dice_owners import DiceOwners, Throw
+from table.devices.led_animation import LedAnimation
+from table.devices.led_colours import to_hex
+from table.devices.led_drivers import LEAVE_WITHIN, drive
+from table.devices.led_layout import LedLayout, Places, Wiring
 
 __all__ = ["DeviceStatus", "Hardware", "Throw"]
 
@@ -70,25 +70,27 @@ class Hardware:
         self._on_throw = on_throw
         self._on_change = on_change
         self._on_message = on_message
-        self._news: queue.SimpleQueue[Roll | Message | None] = queue.SimpleQueue()
-        self._teller = threading.Thread(target=self._tell, name="hardware", daemon=True)
-        self._scene = Scene([model.side for model in table.model])
+        self._events: queue.SimpleQueue[RawThrow | Message | None] = queue.SimpleQueue()
+        self._reporter = threading.Thread(target=self._report, name="hardware", daemon=True)
+        self._animation = LedAnimation([model.side for model in table.model])
         self._owners = DiceOwners(table)
-        self._bag = Bag(self._owners, self._post, self._post if on_message else lambda _: None)
-        self._layouts: list[Layout] = []
+        self._registry = DiceRegistry(
+            self._owners, self._post, self._post if on_message else lambda _: None
+        )
+        self._layouts: list[LedLayout] = []
         self._devices: dict[Device, Callable[[], tuple[str, str]]] = {}
         for light in table.light:
-            self._add_light(light, Layout(light, table.board.grid))
+            self._add_light(light, LedLayout(light, table.board.grid))
         for port in dict.fromkeys([*table.dice.ports, *dice_ports]):
             if all(light.port != port for light in table.light):
                 self._add_dice_port(Port(port, table.dice.baud))
         if bluetooth or table.dice.bluetooth:
-            self._devices[Bluetooth(self._bag)] = lambda: ("dice", _LISTENING)
+            self._devices[Bluetooth(self._registry)] = lambda: ("dice", _LISTENING)
 
     def __enter__(self) -> Self:
         for device in self._devices:
             device.start()
-        self._teller.start()
+        self._reporter.start()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -97,12 +99,12 @@ class Hardware:
             device.stop()
         for device in self._devices:
             device.join(deadline - time.monotonic())
-        self._news.put(None)
-        self._teller.join(LEAVE_WITHIN)
+        self._events.put(None)
+        self._reporter.join(LEAVE_WITHIN)
 
     def show(self, glows: Sequence[Glow], places: Places) -> None:
         """Light these glows. A hit or a fall flashes once, when it first appears among them."""
-        self._scene = self._scene.then(glows, places, time.monotonic())
+        self._animation = self._animation.then(glows, places, time.monotonic())
         for device in self._devices:
             device.wake()
 
@@ -112,13 +114,13 @@ class Hardware:
 
     def leds(self) -> list[tuple[float, float, str]]:
         """The place and colour of every LED that is on the board."""
-        scene, now = self._scene, time.monotonic()
+        animation, now = self._animation, time.monotonic()
         return [
             (round(x, 1), round(y, 1), to_hex(colour))
             for layout in self._layouts
             for (x, y), colour in zip(
-                layout.locate(scene.places)[0].tolist(),
-                scene.snapshot(layout, now).tolist(),
+                layout.locate(animation.places)[0].tolist(),
+                animation.snapshot(layout, now).tolist(),
                 strict=True,
             )
             if not math.isnan(x)
@@ -130,27 +132,27 @@ class Hardware:
             for device, describe in self._devices.items()
             for trouble, (kind, text) in [(device.trouble, describe())]
         ]
-        return devices + [self._die_status(die) for die in self._bag.reports()]
+        return devices + [self._die_status(die) for die in self._registry.reports()]
 
-    def _add_light(self, light: LightEntry, layout: Layout) -> None:
+    def _add_light(self, light: LightEntry, layout: LedLayout) -> None:
         wiring = Wiring(light)
 
         @functools.lru_cache(maxsize=1)
-        def frame(scene: Scene, now: float) -> bytes:
-            return wiring.encode(scene.colours(layout, now))
+        def frame(animation: LedAnimation, now: float) -> bytes:
+            return wiring.encode(animation.colours(layout, now))
 
         def paint() -> bytes:
-            scene = self._scene
-            return frame(scene, scene.last_change(time.monotonic()))
+            animation = self._animation
+            return frame(animation, animation.last_change(time.monotonic()))
 
         kind = "hub" if light.driver == "hub" else "lights"
         text = f"driving {light.leds} LEDs" if light.leds else _LISTENING
         self._layouts.append(layout)
-        self._devices[drive(light, paint, self._bag)] = lambda: (kind, text)
+        self._devices[drive(light, paint, self._registry)] = lambda: (kind, text)
 
     def _add_dice_port(self, port: Port) -> None:
-        hub = HubTalk(self._bag)
-        link = Link(port, PlainDice(port.name, self._bag), hub)
+        hub = HubProtocol(self._registry)
+        link = Link(port, PlainDice(port.name, self._registry), hub)
         self._devices[link] = lambda: ("hub" if hub.is_a_hub else "dice", _LISTENING)
 
     def _die_status(self, die: DieReport) -> DeviceStatus:
@@ -163,11 +165,11 @@ class Hardware:
             signal=die.signal,
         )
 
-    def _post(self, news: Roll | Message) -> None:
-        if self._news.qsize() < MOST_WAITING:
-            self._news.put(news)
+    def _post(self, event: RawThrow | Message) -> None:
+        if self._events.qsize() < MOST_WAITING:
+            self._events.put(event)
 
-    def _tell(self) -> None:
+    def _report(self) -> None:
         told: list[DeviceStatus] = []
         look_at = -math.inf
         while True:
@@ -175,11 +177,11 @@ class Hardware:
                 if time.monotonic() >= look_at:
                     look_at = time.monotonic() + _LOOK_EVERY
                     before, told = told, self.status()
-                    self._tell_status(before, told)
-                match self._news.get(timeout=_LOOK_EVERY):
+                    self._report_status(before, told)
+                match self._events.get(timeout=_LOOK_EVERY):
                     case None:
                         return
-                    case Roll() as roll:
+                    case RawThrow() as roll:
                         self._on_throw(self._owners.throw(roll))
                     case Message() as message if self._on_message:
                         self._on_message(message)
@@ -188,7 +190,7 @@ class Hardware:
             except Exception:
                 log.exception("a roll or a device's status was not taken")
 
-    def _tell_status(self, before: list[DeviceStatus], now: list[DeviceStatus]) -> None:
+    def _report_status(self, before: list[DeviceStatus], now: list[DeviceStatus]) -> None:
         known = {(status.name, status.text) for status in before}
         for status in now:
             if (status.name, status.text) not in known:

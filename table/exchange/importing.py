@@ -15,12 +15,12 @@ from table.board.reading import Document
 from table.board.saving import replace_file
 from table.board.shapes import Base
 from table.board.table_file import BoardEntry
-from table.exchange.backgrounds import Background
-from table.exchange.maps import Map, read_map
-from table.exchange.recruiting import Muster, is_called, model_entries
-from table.exchange.rosters import Roster, read_roster
+from table.exchange.maps.backgrounds import Background
+from table.exchange.maps.reading import Map, read_map
+from table.exchange.maps.walls import HEIGHT, WallBuilder
+from table.exchange.rosters.model_entries import ModelDefaults, is_called, model_entries
+from table.exchange.rosters.reading import Roster, read_roster
 from table.exchange.unpacking import WANTED, unpack
-from table.exchange.walling import HEIGHT, Walling
 from table.rules.engine.keys import GameTable
 from table.rules.engine.words import counted
 
@@ -28,7 +28,7 @@ _SIDES = ("red", "blue", "green", "yellow", "purple", "orange")
 
 
 @dataclass(frozen=True)
-class Target:
+class ImportTarget:
     """The table that is added to."""
 
     data: Json
@@ -37,7 +37,7 @@ class Target:
 
 
 @dataclass(frozen=True)
-class Import:
+class ImportResult:
     added: Json
     """`model` and `terrain`, and for a map `board`."""
     data: Json
@@ -46,7 +46,7 @@ class Import:
 
 
 @dataclass(frozen=True)
-class Enlisting:
+class RosterOptions:
     side: str | None = None
     base: Base = USUAL_BASE
     bases: Mapping[str, Base] = field(default_factory=dict)
@@ -55,7 +55,7 @@ class Enlisting:
 
 
 @dataclass(frozen=True)
-class Laying:
+class MapOptions:
     cell: float | None = None
     height: float = HEIGHT
     grid: bool | None = None
@@ -75,7 +75,9 @@ def read_export(data: bytes, name: str, split_blocks: bool = False) -> Roster | 
     raise BadInput(f"{name}: this is neither a roster nor a map; {WANTED}")
 
 
-def enlist(roster: Roster, how: Enlisting, target: Target | None = None) -> Import:
+def import_roster(
+    roster: Roster, how: RosterOptions, target: ImportTarget | None = None
+) -> ImportResult:
     for words in how.bases:
         if not any(is_called(miniature, words) for miniature in roster.miniatures):
             names = {miniature.name for miniature in roster.miniatures}
@@ -88,7 +90,9 @@ def enlist(roster: Roster, how: Enlisting, target: Target | None = None) -> Impo
     kept = [entry for entry, goes in zip(written, replaced, strict=True) if not goes]
     rules, cell = (target.table.rules, target.table.board.cell) if target else ("open", None)
     taken = {slug(str(entry["id"])) for entry in kept}
-    models = model_entries(roster, Muster(str(side), how.base, how.bases, rules, cell, taken))
+    models = model_entries(
+        roster, ModelDefaults(str(side), how.base, how.bases, rules, cell, taken)
+    )
     remarks = list(_roster_remarks(roster, side))
     if any(replaced):
         remarks.append(f"They take the place of {counted(sum(replaced), 'model')}.")
@@ -97,7 +101,7 @@ def enlist(roster: Roster, how: Enlisting, target: Target | None = None) -> Impo
     # The order of the sides in the file is their order of play.
     at = replaced.index(True) if any(replaced) else len(kept)
     data = (target.data if target else {}) | {"model": [*kept[:at], *models, *kept[at:]]}
-    return Import({"model": models, "terrain": []}, data, remarks)
+    return ImportResult({"model": models, "terrain": []}, data, remarks)
 
 
 def _roster_remarks(roster: Roster, side: str) -> Iterator[str]:
@@ -119,7 +123,7 @@ def _roster_remarks(roster: Roster, side: str) -> Iterator[str]:
         yield f'"{roster.blocks[0]}" counts as one miniature, unless blocks are split.'
 
 
-def lay_out(plan: Map, how: Laying, target: Target | None = None) -> Import:
+def import_map(plan: Map, how: MapOptions, target: ImportTarget | None = None) -> ImportResult:
     old = target.table.board if target else None
     cell = how.cell or (old and old.cell) or INCH
     board = {"size": tidy([side * cell for side in plan.size], 2), "cell": tidy(cell, 3)}
@@ -137,25 +141,25 @@ def lay_out(plan: Map, how: Laying, target: Target | None = None) -> Import:
         zip(target.data.get("terrain", []), target.table.terrain, strict=True) if target else ()
     )
     kept = [entry for entry, piece in pieces if not piece.drawn]
-    walling = Walling(plan, cell, how.height, {str(entry["id"]) for entry in kept})
-    added = {"model": [], "terrain": walling.terrain, "board": board}
-    remarks = [*walling.remarks(), *plan.remarks]
+    walls = WallBuilder(plan, cell, how.height, {str(entry["id"]) for entry in kept})
+    added = {"model": [], "terrain": walls.terrain, "board": board}
+    remarks = [*walls.remarks(), *plan.remarks]
     if target is None:
-        return Import(added, added, remarks)
+        return ImportResult(added, added, remarks)
     own = {key: v for key, v in target.data["board"].items() if key not in ("cell", "picture")}
-    data = deepcopy(target.data) | {"board": own | board, "terrain": [*kept, *walling.terrain]}
+    data = deepcopy(target.data) | {"board": own | board, "terrain": [*kept, *walls.terrain]}
     remarks += _refit(target, data, Document("the board", board).check(BoardEntry), len(kept))
-    return Import(added, data, remarks)
+    return ImportResult(added, data, remarks)
 
 
-def _wants_grid(how: Laying, target: Target | None) -> bool:
+def _wants_grid(how: MapOptions, target: ImportTarget | None) -> bool:
     if how.grid is not None or target is None or target.table.board.cell:
         return how.grid is not False
     # On a grid, moves that were written as lengths would be read as steps.
     return target.table.rules == "open" and not any("move" in m.stats for m in target.table.model)
 
 
-def _refit(target: Target, data: Json, board: BoardEntry, kept: int) -> Iterator[str]:
+def _refit(target: ImportTarget, data: Json, board: BoardEntry, kept: int) -> Iterator[str]:
     """Takes from `data` the places that the new board does not have, and says what else to do."""
     table, grid = target.table, board.grid
     if gone := len(table.terrain) - kept:

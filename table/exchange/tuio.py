@@ -17,9 +17,9 @@ from table.board.fields import Point
 from table.board.hardware import split_address
 from table.board.sightings import Look, TerrainSighting
 from table.board.table_file import TableFile
-from table.exchange.following import Follower
-from table.game.live import LiveTable
-from table.game.view import TerrainView, View
+from table.exchange.subscriber import TableSubscriber
+from table.game.live_table import LiveTable
+from table.game.views.view import GameView, TerrainView
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +36,7 @@ _REPEATED = -1
 
 
 @dataclass(frozen=True)
-class Thing:
+class TuioObject:
     """A piece in TUIO's terms: 0 to 1 from the far left corner, and radians clockwise."""
 
     class_id: int
@@ -45,7 +45,7 @@ class Thing:
     angle: float
 
 
-class Things:
+class TuioMapper:
     """Turns one table's pieces into things."""
 
     def __init__(self, table: TableFile) -> None:
@@ -60,11 +60,11 @@ class Things:
             if not piece.drawn
         }
 
-    def seen_in(self, look: Look) -> list[Thing]:
+    def seen_in(self, look: Look) -> list[TuioObject]:
         models = [self._thing(self._models[m.id], m.at, m.angle or 0.0) for m in look.models]
         return models + self._scenery(look.terrain)
 
-    def shown_in(self, view: View) -> list[Thing]:
+    def shown_in(self, view: GameView) -> list[TuioObject]:
         """A model that the game has brought in is numbered after those of the file."""
         models = [
             self._thing(self._models.get(model.id, FIRST_MODEL + index), model.at, model.angle)
@@ -73,15 +73,15 @@ class Things:
         ]
         return models + self._scenery(view.terrain)
 
-    def _scenery(self, pieces: Iterable[TerrainSighting | TerrainView]) -> list[Thing]:
+    def _scenery(self, pieces: Iterable[TerrainSighting | TerrainView]) -> list[TuioObject]:
         real = (piece for piece in pieces if piece.id in self._terrain)
         return [self._thing(self._terrain[piece.id], piece.at, piece.angle) for piece in real]
 
-    def _thing(self, class_id: int, at: Point, angle: float) -> Thing:
+    def _thing(self, class_id: int, at: Point, angle: float) -> TuioObject:
         x, y = (
             min(max(along / side, 0.0), 1.0) for along, side in zip(at, self._size, strict=True)
         )
-        return Thing(class_id, x, 1 - y, math.radians(-angle % 360))
+        return TuioObject(class_id, x, 1 - y, math.radians(-angle % 360))
 
 
 def find_client(address: str) -> tuple[str, int]:
@@ -92,7 +92,7 @@ def find_client(address: str) -> tuple[str, int]:
         raise BadInput(f"--tuio: give a host and port, such as localhost:{PORT}") from None
 
 
-class Sender:
+class TuioSender:
     """Pieces are reported once they have settled, so every speed that it sends is 0."""
 
     def __init__(self, client: tuple[str, int]) -> None:
@@ -102,11 +102,11 @@ class Sender:
         self._source = ""
         self._sessions: dict[int, int] = {}
         self._session_ids, self._frames = count(), count(1)
-        self._last: Sequence[Thing] | None = None
+        self._last: Sequence[TuioObject] | None = None
         self._sent_at = 0.0
         self._failing = False
 
-    def send(self, things: Sequence[Thing]) -> None:
+    def send(self, things: Sequence[TuioObject]) -> None:
         """Unchanged things are sent again each second, for a lost packet or a late client."""
         repeated = things == self._last
         if repeated and time.monotonic() - self._sent_at < _REPEAT_SECONDS:
@@ -143,7 +143,7 @@ class Sender:
             self._socket = socket.socket(family, socket.SOCK_DGRAM)
         return self._socket, self._address
 
-    def _bundles(self, things: Sequence[Thing], frame: int) -> Iterator[bytes]:
+    def _bundles(self, things: Sequence[TuioObject], frame: int) -> Iterator[bytes]:
         """Each is whole by itself: source, alive, some of the sets, and fseq."""
         head = [_message("source", self._source), _message("alive", *self._sessions.values())]
         tail = _message("fseq", frame)
@@ -157,19 +157,19 @@ class Sender:
             yield _bundle([*head, *sets[start : start + each], tail])
 
 
-class TuioOutlet(Follower):
+class TuioPublisher(TableSubscriber):
     """Sends the pieces as the game has them."""
 
     pause = 0.03
 
     def __init__(self, live: LiveTable, client: tuple[str, int]) -> None:
         super().__init__(live)
-        self._sender = Sender(client)
+        self._sender = TuioSender(client)
 
-    def tell(self) -> None:
-        self._sender.send(Things(self.live.table).shown_in(self.live.view()))
+    def send_update(self) -> None:
+        self._sender.send(TuioMapper(self.live.table).shown_in(self.live.view()))
 
-    def take_leave(self) -> None:
+    def finish(self) -> None:
         self._sender.close()
 
 

@@ -10,8 +10,8 @@ from table.board.errors import BadInput
 from table.board.fields import Json, fold, suggest
 from table.board.reading import Document, parse_toml
 from table.board.table_file import TableFile
-from table.game.journal import Journal
-from table.game.live import LiveTable
+from table.game.live_table import LiveTable
+from table.game.storage.journal import Journal
 from table.rules.games import game_from
 from table.virtual.camera import SwitchedOff, VirtualCamera
 from table.virtual.hub import VirtualHub

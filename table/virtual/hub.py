@@ -12,7 +12,7 @@ from firmware_bridge.dice import pixels
 from firmware_bridge.dice.die import value_of
 from firmware_bridge.firmware.hub.core import Hub
 from firmware_bridge.lines import Lines
-from table.devices.light_field import to_hex
+from table.devices.led_colours import to_hex
 
 if TYPE_CHECKING:
     from firmware_bridge.firmware.hub.core import News, Sighting
@@ -34,7 +34,7 @@ class VirtualDice:
         address = hashlib.sha256(f"{sides} {name}".encode()).digest()[:6].hex(":").upper()
         messages = [
             bytes([pixels.ROLL_STATE, state, index])
-            for state in (pixels.State.ROLLING, pixels.State.ROLLED)
+            for state in (pixels.RollState.ROLLING, pixels.RollState.ROLLED)
         ]
         if address not in self._linked:
             self._linked.add(address)
@@ -159,6 +159,6 @@ def _introduction(code: int, leds: int, name: str) -> bytes:
         bytes(_LONGEST_NAME),
         struct.pack(f"{_LONGEST_NAME}s", name.encode()),
         bytes(12),
-        bytes([100, 0, pixels.State.ON_FACE, 0]),
+        bytes([100, 0, pixels.RollState.ON_FACE, 0]),
     )
     return bytes([pixels.I_AM_A_DIE]) + b"".join(bytes([len(part) + 1]) + part for part in chunks)

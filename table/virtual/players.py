@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from table.board.fields import Json, Point
 from table.board.pieces import ModelEntry
-from table.game.live import LiveTable
-from table.game.view import Chore
+from table.game.live_table import LiveTable
+from table.game.views.view import Chore
 from table.virtual.camera import VirtualCamera
 from table.virtual.hub import VirtualHub
 from table.virtual.tabletop import Tabletop

@@ -17,11 +17,11 @@ from table.virtual.drawing.arm import arm
 from table.virtual.drawing.dice import DIE_SIDE, TRAY_RIM, die, tray
 from table.virtual.drawing.figures import figure, side_colour
 from table.virtual.drawing.ground import draw_ground, paper
-from table.virtual.drawing.scene import Scene
+from table.virtual.drawing.pinhole import Pinhole
+from table.virtual.drawing.renderer import Renderer
 from table.virtual.drawing.scenery import scenery
 from table.virtual.drawing.solids import Solid, Spot
 from table.virtual.drawing.sprites import draw_sprite
-from table.virtual.drawing.view import View
 
 _BORDER = 12.0
 _NOISE_LEVELS = 5
@@ -51,8 +51,8 @@ class Tabletop:
         sheet = (size[1] + _NOISE_SLIDE, size[0] + _NOISE_SLIDE, 3)
         self._noise = self._chance.integers(0, _NOISE_LEVELS, sheet, np.uint8)
         height = table.camera.height or 1.5 * max(table.board.size)
-        self._view = View.framing(_extent(table), height, size)
-        self._scene = Scene(self._view, draw_ground(self._view, table.board, seed))
+        self._view = Pinhole.framing(_extent(table), height, size)
+        self._scene = Renderer(self._view, draw_ground(self._view, table.board, seed))
         for anchor in table.anchor:
             sheets = self._tag(Tag(id=anchor.marker, size=anchor.size), 0)
             self._stand(("anchor", anchor.marker), sheets, (*anchor.at, 0), anchor.angle)

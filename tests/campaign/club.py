@@ -5,25 +5,25 @@ from contextlib import contextmanager
 import pytest
 
 from table.board.errors import BadInput
-from table.campaign import fielding, keeper, store
-from table.campaign.state import Thing
+from table.campaign import dispatch, next_game, store
+from table.campaign.state import Possession
 from table.campaign.view import view
-from table.game.journal import Journal
-from table.game.live import LiveTable
-from table.game.referee import start_journal
-from table.game.shelf import new_game_path
+from table.game.live_table import LiveTable
+from table.game.referee.referee import start_journal
+from table.game.storage.journal import Journal
+from table.game.storage.saved_games import new_game_path
 from table.rules.games import load_game
 
 RED, BLUE = "band-1", "band-2"
 
 
 def grimoire(spell):
-    return Thing(kind="grimoire", id=spell)
+    return Possession(kind="grimoire", id=spell)
 
 
 class Club:
     def __init__(self, names=("Cinders", "Sextons"), **keys):
-        self.path = keeper.start({"name": "Winter", **keys}).path
+        self.path = dispatch.start({"name": "Winter", **keys}).path
         schools = self.saved.book.schools
         for name, school, wizard in zip(names, schools, ("Pyra", "Mordent", "Gust"), strict=False):
             self.do("found", name=name, wizard=wizard, school=school, spells=schools[school][:5])
@@ -44,7 +44,7 @@ class Club:
 
     def do(self, do, pick=1, **keys):
         """`pick` is the face of any die that the table rolls for itself."""
-        return keeper.carry_out(self.path, do, keys, roll=lambda sides: min(pick, sides)).campaign
+        return dispatch.carry_out(self.path, do, keys, roll=lambda sides: min(pick, sides)).campaign
 
     def refuses(self, why, do, **keys):
         before = self.path.read_bytes()
@@ -62,7 +62,7 @@ class Club:
 
     def field(self, battlefield="plaza", bands=(RED, BLUE)):
         self.do("field", bands=bands, battlefield=str(battlefield))
-        return load_game(fielding.table_path(self.saved))
+        return load_game(next_game.table_path(self.saved))
 
     @contextmanager
     def game(self):

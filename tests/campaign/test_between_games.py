@@ -2,10 +2,10 @@
 
 import pytest
 
-from table.campaign.state import Thing
+from table.campaign.state import Possession
 from tests.campaign.club import BLUE, RED, Club, grimoire
 
-BLADE, BOOTS = (Thing(kind="item", id=name) for name in ("keen-blade", "striding-boots"))
+BLADE, BOOTS = (Possession(kind="item", id=name) for name in ("keen-blade", "striding-boots"))
 
 
 @pytest.fixture
@@ -84,7 +84,7 @@ def test_a_new_spell_takes_a_level_and_its_grimoire(club):
 def test_things_are_handed_out_put_away_and_sold(club):
     scroll = {"kind": "scroll", "id": "spark"}
     club.hire(RED, "thug")
-    club.grant(vault=(BLADE, BOOTS, Thing(**scroll)))
+    club.grant(vault=(BLADE, BOOTS, Possession(**scroll)))
     thug = {"band": RED, "member": club.member("Thug").id}
     club.refuses("reads a scroll", "give", **thug, thing=scroll)
     club.do("give", **thug, thing=dict(BLADE))
@@ -115,7 +115,9 @@ def test_transcendence_needs_the_option_the_whole_school_and_one_of_its_grimoire
 
 def test_every_choice_on_the_page_can_be_made(club):
     club.hire(RED, "thug")
-    club.grant(experience=100, vault=(BLADE, grimoire("wither"), Thing(kind="scroll", id="spark")))
+    club.grant(
+        experience=100, vault=(BLADE, grimoire("wither"), Possession(kind="scroll", id="spark"))
+    )
     band = club.view["bands"][0]
     nested = [one for holder in band["members"] + band["vault"] for one in holder["choices"]]
     for choice in band["recruits"] + band["levels"] + band["choices"] + nested:

@@ -2,8 +2,8 @@
 
 import pytest
 
-from table.campaign import aftermath
-from table.campaign.state import Thing
+from table.campaign import after_game
+from table.campaign.state import Possession
 from table.rules.starter import starter_file
 from table.rules.terrain.room import has_room
 from tests.campaign.club import BLUE, RED, Club
@@ -59,7 +59,7 @@ def test_three_games_with_everything_closed_and_read_again_between_them(club):
         assert evening.stats("Thug")["health"] == 10
         assert (evening.stats("Pyra")["fight"], evening.stats("Pyra")["move"]) == (5, 203.2)
         evening.do("declare")
-    assert club.member("Pyra").carries == (Thing(kind="item", id="keen-blade"),)
+    assert club.member("Pyra").carries == (Possession(kind="item", id="keen-blade"),)
     assert [game["told"].split(":")[0] for game in club.view["games"]] == [
         "Cinders wins", "Cinders wins", "A draw",
     ]  # fmt: skip
@@ -71,11 +71,11 @@ def test_a_game_counts_only_once_only_when_over_and_only_for_its_own_campaign(cl
         club.refuses("is in the field", "hire", band=RED, profile="thug")
         club.refuses("Call it off", "undo")
         evening.do("declare")
-        [battle] = aftermath.battles_of(club.saved.campaign.fixture)
+        [battle] = after_game.battles_of(club.saved.campaign.fixture)
         assert battle.over
     club.field()
     club.refuses("counted already, as game 1", "count", game=str(club.journal))
-    assert aftermath.battles_of(club.saved.campaign.fixture) == []
+    assert after_game.battles_of(club.saved.campaign.fixture) == []
     other = Club()
     other.field()
     other.refuses("not the game that this campaign", "count", game=str(club.journal))
@@ -83,7 +83,7 @@ def test_a_game_counts_only_once_only_when_over_and_only_for_its_own_campaign(cl
 
 
 def test_a_dead_wizard_takes_its_levels_along_and_its_apprentice_succeeds_it(club):
-    blade = Thing(kind="item", id="keen-blade")
+    blade = Possession(kind="item", id="keen-blade")
     pupil = club.member("Apprentice").but(carries=(blade,))
     club.grant(experience=250, level=1, spells={"spark": 1}, members=(club.member("Pyra"), pupil))
     with club.game() as evening:
@@ -106,7 +106,7 @@ def test_the_treasure_table_face_by_face(club):
     saved = club.saved
     kinds = {item.id: item.kind for item in saved.book.item}
     for face in range(1, 21):
-        band = aftermath.roll_for_task(saved.campaign, saved.book, face, lambda _: 1).bands[0]
+        band = after_game.roll_for_task(saved.campaign, saved.book, face, lambda _: 1).bands[0]
         found = [kinds.get(thing.id, thing.kind) for thing in band.vault]
         assert found == FINDS[min(top for top in FINDS if top >= face)]
         assert band.gold > saved.campaign.bands[0].gold

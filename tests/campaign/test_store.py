@@ -7,7 +7,7 @@ import pytest
 from filelock import FileLock
 
 from table.board.errors import BadInput
-from table.campaign import keeper, store
+from table.campaign import dispatch, store
 from tests.campaign.club import RED, Club
 
 THUG = {"band": RED, "profile": "thug"}
@@ -51,7 +51,7 @@ def test_changes_made_at_once_all_count_and_a_stale_one_does_not(club):
         list(pool.map(lambda _: club.do("hire", **THUG), range(4)))
     assert club.band().gold == 420
     with pytest.raises(BadInput, match="has changed"):
-        keeper.carry_out(club.path, "hire", THUG, seen)
+        dispatch.carry_out(club.path, "hire", THUG, seen)
 
 
 def test_a_file_that_another_program_holds_is_not_changed(club, monkeypatch):

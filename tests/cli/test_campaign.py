@@ -2,7 +2,7 @@
 
 import pytest
 
-from table.campaign.aftermath import battles_of
+from table.campaign.after_game import battles_of
 from tests.campaign.club import BLUE, RED, Club
 from tests.command import run
 from tests.serving import Serving

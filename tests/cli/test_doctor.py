@@ -2,15 +2,15 @@ import cv2
 import numpy as np
 import pytest
 
-from table.cli import checkup
-from table.game.folders import log_file
+from table.cli import diagnostics
+from table.game.storage.folders import log_file
 from table.virtual.hub import VirtualHub
 from tests.cli.in_process import invoke
 
 
 @pytest.fixture(autouse=True)
 def leave_real_cameras_alone(monkeypatch):
-    monkeypatch.setattr(checkup, "list_cameras", lambda: [("0", "Desk camera")])
+    monkeypatch.setattr(diagnostics, "list_cameras", lambda: [("0", "Desk camera")])
 
 
 def test_it_lists_what_is_there_and_tests_nothing_unasked():

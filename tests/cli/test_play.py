@@ -9,7 +9,7 @@ import pytest
 
 from tests import needs
 from tests.command import assert_refused, json_lines, run
-from tests.game.sitting import SKIRMISH
+from tests.game.harness import SKIRMISH
 from tests.serving import Serving, wait_for
 
 ANCHORED = """

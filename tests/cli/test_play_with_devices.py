@@ -6,7 +6,7 @@ import socket
 import pytest
 
 from tests.firmware_bridge.emulated import PIXEL, EmulatedHub
-from tests.game.sitting import SKIRMISH
+from tests.game.harness import SKIRMISH
 from tests.serving import Serving, wait_for
 from tests.wires import PATIENCE, Pty, until
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
-from table.exchange.broker import find_broker
+from table.exchange.mqtt.broker import find_broker
 from tests import needs
 from tests.serving import wait_for
 

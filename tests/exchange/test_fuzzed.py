@@ -7,8 +7,14 @@ from hypothesis import strategies as st
 
 from table.board.errors import BadInput
 from table.board.reading import Document
-from table.exchange.importing import Enlisting, Laying, enlist, lay_out, read_export
-from table.exchange.rosters import Roster
+from table.exchange.importing import (
+    MapOptions,
+    RosterOptions,
+    import_map,
+    import_roster,
+    read_export,
+)
+from table.exchange.rosters.reading import Roster
 from tests.exchange.exports import TWO_ROOMS, WATCH, as_json, as_xml, zipped
 from tests.rules.tables import Table
 
@@ -43,7 +49,11 @@ def survives(data):
     try:
         export = read_export(data, "file")
         is_roster = isinstance(export, Roster)
-        made = enlist(export, Enlisting()) if is_roster else lay_out(export, Laying())
+        made = (
+            import_roster(export, RosterOptions())
+            if is_roster
+            else import_map(export, MapOptions())
+        )
     except BadInput as error:
         assert str(error).startswith("file")
     else:

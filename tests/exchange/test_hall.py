@@ -12,19 +12,19 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from table.board.errors import BadInput
-from table.exchange import hall as halls
-from table.exchange.broker import LARGEST_MESSAGE, PASSWORD_VARIABLE, find_broker
-from table.exchange.bulletin import Bulletin, bulletin_of
-from table.exchange.hall import Hall
-from table.exchange.publishing import Publisher
-from table.game.view import CameraView
+from table.exchange.mqtt import hall as halls
+from table.exchange.mqtt.broker import LARGEST_MESSAGE, PASSWORD_VARIABLE, find_broker
+from table.exchange.mqtt.hall import Hall
+from table.exchange.mqtt.messages import HallState, encode_state
+from table.exchange.mqtt.publisher import HallPublisher
+from table.game.views.view import CameraView
 from table.rules.games import GAMES
 from table.rules.starter import starter_file
 from tests import needs
 from tests.exchange.brokering import Mosquitto
 from tests.exchange.exports import picture
 from tests.exchange.test_fuzzed import VALUES, slots
-from tests.game.sitting import OPEN, SKIRMISH, Sitting
+from tests.game.harness import OPEN, SKIRMISH, GameHarness
 from tests.serving import wait_for
 
 
@@ -43,7 +43,9 @@ def online(hall):
 @pytest.fixture
 def table(tmp_path):
     (tmp_path / "map.png").write_bytes(picture(3000, 1500))
-    with Sitting(tmp_path, OPEN.replace("[board]", '[board]\npicture = "map.png"'), False) as it:
+    with GameHarness(
+        tmp_path, OPEN.replace("[board]", '[board]\npicture = "map.png"'), False
+    ) as it:
         yield it
 
 
@@ -54,7 +56,7 @@ def mosquitto(tmp_path):
 
 
 def test_the_topics_and_what_is_retained(mosquitto, table):
-    with mosquitto.client() as early, Publisher(table.live, mosquitto.broker, "a/+/#", unheard):
+    with mosquitto.client() as early, HallPublisher(table.live, mosquitto.broker, "a/+/#", unheard):
         wait_for(lambda: early.heard)
         ruling = table.do("wound", model="troll")
         [told] = wait_for(lambda: [m for m in early.heard if m.topic.endswith("ruling")])
@@ -78,9 +80,9 @@ def test_a_bulletin_holds_nothing_private(table):
         "camera": CameraView(text="rtsp://me:PRIVATE@camera"),
         "board": table.view.board.model_copy(update={"picture": "/home/PRIVATE.png"}),
     }
-    assert b"PRIVATE" not in bulletin_of(table.view.model_copy(update=private))
+    assert b"PRIVATE" not in encode_state(table.view.model_copy(update=private))
     with pytest.raises(AssertionError):
-        bulletin_of(table.live.view("red"))
+        encode_state(table.live.view("red"))
 
 
 @pytest.mark.parametrize("rules", GAMES)
@@ -88,10 +90,10 @@ def test_any_game_is_published_with_what_a_spectator_reads_and_no_secret(
     tmp_path, mosquitto, rules
 ):
     with (
-        Sitting(tmp_path, starter_file(rules), camera=False) as table,
+        GameHarness(tmp_path, starter_file(rules), camera=False) as table,
         mosquitto.client() as client,
     ):
-        with Publisher(table.live, mosquitto.broker, "one", unheard):
+        with HallPublisher(table.live, mosquitto.broker, "one", unheard):
             wait_for(lambda: client.heard)
             for do in ("begin", *["die"] * 6):
                 table.do(do)
@@ -110,7 +112,7 @@ def test_any_game_is_published_with_what_a_spectator_reads_and_no_secret(
 
 def test_a_map_too_large_to_send_is_left_out(table):
     cave = table.view.terrain[0].model_copy(update={"outline": ((123.4, 567.8),) * 500})
-    told = json.loads(bulletin_of(table.view.model_copy(update={"terrain": (cave,) * 150})))
+    told = json.loads(encode_state(table.view.model_copy(update={"terrain": (cave,) * 150})))
     assert (told["terrain"], len(told["models"])) == ([], 2)
 
 
@@ -119,7 +121,7 @@ def test_a_frozen_broker_holds_nothing_up_and_misses_no_ruling(mosquitto, table)
     with (
         mosquitto.client("+/+/+/ruling") as client,
         Hall(mosquitto.broker, unheard) as hall,
-        Publisher(table.live, mosquitto.broker, "one", unheard),
+        HallPublisher(table.live, mosquitto.broker, "one", unheard),
     ):
         wait_for(lambda: online(hall))
         mosquitto.process.send_signal(signal.SIGSTOP)
@@ -132,7 +134,7 @@ def test_a_frozen_broker_holds_nothing_up_and_misses_no_ruling(mosquitto, table)
 def test_an_old_will_does_not_take_a_table_out_of_the_hall(mosquitto, table):
     with (
         mosquitto.client("+/+/+/status") as client,
-        Publisher(table.live, mosquitto.broker, "one", unheard),
+        HallPublisher(table.live, mosquitto.broker, "one", unheard),
     ):
         wait_for(lambda: client.heard)
         client.publish("smart-table/v1/one/status", b"offline", retain=True)
@@ -141,7 +143,7 @@ def test_an_old_will_does_not_take_a_table_out_of_the_hall(mosquitto, table):
 
 def test_rubbish_is_passed_over_and_the_hall_has_a_limit(mosquitto, table, monkeypatch):
     monkeypatch.setattr(halls, "MOST_TABLES", 4)
-    state, said = bulletin_of(table.view), []
+    state, said = encode_state(table.view), []
     sound = json.loads(state)
     rubbish = [
         b"\xff\0",
@@ -171,9 +173,9 @@ def test_rubbish_is_passed_over_and_the_hall_has_a_limit(mosquitto, table, monke
 
 
 def test_any_value_in_a_state_is_refused_or_made_sound(tmp_path):
-    with Sitting(tmp_path, SKIRMISH, camera=False) as table:
+    with GameHarness(tmp_path, SKIRMISH, camera=False) as table:
         table.do("cast", model="mage", spell="blast", cell=[8, 3], dice=[1, 1, 1])
-        state = bulletin_of(table.view)
+        state = encode_state(table.view)
 
     @given(st.integers(0, 9999), VALUES)
     def read(index, value):
@@ -181,10 +183,10 @@ def test_any_value_in_a_state_is_refused_or_made_sound(tmp_path):
         node, key = places[index % len(places)]
         node[key] = value
         try:
-            once = Bulletin.model_validate_json(json.dumps(tree))
+            once = HallState.model_validate_json(json.dumps(tree))
         except ValidationError:
             return
-        assert Bulletin.model_validate_json(once.model_dump_json()) == once
+        assert HallState.model_validate_json(once.model_dump_json()) == once
 
     read()
 
@@ -213,7 +215,7 @@ def test_a_password_and_tls(tmp_path, table, monkeypatch, caplog):
         hall = stack.enter_context(Hall(find_broker(f"mqtts://ann@{place}", certificate), unheard))
         monkeypatch.delenv(PASSWORD_VARIABLE)
         broker = find_broker(f"mqtts://ann:s3%40cret@{place}", certificate)
-        stack.enter_context(Publisher(table.live, broker, "one", said.append))
+        stack.enter_context(HallPublisher(table.live, broker, "one", said.append))
         wait_for(lambda: online(hall))
         assert "s3" not in f"{broker!r} {said} {caplog.text} {hall.tables()} {table.view}"
     assert b"s3@cret" not in table.path.read_bytes()

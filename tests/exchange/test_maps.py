@@ -9,14 +9,14 @@ from hypothesis import strategies as st
 from table.board.errors import BadInput
 from table.board.reading import Document
 from table.board.shapes import placed
-from table.exchange.backgrounds import LONGEST_SIDE
-from table.exchange.importing import Laying, lay_out, read_export
+from table.exchange.importing import MapOptions, import_map, read_export
+from table.exchange.maps.backgrounds import LONGEST_SIDE
 from tests.exchange.exports import TWO_ROOMS, as_json, picture, plan, points
 from tests.rules.tables import Table
 
 
 def laid(tree, **how):
-    return lay_out(read_export(as_json(tree), "map.uvtt"), Laying(**how))
+    return import_map(read_export(as_json(tree), "map.uvtt"), MapOptions(**how))
 
 
 def shapes(made):

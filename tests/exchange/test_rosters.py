@@ -4,8 +4,8 @@ import zipfile
 import pytest
 
 from table.board.errors import BadInput
-from table.exchange.importing import Enlisting, enlist, read_export
-from table.exchange.recruiting import Muster, model_entries
+from table.exchange.importing import RosterOptions, import_roster, read_export
+from table.exchange.rosters.model_entries import ModelDefaults, model_entries
 from table.exchange.unpacking import LARGEST_ROSTER
 from tests.exchange.exports import WATCH, as_json, as_xml, pick, picture, profile, roster, zipped
 
@@ -14,7 +14,7 @@ XML = as_xml(WATCH)
 
 def models(tree, split=False, **muster):
     data = tree if isinstance(tree, bytes) else as_xml(tree)
-    return model_entries(read_export(data, "list.ros", split), Muster(**muster))
+    return model_entries(read_export(data, "list.ros", split), ModelDefaults(**muster))
 
 
 def test_each_miniature_is_a_model_with_its_own_stats_cost_and_card():
@@ -104,7 +104,10 @@ def test_a_block_is_one_miniature_unless_it_is_split():
         block, pick("unit", "Riders", pick("unit", "5 Riders"), pick("upgrade", "2 Axes"))
     )
     assert len(models(tree)) == 2
-    assert "blocks are split" in enlist(read_export(as_xml(tree), "a"), Enlisting()).remarks[-1]
+    assert (
+        "blocks are split"
+        in import_roster(read_export(as_xml(tree), "a"), RosterOptions()).remarks[-1]
+    )
     split = models(tree, split=True)
     assert (len(split), split[0]["stats"], split[-1]["name"]) == (25, {"cost": 8}, "Riders 5")
 

@@ -2,7 +2,13 @@
 
 import pytest
 
-from table.exchange.importing import Enlisting, Laying, enlist, lay_out, read_export
+from table.exchange.importing import (
+    MapOptions,
+    RosterOptions,
+    import_map,
+    import_roster,
+    read_export,
+)
 
 
 def read(shared, name):
@@ -19,7 +25,7 @@ def read(shared, name):
 )
 def test_rosters(shared, name, forces, miniatures, costs):
     roster = read(shared, name)
-    models = enlist(roster, Enlisting()).added["model"]
+    models = import_roster(roster, RosterOptions()).added["model"]
     assert (roster.forces, roster.units) == (forces, len(costs))
     assert len({model["id"] for model in models}) == len(models) == miniatures
     assert all(model["stats"]["health"] for model in models)
@@ -39,13 +45,13 @@ def test_rosters(shared, name, forces, miniatures, costs):
     ],
 )
 def test_maps(shared, name, counts, doors):
-    made = lay_out(read(shared, f"{name}.dd2vtt"), Laying())
+    made = import_map(read(shared, f"{name}.dd2vtt"), MapOptions())
     assert counts in made.remarks[0]
     assert sorted(piece["door"] for piece in made.added["terrain"] if "door" in piece) == doors
 
 
 def test_the_red_towers_doors(shared):
-    made = lay_out(read(shared, "red-tower.dd2vtt"), Laying(cell=10))
+    made = import_map(read(shared, "red-tower.dd2vtt"), MapOptions(cell=10))
     places = [piece["at"] for piece in made.added["terrain"] if "door" in piece]
     from_top_left = sorted((x / 10, 12 - y / 10) for x, y in places)
     assert from_top_left == [(2, 4.5), (4.5, 2), (5.5, 2), (8, 4.5)]

@@ -8,8 +8,8 @@ from contextlib import closing
 import pytest
 
 from table.board.errors import BadInput
-from table.exchange.tuio import Sender, Thing, TuioOutlet, find_client
-from tests.game.sitting import OPEN, Sitting
+from table.exchange.tuio import TuioObject, TuioPublisher, TuioSender, find_client
+from tests.game.harness import OPEN, GameHarness
 
 SCOUT, TROLL, TOWER, FENCE = 10_000, 10_001, 20_000, 10
 
@@ -75,8 +75,8 @@ def client():
 
 
 def test_a_client_follows_places_angles_and_stays(tmp_path, client):
-    with Sitting(tmp_path, OPEN, camera=False) as table:
-        with TuioOutlet(table.live, client.address):
+    with GameHarness(tmp_path, OPEN, camera=False) as table:
+        with TuioPublisher(table.live, client.address):
             first = client.until(bool)
             assert first.keys() == {SCOUT, TROLL, TOWER, FENCE}
             assert first[SCOUT][1:] == (1 / 8, 7 / 8, 0)
@@ -94,8 +94,8 @@ def test_a_client_follows_places_angles_and_stays(tmp_path, client):
 
 
 def test_an_army_is_sent_in_packets_that_each_stand_alone(client):
-    with closing(Sender(client.address)) as sender:
-        sender.send([Thing(n, 0.5, 0.5, 0.0) for n in range(100)])
+    with closing(TuioSender(client.address)) as sender:
+        sender.send([TuioObject(n, 0.5, 0.5, 0.0) for n in range(100)])
         client.until(lambda things: len(things) == 100)
     assert len(client.frames) > 1
     assert client.largest <= 1472

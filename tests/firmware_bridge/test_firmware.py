@@ -2,7 +2,7 @@
 
 import pytest
 
-from table.devices.dice import Throw
+from table.devices.dice_owners import Throw
 from tests.devices.tables import RING, all_well, glow, running, table, texts
 from tests.firmware_bridge.emulated import GODIE, PIXEL, SCALES, EmulatedHub
 from tests.firmware_bridge.vectors import message

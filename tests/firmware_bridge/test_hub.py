@@ -5,11 +5,11 @@ import random
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firmware_bridge.dice.bag import Bag
+from firmware_bridge.dice.registry import DiceRegistry
 from firmware_bridge.firmware.hub import core, wire
-from firmware_bridge.hub import HubLeds, HubTalk
+from firmware_bridge.hub import HubLeds, HubProtocol
 from firmware_bridge.lines import Lines
-from table.devices.dice import DiceOwners
+from table.devices.dice_owners import DiceOwners
 from table.devices.trial import NO_TABLE
 from table.virtual.hub import VirtualDice
 from tests.wires import mangle
@@ -34,8 +34,10 @@ class Bench:
         self.hub = core.Hub(self._from_hub.extend, self._light, self.dice)
 
     def start_host(self):
-        bag = Bag(DiceOwners(NO_TABLE), lambda roll: self.rolls.append((roll.sides, roll.value)))
-        self.host = HubTalk(bag, HubLeds(lambda: self.frame, 4))
+        registry = DiceRegistry(
+            DiceOwners(NO_TABLE), lambda roll: self.rolls.append((roll.sides, roll.value))
+        )
+        self.host = HubProtocol(registry, HubLeds(lambda: self.frame, 4))
         self.plug()
         self.run(3)
 
@@ -152,7 +154,7 @@ def test_only_the_leds_that_changed_are_sent():
 
 
 def test_silence_and_another_version_are_named():
-    talk = HubTalk(None, HubLeds(bytes, 4))
+    talk = HubProtocol(None, HubLeds(bytes, 4))
     talk.opened(0)
     assert "no hub answers" in talk.trouble(6)
     talk.hear(wire.pack("hub", 2, "new", "words"), 6)
@@ -160,9 +162,9 @@ def test_silence_and_another_version_are_named():
 
 
 def test_nothing_is_written_to_a_device_until_it_proves_a_hub():
-    talk = HubTalk(None)
+    talk = HubProtocol(None)
     talk.hear(b"d6 4\n", 0)
-    assert talk.say(0) + talk.farewell() == b""
+    assert talk.say(0) + talk.closing_bytes() == b""
     talk.hear(wire.pack("hub", 1, "run", "-", 1), 1)
     assert wire.unpack(talk.say(1))[0] == "hello"
 

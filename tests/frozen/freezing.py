@@ -8,11 +8,11 @@ import lzma
 import tempfile
 from pathlib import Path
 
-from table.game.history import History
-from table.game.journal import VERSION
+from table.game.storage.history import History
+from table.game.storage.journal import VERSION
 from table.rules.games import GAMES, load_game
 from table.rules.starter import starter_file
-from tests.game.sitting import Sitting
+from tests.game.harness import GameHarness
 from tests.rules.player import RandomPlayer
 
 HERE = Path(__file__).parent
@@ -54,12 +54,12 @@ def play_on(table):
 
 
 def state_of(table):
-    return History(table.journal).position(table.journal.last().desk.head).state
+    return History(table.journal).position(table.journal.last().cursor.head).state
 
 
 def freeze(rules, folder):
     with tempfile.TemporaryDirectory() as scratch:
-        with Sitting(Path(scratch), starter_file(rules), camera=False) as table:
+        with GameHarness(Path(scratch), starter_file(rules), camera=False) as table:
             play_on(table)
             seen = seen_in(table.live)
         (folder / f"{rules}.toml").write_bytes(table.table.read_bytes())

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from table.exchange.bulletin import Bulletin
+from table.exchange.mqtt.messages import HallState
 from table.rules.games import load_game
 
 HERE = Path(__file__).parent
@@ -15,5 +15,5 @@ def test_a_table_with_an_imported_map_and_roster_opens():
 
 
 def test_a_hall_reads_a_table_of_the_first_release():
-    state = Bulletin.model_validate_json((HERE / "hall-state-1.json").read_bytes())
+    state = HallState.model_validate_json((HERE / "hall-state-1.json").read_bytes())
     assert (state.terrain[0].door, state.rulings[-1].rolls[0].face) == ("open", 3)

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from table.game.journal import VERSION
-from table.game.replay import Replay
+from table.game.storage.journal import VERSION
+from table.game.views.replay import Replay
 from table.rules.games import GAMES
 from tests.frozen.freezing import seen_in
-from tests.game.sitting import Sitting
+from tests.game.harness import GameHarness
 
 HERE = Path(__file__).parent
 SAMPLES = sorted(HERE.glob("games-*/*.toml"))
@@ -22,7 +22,7 @@ def test_todays_format_has_a_sample_of_every_game():
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_saved_game_opens_whole_and_plays_on(sample, tmp_path):
-    table = Sitting(tmp_path, sample.read_text("utf-8"), camera=False)
+    table = GameHarness(tmp_path, sample.read_text("utf-8"), camera=False)
     table.path.write_bytes(lzma.decompress(sample.with_suffix(".game.xz").read_bytes()))
     saved = json.loads(sample.with_suffix(".json").read_text("utf-8"))
     with table:

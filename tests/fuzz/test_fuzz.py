@@ -9,16 +9,16 @@ from pathlib import Path
 import pytest
 
 from table.board.reading import Document, decode_text, parse_toml, read_toml
-from table.game.history import History
-from table.game.journal import Journal
-from table.game.live import LiveTable
-from table.game.recovery import recover
-from table.game.replay import Replay
+from table.game.live_table import LiveTable
+from table.game.storage.history import History
+from table.game.storage.journal import Journal
+from table.game.storage.recovery import recover
+from table.game.views.replay import Replay
 from table.rules.games import GAMES, game_from, load_game
 from table.rules.scenario import judge
 from table.rules.starter import starter_file
 from tests.fuzz.mutating import at_worst_a_message, damaged, mutated, seeds
-from tests.game.sitting import SKIRMISH, Sitting
+from tests.game.harness import SKIRMISH, GameHarness
 from tests.rules.test_cases import CASES
 
 TABLE_STEPS = [
@@ -62,7 +62,7 @@ def test_a_game_sent_wrong_actions_still_opens_as_it_was_left(name, tmp_path):
     for number, chance in enumerate(seeds(1)):
         folder = tmp_path / str(number)
         folder.mkdir()
-        with Sitting(folder, starter_file(name), camera=False) as table:
+        with GameHarness(folder, starter_file(name), camera=False) as table:
             for _ in range(60):
                 action = _some_action(table, chance)
                 side = chance.choice([None, "red", "blue"])
@@ -78,7 +78,7 @@ def test_a_game_sent_wrong_actions_still_opens_as_it_was_left(name, tmp_path):
 def _some_action(table, chance):
     if table.view.asked and chance.random() < 0.7:
         return {"do": "die", "value": 1 + chance.randrange(6)}
-    position = History(table.journal).position(table.journal.last().desk.head)
+    position = History(table.journal).position(table.journal.last().cursor.head)
     offers = position.game.offers(position.state, None)
     if not offers or chance.random() < 0.2:
         action = chance.choice(TABLE_STEPS)
@@ -105,7 +105,7 @@ def _any_answer(blank, table, chance):
 
 
 def test_saved_games_with_damaged_bytes(tmp_path):
-    with Sitting(tmp_path, SKIRMISH, camera=False) as table:
+    with GameHarness(tmp_path, SKIRMISH, camera=False) as table:
         table.do("move", model="mage", cell=[3, 3])
         table.do("cast", model="mage", spell="blast", cell=[9, 3])
         layout = load_game(table.table).table

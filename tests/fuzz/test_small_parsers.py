@@ -12,7 +12,7 @@ from calibration.lens_file import read_lens
 from table.campaign import store
 from table.devices.captures import read_capture, replay
 from table.devices.trial import NO_TABLE
-from table.exchange.broker import find_broker
+from table.exchange.mqtt.broker import find_broker
 from table.vision.sources import read_picture
 from tests.fuzz.mutating import at_worst_a_message, damaged, mutated, seeds
 

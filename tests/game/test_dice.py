@@ -2,7 +2,7 @@ import pytest
 
 from table.board.errors import BadInput
 from table.devices.hardware import Throw
-from tests.game.sitting import IN_TURNS, SKIRMISH
+from tests.game.harness import IN_TURNS, SKIRMISH
 
 BLAST = {"model": "mage", "spell": "blast", "cell": [8, 2]}
 

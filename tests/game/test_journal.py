@@ -4,16 +4,16 @@ from contextlib import closing
 import pytest
 
 from table.board.errors import BadInput
-from table.game.journal import MIGRATIONS, Damaged, Journal, SaveFailed
-from table.game.recovery import recover
-from table.game.replay import Replay
-from table.game.shelf import new_game_path, note_table, unfinished_games
-from tests.game.sitting import SKIRMISH, Sitting, cell
+from table.game.storage.journal import MIGRATIONS, Damaged, Journal, SaveFailed
+from table.game.storage.recovery import recover
+from table.game.storage.saved_games import new_game_path, note_table, unfinished_games
+from table.game.views.replay import Replay
+from tests.game.harness import SKIRMISH, GameHarness, cell
 
 
 @pytest.fixture(scope="module")
 def sixty_moves(tmp_path_factory):
-    with Sitting(tmp_path_factory.mktemp("sixty"), SKIRMISH, camera=False) as table:
+    with GameHarness(tmp_path_factory.mktemp("sixty"), SKIRMISH, camera=False) as table:
         for move in range(60):
             table.do("place", model="mage", cell=[move % 6, move // 6])
     return table.path.read_bytes()
@@ -22,7 +22,7 @@ def sixty_moves(tmp_path_factory):
 @pytest.fixture
 def saved(tmp_path, sixty_moves):
     """A closed game."""
-    table = Sitting(tmp_path, SKIRMISH, camera=False)
+    table = GameHarness(tmp_path, SKIRMISH, camera=False)
     table.path.write_bytes(sixty_moves)
     return table
 
@@ -149,7 +149,7 @@ def test_a_file_that_is_not_ours_to_write_is_left_untouched(saved, change, said)
 
 def test_an_older_game_is_backed_up_and_then_upgraded(saved, monkeypatch):
     whole, before = open_checked(saved.path), saved.path.read_bytes()
-    monkeypatch.setattr("table.game.journal.VERSION", 2)
+    monkeypatch.setattr("table.game.storage.journal.VERSION", 2)
     monkeypatch.setitem(
         MIGRATIONS, 1, lambda db: db.execute("INSERT INTO notes VALUES ('n', x'32')")
     )

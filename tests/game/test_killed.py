@@ -10,7 +10,7 @@ import httpx
 import pytest
 
 from tests import needs
-from tests.game.sitting import SKIRMISH
+from tests.game.harness import SKIRMISH
 from tests.serving import wait_for
 
 KILLS = 100

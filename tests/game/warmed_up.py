@@ -14,13 +14,13 @@ import table.exchange.publishing
 import table.exchange.tuio
 import tests.game.test_killed
 from table.cli.app import build_app
-from tests.game.sitting import SKIRMISH, Sitting
+from tests.game.harness import SKIRMISH, GameHarness
 from web_ui.server import Server
 
 build_app()
 with (
     tempfile.TemporaryDirectory() as folder,
     Server(0, False),
-    Sitting(Path(folder), SKIRMISH, camera=False) as sitting,
+    GameHarness(Path(folder), SKIRMISH, camera=False) as harness,
 ):
-    sitting.do("move", model="mage", cell=[3, 3])
+    harness.do("move", model="mage", cell=[3, 3])

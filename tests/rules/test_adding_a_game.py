@@ -11,7 +11,7 @@ from table.rules.games import GAMES
 from table.rules.scenario import judge
 from table.rules.starter import starter_file
 from tests.cli.in_process import invoke
-from tests.game.sitting import Sitting, cell
+from tests.game.harness import GameHarness, cell
 from tests.rules.test_manual import examples, page
 
 CAMERA = "camera = { height = 900, corners = [[0, 700], [700, 700], [700, 0], [0, 0]] }\n"
@@ -39,7 +39,7 @@ def test_having_no_starters_it_is_left_out_of_new(table_file):
 
 
 def test_it_is_played_with_the_camera_dice_odds_and_undo(table_file, tmp_path):
-    with Sitting(tmp_path, table_file + CAMERA) as table:
+    with GameHarness(tmp_path, table_file + CAMERA) as table:
         assert table.put(fox=cell(4, 3))[0]["refused"] == "too-far"
         assert table.put(fox=cell(3, 3))[0]["steps"] == 3
         [tag] = [offer for offer in table.view.offers if offer.label == "Tag"]

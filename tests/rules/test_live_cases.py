@@ -7,7 +7,7 @@ import pytest
 
 from table.board.reading import read_toml
 from table.rules.scenario import judge
-from tests.game.sitting import Sitting
+from tests.game.harness import GameHarness
 
 CASES = Path(__file__).parent / "cases"
 SPELLS = (CASES / "duel-spells.toml").read_text(encoding="utf-8")
@@ -20,14 +20,14 @@ CAST = {"do": "cast", "model": "monks", "target": "swords", "spell": "might", "d
 def test_a_live_table_rules_as_the_judge_does(name, tmp_path):
     path = CASES / f"{name}.toml"
     document = read_toml(path)
-    with Sitting(tmp_path, path.read_text(encoding="utf-8"), camera=False) as table:
+    with GameHarness(tmp_path, path.read_text(encoding="utf-8"), camera=False) as table:
         for step, judged in zip(document.data["step"], judge(document, CASES), strict=True):
             live, ruled = json.loads(json.dumps([table.live.act(step), judged.ruling.as_json()]))
             assert {key: live.get(key) for key in ruled} == ruled
 
 
 def test_a_scenario_still_keeps_a_hand_from_the_other_side_and_the_screens(tmp_path):
-    with Sitting(tmp_path, SPELLS, camera=False) as table:
+    with GameHarness(tmp_path, SPELLS, camera=False) as table:
         assert table.live.act(CAST, "blue")["refused"] == "not-your-secret"
         assert table.live.act(CAST | {"spell": "rust"})["refused"] == "not-in-hand"
         assert table.live.act(CAST)["success"]
@@ -37,5 +37,5 @@ def test_a_scenario_still_keeps_a_hand_from_the_other_side_and_the_screens(tmp_p
 
 @pytest.mark.parametrize("line", ["turns = false", 'red = ["might", "shield", "cleanse", "zap"]'])
 def test_a_real_game_or_a_drawn_hand_needs_its_own_side_to_cast(line, tmp_path):
-    with Sitting(tmp_path, SPELLS.replace(line, ""), camera=False) as table:
+    with GameHarness(tmp_path, SPELLS.replace(line, ""), camera=False) as table:
         assert table.live.act(CAST)["refused"] == "not-your-secret"

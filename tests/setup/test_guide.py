@@ -14,8 +14,8 @@ import pytest
 from calibration.sheets import Paper
 from table.board.errors import BadInput
 from table.board.shapes import placed
-from table.cli.sitting_down import Senses, running_table
-from table.game.folders import data_folder
+from table.cli.serving.open_table import InputOptions, open_table
+from table.game.storage.folders import data_folder
 from table.rules.games import GAMES, load_game
 from table.setup.guide.guide import Guide
 from tests.serving import wait_for
@@ -157,7 +157,7 @@ def test_two_evenings(visit):
 
 
 def places_seen(table, pictures, rematch):
-    with running_table(table, None, Senses(str(pictures)), rematch) as live:
+    with open_table(table, None, InputOptions(str(pictures)), rematch) as live:
         wait_for(lambda: live.view().camera.state == "ended")
         return {model.id: model.at for model in live.view().models if model.on_table}
 
@@ -205,7 +205,7 @@ def test_continuing_asks_about_a_changed_model_but_not_about_a_changed_camera(vi
     def questions(what, **keys):
         visit.do(what, **keys)
         visit.do("save")
-        with running_table(table, saved, Senses(no_camera=True)) as live:
+        with open_table(table, saved, InputOptions(no_camera=True)) as live:
             return [question.key for question in live.view().questions]
 
     visit.film()

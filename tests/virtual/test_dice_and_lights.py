@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from table.board.reading import Document
-from table.game.journal import Journal
-from table.game.referee import start_journal
+from table.game.referee.referee import start_journal
+from table.game.storage.journal import Journal
 from table.rules.games import game_from
 from table.virtual.demo import virtual_table
 from table.virtual.hub import VirtualHub

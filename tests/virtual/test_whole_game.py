@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from table.game.journal import Journal
-from table.game.referee import start_journal
+from table.game.referee.referee import start_journal
+from table.game.storage.journal import Journal
 from table.rules.games import load_game
 from table.virtual.demo import virtual_table
 from table.virtual.hub import VirtualHub

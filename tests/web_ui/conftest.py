@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests import needs
-from tests.game.sitting import SKIRMISH
+from tests.game.harness import SKIRMISH
 from tests.web_ui.hosting import PATIENCE, Hosted
 
 UNREACHABLE = re.compile("net::ERR_(CONNECTION|INTERNET_DISCONNECTED)|before receiving a handshake")

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 import httpx
 from websockets.sync.client import connect
 
-from tests.game.sitting import Sitting
+from tests.game.harness import GameHarness
 from web_ui.server import Server
 
 PATIENCE = 30
@@ -15,22 +15,22 @@ PATIENCE = 30
 
 class Hosted:
     def __init__(self, folder, text, camera=False):
-        self.sitting = Sitting(folder, text, camera=camera)
+        self.harness = GameHarness(folder, text, camera=camera)
         self.port = 0
 
     def __enter__(self):
-        self.sitting.__enter__()
+        self.harness.__enter__()
         self.start()
         return self
 
     def __exit__(self, *_):
         self.stop()
-        self.sitting.close()
+        self.harness.close()
 
     def start(self):
         self._running = ExitStack()
         self.server = self._running.enter_context(serving(self.port))
-        self.server.show(self.sitting.live)
+        self.server.show(self.harness.live)
         self.url = self.server.url
         self.port = int(self.url.rpartition(":")[2])
         self.http = self._running.enter_context(client(self.url))
@@ -44,8 +44,8 @@ class Hosted:
         return response.json()
 
     def token(self, side=None):
-        tokens = self.server.stage.tokens
-        return tokens.for_side(self.sitting.view.game, side) if side else tokens.for_watching()
+        tokens = self.server.current.tokens
+        return tokens.for_side(self.harness.view.game, side) if side else tokens.for_watching()
 
     def socket(self, query="", **options):
         return socket_to(self.url, query, **options)

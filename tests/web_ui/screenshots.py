@@ -33,7 +33,7 @@ def photograph(table, page, folder):
     shoot("waiting")
     page.goto(f"{table.url}/player?token={table.token('red')}")
     shoot("roll")
-    roll_out(table.sitting.live, (1, 6))
+    roll_out(table.harness.live, (1, 6))
     for tab in ("Forces", "Rulings", "Table")[0 if page.viewport_size["width"] < 1000 else 2 :]:
         press(page, tab)
         shoot(tab.lower())
@@ -54,7 +54,7 @@ def main(folder, theme="dark"):
             with tempfile.TemporaryDirectory() as scratch:
                 os.environ["SMART_TABLE_HOME"] = scratch
                 with Hosted(Path(scratch), crowded_table()) as table:
-                    play_opening(table.sitting.live)
+                    play_opening(table.harness.live)
                     size = {"width": width, "height": height}
                     with browser.new_page(viewport=size, color_scheme=theme) as page:
                         page.on("pageerror", lambda error: print(error.stack))

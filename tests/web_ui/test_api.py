@@ -1,7 +1,7 @@
 import pytest
 
-from table.game.journal import Journal, SaveFailed
-from tests.game.sitting import SKIRMISH
+from table.game.storage.journal import Journal, SaveFailed
+from tests.game.harness import SKIRMISH
 from tests.web_ui.hosting import view_when
 
 MOVE = {"do": "move", "model": "mage", "cell": [3, 3]}
@@ -60,7 +60,7 @@ def test_a_step_sent_twice_with_one_key_is_played_once(host):
 
 def test_a_tap_on_an_old_screen_is_refused(host):
     table = host()
-    seen = {"Seen-Number": str(table.sitting.view.number)}
+    seen = {"Seen-Number": str(table.harness.view.number)}
     table.act(**MOVE)
     late = table.http.post("/api/actions", json={"do": "undo"}, headers=seen)
     assert late.json()["refused"] == "stale"

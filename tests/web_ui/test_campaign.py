@@ -7,10 +7,10 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from table.campaign import keeper
-from table.cli import club as cli_club
-from table.cli.games_room import GamesRoom
-from table.cli.sitting_down import Senses
+from table.campaign import dispatch
+from table.cli.serving import club as cli_club
+from table.cli.serving.game_server import GameServer
+from table.cli.serving.open_table import InputOptions
 from tests.campaign.club import BLUE, RED, Club
 from tests.web_ui.hosting import PATIENCE, client
 from tests.web_ui.touching import PHONE, press, serious_findings, tap
@@ -20,7 +20,9 @@ HOSTILE = "<img src=x onerror=alert(1)>"
 
 @contextmanager
 def games_room():
-    with GamesRoom(Senses(), cli_club.Club(None, None, None, None), 0, lan=False) as room:
+    with GameServer(
+        InputOptions(), cli_club.ClubOptions(None, None, None, None), 0, lan=False
+    ) as room:
         ready = threading.Event()
         thread = threading.Thread(target=room.server.run, args=[ready.set], daemon=True)
         thread.start()
@@ -68,7 +70,7 @@ def test_from_no_campaign_to_the_second_game(server, visit):
     choose(page, "Play by tapping")
 
     press(page, "Begin")
-    live = server.stage.live
+    live = server.current.live
     for face in (15, 2):
         live.act({"do": "die", "value": face})
     rival = next(model for model in live.view().models if model.name == "Mordent")
@@ -101,7 +103,11 @@ def test_from_no_campaign_to_the_second_game(server, visit):
     choose(page, "Set up the game")
     choose(page, "Play by tapping")
     expect(page.locator("main.phone")).to_be_visible()
-    assert [model.name for model in server.stage.live.view().models] == [HOSTILE, "Thief", "Knight"]
+    assert [model.name for model in server.current.live.view().models] == [
+        HOSTILE,
+        "Thief",
+        "Knight",
+    ]
 
 
 def test_only_the_host_names_files_and_a_watcher_gets_nothing(server):
@@ -111,7 +117,7 @@ def test_only_the_host_names_files_and_a_watcher_gets_nothing(server):
     with client(server.url) as http:
         assert http.post(f"{path}/play", json={"no_camera": True}).status_code == 204
         assert http.get(f"{path}/markers.pdf").content.startswith(b"%PDF")
-        tokens, game = server.stage.tokens, server.stage.live.view().game
+        tokens, game = server.current.tokens, server.current.live.view().game
         player, watcher = (
             {"token": t} for t in (tokens.for_side(game, "red"), tokens.for_watching())
         )
@@ -121,7 +127,7 @@ def test_only_the_host_names_files_and_a_watcher_gets_nothing(server):
         for to, keys in (("/count", {"game": "x"}), ("/field", fielding), ("/play", {})):
             assert http.post(path + to, json=keys, params=player).status_code == 403
         assert http.post("/api/campaigns", json={"name": "x"}, params=player).status_code == 403
-        server.stage.live.act({"do": "declare"})
+        server.current.live.act({"do": "declare"})
         assert http.post(f"{path}/count", json={}, params=player).json()["after_game"]
         assert http.get(f"{path}/sheet.pdf", params={"band": RED}).content.startswith(b"%PDF")
         assert http.get("/api/campaigns/winter-1.campaign.toml").status_code == 404
@@ -154,7 +160,7 @@ def test_no_wrong_request_is_a_fault_of_the_table(server):
         **dict.fromkeys(("dismiss", "promote"), member),
         **dict.fromkeys(("disband", "finish", "call-off", "undo", "fly"), band),
     }
-    assert sound.keys() > keeper.ORDERS.keys()
+    assert sound.keys() > dispatch.ORDERS.keys()
     path, chance = f"/api/campaigns/{club.path.name}", random.Random(1)
     routes = {f"{path}/{do}": keys for do, keys in sound.items()}
     routes["/api/campaigns"] = {"name": "N", "options": {}, "house_rules": None}

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.exchange.brokering import Mosquitto
-from tests.game.sitting import OPEN
+from tests.game.harness import OPEN
 from tests.serving import Serving, wait_for
 
 NAMES = ["Table 2", "Table 10", "<b>Zoë/#+</b>"]

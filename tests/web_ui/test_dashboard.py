@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.game.sitting import SKIRMISH, cell
+from tests.game.harness import SKIRMISH, cell
 
 LIGHTS = """
 [[light]]
@@ -18,7 +18,7 @@ def test_the_dashboard_follows_the_board_and_takes_a_roll(host, visit):
     expect(page.locator(".token")).to_have_count(4)
     expect(page.locator(".terrain")).to_have_count(2)
 
-    [moved] = table.sitting.put(mage=cell(4, 2))
+    [moved] = table.harness.put(mage=cell(4, 2))
     expect(page.locator(".rulings li").first).to_contain_text(moved["text"])
     place = re.compile(r"translate\(180px, -100px\)")
     expect(page.locator('[data-model="mage"]')).to_have_attribute("style", place)

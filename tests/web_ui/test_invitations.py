@@ -17,9 +17,9 @@ def scan(printed):
 def test_each_qr_code_scans_as_its_link_and_no_token_is_saved_with_the_game(host, monkeypatch):
     monkeypatch.setattr(invitations, "lan_addresses", lambda: ["192.168.1.20"])
     table = host()
-    said = list(invitations.invitations(table.server.stage, 8420, lan=True))
+    said = list(invitations.invitations(table.server.current, 8420, lan=True))
     for line, code, side in zip(said[::2], said[1::2], (None, "red", "blue"), strict=True):
         page, token = "player" if side else "spectator", table.token(side)
         assert scan(code) == line.split()[-1] == f"http://192.168.1.20:8420/{page}?token={token}"
         table.http.post("/api/actions", json={"do": "undo"}, params={"token": token})
-        assert token.encode() not in table.sitting.path.read_bytes()
+        assert token.encode() not in table.harness.path.read_bytes()

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.game.sitting import CELL
+from tests.game.harness import CELL
 from tests.web_ui.crowd import roll_out
 from tests.web_ui.touching import PHONE, TV, press, tap_cell
 
@@ -49,8 +49,8 @@ def test_a_warbands_phase_fits_under_a_broad_board_on_the_tv(host, visit):
         for side, x in (("yellow", 50), ("blue", 500))
     )
     table = host(f'rules = "warband"\nboard.size = [900, 500]\n{models}')
-    table.sitting.do("begin")
-    roll_out(table.sitting.live, (20, 1))
+    table.harness.do("begin")
+    roll_out(table.harness.live, (20, 1))
     page = visit(f"{table.url}/spectator", TV)
     expect(page.locator(".broad + .commentary .turn")).to_contain_text("apprentice phase")
     banner, room = (page.locator(part).bounding_box() for part in (".turn", ".commentary"))
@@ -59,7 +59,7 @@ def test_a_warbands_phase_fits_under_a_broad_board_on_the_tv(host, visit):
 
 def test_a_d20s_faces_fit_on_a_small_laptop(host, visit):
     table = host(f'rules = "open"\n{BOARD}')
-    table.sitting.do("roll", notation="d20")
+    table.harness.do("roll", notation="d20")
     page = visit(table.url, (1280, 720))
     seven = page.get_by_role("button", name="7", exact=True).bounding_box()
     pad = page.locator(".faces").bounding_box()

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tests.command import assert_refused, run
-from tests.game.sitting import IN_TURNS, Sitting
+from tests.game.harness import IN_TURNS, GameHarness
 from tests.web_ui.crowd import roll_out
 from tests.web_ui.hosting import client, serving
 from web_ui.report.luck import Luck, dice_luck
@@ -11,15 +11,15 @@ from web_ui.report.luck import Luck, dice_luck
 
 @pytest.fixture
 def game(tmp_path):
-    with Sitting(tmp_path, IN_TURNS, camera=False) as sitting:
-        sitting.do("begin")
-        roll_out(sitting.live, (6, 1))
-        sitting.do("move", model="mage", cell=[2, 6])
-        sitting.do("undo")
-        sitting.do("move", model="mage", cell=[3, 2])
-        sitting.do("next-turn")
-        sitting.do("move", model="archer", cell=[12, 4])
-    return sitting.path
+    with GameHarness(tmp_path, IN_TURNS, camera=False) as harness:
+        harness.do("begin")
+        roll_out(harness.live, (6, 1))
+        harness.do("move", model="mage", cell=[2, 6])
+        harness.do("undo")
+        harness.do("move", model="mage", cell=[3, 2])
+        harness.do("next-turn")
+        harness.do("move", model="archer", cell=[12, 4])
+    return harness.path
 
 
 def test_the_report_is_one_file_with_a_map_of_each_turn_as_it_stands(game):
@@ -37,10 +37,10 @@ def test_the_report_is_one_file_with_a_map_of_each_turn_as_it_stands(game):
 
 def test_a_reports_map_shows_the_treasure(tmp_path):
     table = 'rules = "warband"\nboard.size = [600, 600]\ntreasure = [{ id = "urn", at = [90, 40] }]'
-    with Sitting(tmp_path, table, camera=False) as sitting:
+    with GameHarness(tmp_path, table, camera=False) as harness:
         pass
-    assert run("report", sitting.path).returncode == 0
-    page = sitting.path.with_suffix(".html").read_text("utf-8")
+    assert run("report", harness.path).returncode == 0
+    page = harness.path.with_suffix(".html").read_text("utf-8")
     assert re.search(r"<path[^>]*translate\(90.0 -40.0\)[^>]*><title>urn<", page, re.I)
 
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from table.vision.sources import Frame
-from tests.game.sitting import CELL, SKIRMISH
+from tests.game.harness import CELL, SKIRMISH
 from tests.web_ui.projecting import CAMERA, SCREEN_CORNERS, photograph
 from tests.web_ui.touching import PHONE, press, serious_findings, tap_cell
 
@@ -64,7 +64,7 @@ def test_the_overlay_paints_no_background_and_fits(host, visit):
 
 def test_the_tv_shows_the_cameras_picture_once_the_host_shares_it(host, visit, monkeypatch):
     table = host(camera=True)
-    monkeypatch.setattr(table.sitting.live.eyes, "board_jpeg", lambda: b"\xff\xd8\xff")
+    monkeypatch.setattr(table.harness.live.camera_worker, "board_jpeg", lambda: b"\xff\xd8\xff")
     tv = visit(f"{table.url}/spectator?token={table.token()}")
     expect(tv.locator(".token")).to_have_count(4)
     expect(tv.locator("image")).to_have_count(0)
@@ -76,14 +76,14 @@ def test_the_tv_shows_the_cameras_picture_once_the_host_shares_it(host, visit, m
 
 def test_the_projector_lines_itself_up_by_the_camera(host, visit, monkeypatch):
     table = host(camera=True)
-    eyes = table.sitting.live.eyes
-    monkeypatch.setattr(type(eyes), "camera", CAMERA)
+    camera_worker = table.harness.live.camera_worker
+    monkeypatch.setattr(type(camera_worker), "camera", CAMERA)
     page = visit(f"{table.url}/projector", (1280, 800))
 
     def photograph_the_page(route):
         expect(page.locator(".pattern")).to_have_js_property("complete", True)
         thrown = cv2.imdecode(np.frombuffer(page.screenshot(), np.uint8), cv2.IMREAD_COLOR)
-        eyes.frame = Frame(photograph(thrown), None)
+        camera_worker.frame = Frame(photograph(thrown), None)
         route.continue_()
 
     page.route("**/api/projector/corners", photograph_the_page)

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.game.sitting import CELL
+from tests.game.harness import CELL
 from tests.web_ui.hosting import view_when
 from tests.web_ui.touching import PHONE, press, tap_cell
 
@@ -63,7 +63,7 @@ class Outsiders:
         paths = [path for path in routes if "get" in routes[path] and "{" not in path]
         assert {"/api/state", "/api/log", "/api/replay", "/api/report"} <= set(paths)
         # Secret entries are not on the timeline, but their numbers can be guessed.
-        moments = [f"/api/replay/{n}" for n in range(1, self.table.sitting.view.number + 1)]
+        moments = [f"/api/replay/{n}" for n in range(1, self.table.harness.view.number + 1)]
         for token in self.tokens.values():
             for path in (*paths, *moments[self.replayed :]):
                 self.ask(token, "GET", path)
@@ -126,16 +126,16 @@ def test_a_solo_duel_is_won_on_a_phone_and_nobody_else_is_sent_the_hand(host, vi
     # Red weighs one spell, declares it and thinks better of it, and is refused another.
     read(red, first)
     expect(red.locator(".odds")).to_contain_text("88")
-    assert table.sitting.view.drawing.struck == table.sitting.view.drawing.area == ()
+    assert table.harness.view.drawing.struck == table.harness.view.drawing.area == ()
     press(red, "Confirm")
     expect(tv.locator(".prompt")).to_contain_text("Druids' spell")
     others.read_everything()
     assert others.act("undo")["text"] == "The cast is called off."
     step = {"do": "cast", "model": "druids", "spell": first, "target": "golem", "imbue": True}
-    refusal = table.sitting.live.act(step, "red")
+    refusal = table.harness.live.act(step, "red")
     assert refusal["refused"] == "not-a-mage"
     assert others.act("overrule", ruling=refusal["number"])["refused"] == "not-your-secret"
-    [draw] = [ruling for ruling in table.sitting.live.log() if ruling["do"] == "draw"]
+    [draw] = [ruling for ruling in table.harness.live.log() if ruling["do"] == "draw"]
     assert others.act("correct", ruling=draw["number"], dice=[1] * 4)["refused"] == "hidden-dice"
     assert (others.act("undo")["ok"], others.act("redo")["ok"]) == (True, True)
     others.read_everything()
@@ -178,7 +178,7 @@ def read(page, spell):
 
 def test_a_drafted_hand_is_kept_from_the_other_player_through_undo_and_overruling(host):
     table = host(DUEL + '[options]\nspells = "draft"\n')
-    live, others = table.sitting.live, Outsiders(table, "red")
+    live, others = table.harness.live, Outsiders(table, "red")
     table.act("begin")
     pick = {"do": "draft", "side": "red", "token": "air-1"}
     assert others.act(**pick)["refused"] == "not-your-secret"

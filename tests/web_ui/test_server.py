@@ -3,7 +3,7 @@ import socket
 import pytest
 
 from table.board.errors import BadInput
-from tests.game.sitting import SKIRMISH, Sitting
+from tests.game.harness import SKIRMISH, GameHarness
 from tests.web_ui.hosting import client, serving, socket_to, view_when
 from web_ui import server as server_module
 from web_ui.server import Server
@@ -24,8 +24,8 @@ def test_it_can_start_with_no_table_and_be_given_one(tmp_path):
     with serving() as server, client(server.url) as http, socket_to(server.url) as early:
         server.announce(said.append)
         assert (http.get("/").status_code, http.get("/api/state").status_code) == (200, 409)
-        with Sitting(tmp_path, SKIRMISH, camera=False) as sitting:
-            server.show(sitting.live)
+        with GameHarness(tmp_path, SKIRMISH, camera=False) as harness:
+            server.show(harness.live)
             assert len(view_when(early)["models"]) == 4
     assert server.url in said[0]
     assert [line.partition(":")[0] for line in said[1:]] == [

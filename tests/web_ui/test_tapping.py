@@ -6,13 +6,13 @@ import pytest
 from playwright.sync_api import expect
 
 from table.board.sightings import Doubt, Look
-from tests.game.sitting import CELL, OPEN, cell
+from tests.game.harness import CELL, OPEN, cell
 from tests.web_ui.touching import PHONE, press, serious_findings, settle, tap, tap_cell
 
 
 def last(table, page):
     settle(page)
-    return table.sitting.live.log()[-1]
+    return table.harness.live.log()[-1]
 
 
 def test_overruling_correcting_undoing_and_warning(host, visit):
@@ -28,7 +28,7 @@ def test_overruling_correcting_undoing_and_warning(host, visit):
     press(page, "Rulings")
     press(page, "Redo")
     assert last(table, page)["do"] == "redo"
-    assert table.sitting.model("mage").at == cell(2, 12)
+    assert table.harness.model("mage").at == cell(2, 12)
 
     blow = table.act("attack", model="guard", target="knight", dice=[6])
     press(page, f"Change ruling {blow['number']}")
@@ -90,21 +90,25 @@ def test_quick_taps_move_and_attack_on_a_turned_board(host, visit):
 def test_chores_questions_and_putting_the_camera_right(host, visit, monkeypatch):
     table = host(camera=True)
     told = []
-    monkeypatch.setattr(table.sitting.live.eyes, "correct", lambda *place: told.append(place))
-    monkeypatch.setattr(table.sitting.live.eyes, "answer", lambda *answer: told.append(answer))
+    monkeypatch.setattr(
+        table.harness.live.camera_worker, "correct", lambda *place: told.append(place)
+    )
+    monkeypatch.setattr(
+        table.harness.live.camera_worker, "answer", lambda *answer: told.append(answer)
+    )
     page = visit(f"{table.url}/player", PHONE)
 
-    table.sitting.put(mage=cell(2, 15))
+    table.harness.put(mage=cell(2, 15))
     press(page, "Misread")
     tap(page, cell(2, 2))
     assert last(table, page)["do"] == "locate"
     assert told.pop() == ("mage", pytest.approx(cell(2, 2), abs=3))
     press(page, "Done")
     expect(page.locator(".prompt")).to_have_count(0)
-    table.sitting.put(guard=cell(8, 15))
+    table.harness.put(guard=cell(8, 15))
     press(page, "Let it stand")
     expect(page.locator(".prompt")).to_have_count(0)
-    assert table.sitting.model("guard").at == cell(8, 15)
+    assert table.harness.model("guard").at == cell(8, 15)
 
     press(page, "Table")
     for state in ("paused", "searching"):
@@ -113,7 +117,7 @@ def test_chores_questions_and_putting_the_camera_right(host, visit, monkeypatch)
 
     close_up = cv2.imencode(".jpg", np.zeros((40, 40, 3), np.uint8))[1].tobytes()
     doubt = Doubt(key="1", at=cell(9, 3), candidates=("knight", "archer"), close_up=close_up)
-    table.sitting.live.see(Look(steady=False, doubts=(doubt,)))
+    table.harness.live.see(Look(steady=False, doubts=(doubt,)))
     press(page, "Play", exact=False)
     expect(page.locator(".close-up")).to_have_js_property("naturalWidth", 40)
     press(page, "Archer")

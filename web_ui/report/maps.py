@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 
 from table.board.fields import Point
 from table.board.shapes import Outline, base_radius
-from table.game.view import ModelView, View
+from table.game.views.view import GameView, ModelView
 from table.rules.offers import Objective
 from table.rules.outcomes import Drawing
 from web_ui.report.markup import tag
@@ -15,7 +15,7 @@ _SMALLEST_TOKEN = 2.0
 _STAR = "M0-1 .29-.4.95-.31.48.15.59.81 0 .5-.59.81-.48.15-.95-.31-.29-.4Z"
 
 
-def turn_map(view: View, drawings: Sequence[Drawing], title: str) -> Element:
+def turn_map(view: GameView, drawings: Sequence[Drawing], title: str) -> Element:
     width, depth = view.board.size
     unit = max(width, depth) / 100
     hurt = {name for drawing in drawings for name in (*drawing.hurt, *drawing.fallen)}
@@ -36,7 +36,7 @@ def turn_map(view: View, drawings: Sequence[Drawing], title: str) -> Element:
     return tag("svg.map", parts, viewBox=frame, role="img", aria_label=title, style=f"--u:{unit}px")
 
 
-def token(view: View, model: ModelView) -> Element:
+def token(view: GameView, model: ModelView) -> Element:
     """A model's number in the roster, on its side's colour and shape, with a radius of 1."""
     index, side = next((n, side) for n, side in enumerate(view.sides) if side.id == model.side)
     number = [each.id for each in view.models].index(model.id) + 1
@@ -56,7 +56,7 @@ def _star(objective: Objective, unit: float) -> Element:
     return tag("path.prize", [tag("title", objective.name)], d=_STAR, transform=place)
 
 
-def _terrain(view: View, unit: float) -> Iterator[Element]:
+def _terrain(view: GameView, unit: float) -> Iterator[Element]:
     pieces = sorted((p for p in view.terrain if p.door != "open"), key=lambda piece: piece.height)
     for piece in pieces:
         yield tag("g.terrain", [tag("path.top", d=_area([piece.outline]))], data_kind=piece.kind)

@@ -7,14 +7,14 @@ from statistics import mean
 from xml.etree.ElementTree import Element, tostring
 
 from table.board.fields import Json
-from table.game.replay import Replay
-from table.game.view import ModelView, View
-from table.game.viewing import drawing_of
+from table.game.views.build import drawing_of
+from table.game.views.replay import Replay
+from table.game.views.view import GameView, ModelView
 from table.rules.engine.words import capital
-from web_ui.pages import LIGHT_COLOURS, STATIC
 from web_ui.report.luck import Luck, dice_luck
 from web_ui.report.maps import token, turn_map
 from web_ui.report.markup import tag
+from web_ui.routes.pages import LIGHT_COLOURS, STATIC
 
 _STYLES = ("base.css", "board.css", "report.css")
 _MOST_BARS = 20
@@ -46,20 +46,20 @@ def battle_report(replay: Replay) -> str:
     return "<!doctype html>\n" + tostring(html, encoding="unicode", method="html")
 
 
-def _heading(view: View, rulings: Sequence[Json]) -> Element:
+def _heading(view: GameView, rulings: Sequence[Json]) -> Element:
     day = f", {datetime.fromtimestamp(rulings[0]['time']):%d %B %Y}" if rulings else ""
     result = capital(view.turn.text) if view.turn.over else f"Unfinished. {view.turn.text}"
     lines = [tag("p.quiet", f"Battle report{day}"), tag("h1", view.name), tag("p.result", result)]
     return tag("header", lines)
 
 
-def _force(view: View, side: str) -> Element:
+def _force(view: GameView, side: str) -> Element:
     models = [model for model in view.models if model.side == side]
     title = f"{capital(side)}: {sum(model.alive for model in models)} of {len(models)} standing"
     return tag("section", [tag("h3", title), tag("ul", (_model(view, one) for one in models))])
 
 
-def _model(view: View, model: ModelView) -> Element:
+def _model(view: GameView, model: ModelView) -> Element:
     left = "".join(f"{meter.name} {meter.value:g}" for meter in model.meters[:1])
     badge = tag("svg", [token(view, model)], viewBox="-1.2 -1.2 2.4 2.4", aria_hidden="true")
     fate = tag("span.quiet", left if model.alive else "fallen")
@@ -106,7 +106,7 @@ def _turns(replay: Replay) -> Iterator[Element]:
         yield _turn(replay.view(rulings[-1]["number"]), capital(turns[0].text), rulings)
 
 
-def _turn(view: View, title: str, rulings: Sequence[Json]) -> Element:
+def _turn(view: GameView, title: str, rulings: Sequence[Json]) -> Element:
     picture = turn_map(view, [drawing_of([ruling]) for ruling in rulings], f"Map: {title}")
     account = tag("ol", (tag("li", ruling["text"]) for ruling in rulings))
     return tag("article", [tag("h2", title), tag("div.pair", [picture, account])])

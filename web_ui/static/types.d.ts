@@ -1,4 +1,4 @@
-// What the server sends: see table/game/view.py. Lengths are millimetres.
+// What the server sends: see table/game/views/view.py. Lengths are millimetres.
 
 type Point = [number, number];
 type Outline = Point[];

@@ -21,7 +21,7 @@ def _light(pin: int, data: bytearray) -> None:
     machine.bitstream(machine.Pin(pin, machine.Pin.OUT), 0, _WS2812_NANOSECONDS, data)
 
 
-class Port:
+class UsbPort:
     """Reads a byte at a time, because a longer read waits for all its bytes."""
 
     def __init__(self) -> None:
@@ -46,7 +46,7 @@ class Port:
 
 
 def _serve(hub: Hub) -> None:
-    port, then = Port(), ticks_ms()
+    port, then = UsbPort(), ticks_ms()
     while True:
         hub.hear(port.read_line())
         now = ticks_ms()

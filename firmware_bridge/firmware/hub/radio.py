@@ -30,7 +30,7 @@ _SCAN_US = 30_000
 _SUBSCRIPTION = 0x2902
 
 
-class Die:
+class DieConnection:
     def __init__(self, kind: str, address: str) -> None:
         self.kind = kind
         self.address = address
@@ -44,8 +44,8 @@ class Radio:
         self._events: list[tuple[int, Event]] = []
         self._seen: dict[bytes, list[Any]] = {}
         self._news: list[News] = []
-        self._dice: dict[int, Die] = {}
-        self._joining: tuple[Die, Generator[int, Event, None]] | None = None
+        self._dice: dict[int, DieConnection] = {}
+        self._joining: tuple[DieConnection, Generator[int, Event, None]] | None = None
         self._found: list[Event] = []
         self._awaited = self._waited = 0
         self._scanning = False
@@ -58,7 +58,7 @@ class Radio:
         """Connects one die at a time. The host asks again whenever it sees the die."""
         if self._joining or len(self._dice) >= MOST_DICE or self._die_at(address):
             return
-        die = Die(kind, address)
+        die = DieConnection(kind, address)
         self._joining = (die, self._join(die, address_type, *map(bluetooth.UUID, uuids)))
         self._advance(None)
 
@@ -127,7 +127,7 @@ class Radio:
                 self._advance(data)
 
     def _join(
-        self, die: Die, address_type: int, service: object, notify: object, write: object
+        self, die: DieConnection, address_type: int, service: object, notify: object, write: object
     ) -> "Generator[int, Event, None]":
         """Each step yields the event that ends it."""
         ble = self._ble
@@ -185,7 +185,7 @@ class Radio:
         if die:
             self._news.append(("down", die.kind, die.address, b""))
 
-    def _die_at(self, address: str) -> Die | None:
+    def _die_at(self, address: str) -> DieConnection | None:
         for die in self._dice.values():
             if die.address == address:
                 return die

@@ -51,7 +51,7 @@ def lens(
     Show it the lens board from `smart-table print`, tilted this way and that, all over the frame.
     """
     from calibration.camera import CalibrationError
-    from table.setup.lens_survey import measure_lens, save_lens
+    from table.setup.lens_calibration import measure_lens, save_lens
     from table.vision.sources import open_source
 
     if out and (out.suffix.lower() != ".json" or not out.parent.is_dir()):
@@ -125,7 +125,7 @@ def lights(
     """
     from calibration.camera import CalibrationError
     from table.cli.loading import load_table
-    from table.devices.lights import RawLights
+    from table.devices.led_drivers import RawLights
     from table.setup.led_mapping import find_camera, map_leds, next_picture, save_places
     from table.vision.sources import open_source
 

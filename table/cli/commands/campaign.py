@@ -30,13 +30,13 @@ def campaign(
     Recruit, play the next game, roll for the fallen and the treasure, and print each warband.
     """
     from table.campaign import store
-    from table.cli.club import Club
-    from table.cli.guiding import serve_guide
-    from table.cli.hosting import keep_a_log
-    from table.cli.sitting_down import Senses
+    from table.cli.serving.club import ClubOptions
+    from table.cli.serving.guide import serve_guide
+    from table.cli.serving.hosting import start_logging
+    from table.cli.serving.open_table import InputOptions
 
     if file:
         store.load(file)
-    keep_a_log()
-    alone, named = Club(None, None, None, None), file and file.resolve()
-    serve_guide(Senses(), alone, http_port, lan, not no_browser, "/campaign", named)
+    start_logging()
+    alone, named = ClubOptions(None, None, None, None), file and file.resolve()
+    serve_guide(InputOptions(), alone, http_port, lan, not no_browser, "/campaign", named)

@@ -6,8 +6,14 @@ from typing import Annotated
 
 import typer
 
-from table.cli.club import AuthorityOption, Club, HallOption, TableNameOption, TuioOption
 from table.cli.console import PLAYING, GameOption, LanOption, NoBrowserOption, PortOption, emit
+from table.cli.serving.club import (
+    AuthorityOption,
+    ClubOptions,
+    HallOption,
+    TableNameOption,
+    TuioOption,
+)
 
 
 def register(app: typer.Typer) -> None:
@@ -33,13 +39,13 @@ def demo(
 
     Its frames go through the real tracker, and its dice and lights through pyserial.
     """
-    from table.cli.hosting import keep_a_log, open_journal, serve
+    from table.cli.serving.hosting import open_journal, serve, start_logging
     from table.virtual.demo import Demo
     from table.virtual.hub import VirtualHub
     from web_ui.server import Server
 
-    club = Club(tuio, hall, table_name, broker_ca)
-    keep_a_log()
+    club = ClubOptions(tuio, hall, table_name, broker_ca)
+    start_logging()
     with tempfile.TemporaryDirectory() as scratch, VirtualHub() as hub:
         show = Demo(rules, hub)
         path = game or Path(scratch, "demo.game")
@@ -51,7 +57,7 @@ def demo(
             Server(http_port, lan) as server,
             open_journal(path, show.game) as journal,
             show.in_real_time(journal) as live,
-            club.told_of(live, server.port),
+            club.publishing(live, server.port),
         ):
             server.show(live)
             serve(server, not no_browser)

@@ -13,7 +13,7 @@ from table.cli.console import CHECKING, JsonOption, emit, say
 
 if TYPE_CHECKING:
     from table.board.table_file import TableFile
-    from table.devices.dice import Throw
+    from table.devices.dice_owners import Throw
 
 
 def register(app: typer.Typer) -> None:

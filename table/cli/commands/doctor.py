@@ -42,17 +42,17 @@ def doctor(
     """
     from table.board.saving import replace_file
     from table.cli.bug_report import bug_report
-    from table.cli.checkup import Checkup
+    from table.cli.diagnostics import Diagnostics
 
-    checkup = Checkup(lambda line: print(line, flush=True))
-    checkup.list_all()
+    diagnostics = Diagnostics(lambda line: print(line, flush=True))
+    diagnostics.list_all()
     for source in camera or ():
-        checkup.try_camera(source)
+        diagnostics.try_camera(source)
     if table or port or bluetooth:
-        checkup.try_devices(table, port or [], bluetooth, seconds)
+        diagnostics.try_devices(table, port or [], bluetooth, seconds)
     elif not camera:
         say("\nTo test something, add a table file, --camera 0, --port PORT or --bluetooth.")
     if report:
-        replace_file(report, bug_report(checkup.lines).encode())
+        replace_file(report, bug_report(diagnostics.lines).encode())
         say(f"\nSaved {report}. It is plain text: read it before you send it.")
-    raise typer.Exit(checkup.failed)
+    raise typer.Exit(diagnostics.failed)

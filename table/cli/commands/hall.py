@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from table.cli.club import BROKER_HELP, BROKER_VARIABLE, AuthorityOption
 from table.cli.console import PLAYING, LanOption, NoBrowserOption, PortOption, say
+from table.cli.serving.club import BROKER_HELP, BROKER_VARIABLE, AuthorityOption
 
 
 def register(app: typer.Typer) -> None:
@@ -26,16 +26,16 @@ def hall(
     Tables join with `smart-table play --hall BROKER`. A broker's password is read from
     SMART_TABLE_BROKER_PASSWORD.
     """
-    from table.cli.hosting import keep_a_log, serve
-    from table.exchange.broker import find_broker
-    from table.exchange.hall import Hall
-    from web_ui.hall import hall_router
+    from table.cli.serving.hosting import serve, start_logging
+    from table.exchange.mqtt.broker import find_broker
+    from table.exchange.mqtt.hall import Hall
     from web_ui.invitations import hall_invitation
+    from web_ui.routes.hall import hall_router
     from web_ui.server import Server
 
     tables = Hall(find_broker(broker, broker_ca), say)
-    keep_a_log()
+    start_logging()
     with Server(http_port, lan, [hall_router(tables)]) as server, tables:
-        for line in hall_invitation(server.stage, server.port) if lan else ():
+        for line in hall_invitation(server.current, server.port) if lan else ():
             say(line)
         serve(server, not no_browser)

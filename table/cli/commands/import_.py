@@ -72,7 +72,7 @@ def import_file(
     Rosters: BattleScribe and New Recruit (.ros, .rosz, .json). Maps: Universal VTT (.dd2vtt,
     .df2vtt, .uvtt). With neither `--into` nor `--json`, it only says what the file holds.
     """
-    from table.cli.importing import Wishes, run_import
+    from table.cli.importing import ImportOptions, run_import
 
-    wishes = Wishes(side, base or (), replace, split_blocks, cell, wall_height, grid)
-    run_import(file, into, as_json, wishes)
+    options = ImportOptions(side, base or (), replace, split_blocks, cell, wall_height, grid)
+    run_import(file, into, as_json, options)

@@ -35,7 +35,7 @@ def lights(
     """
     from table.board.glow import Glow
     from table.devices.hardware import Hardware
-    from table.devices.layout import places_of
+    from table.devices.led_layout import places_of
     from table.devices.trial import only_lights, watch
     from table.rules.games import load_game
 

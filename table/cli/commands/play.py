@@ -6,8 +6,14 @@ from typing import Annotated
 import typer
 
 from table.board.errors import BadInput
-from table.cli.club import AuthorityOption, Club, HallOption, TableNameOption, TuioOption
 from table.cli.console import PLAYING, GameOption, LanOption, NoBrowserOption, PortOption
+from table.cli.serving.club import (
+    AuthorityOption,
+    ClubOptions,
+    HallOption,
+    TableNameOption,
+    TuioOption,
+)
 
 
 def register(app: typer.Typer) -> None:
@@ -51,20 +57,20 @@ def play(
 
     Every action is saved as it happens. Stop with Ctrl-C, and continue whenever you like.
     """
-    from table.cli.games_room import GamesRoom
-    from table.cli.hosting import keep_a_log, serve
-    from table.cli.sitting_down import Senses, offer_to_continue
+    from table.cli.serving.game_server import GameServer
+    from table.cli.serving.hosting import serve, start_logging
+    from table.cli.serving.open_table import InputOptions, offer_to_continue
 
     if camera is not None and no_camera:
         raise BadInput("give --camera or --no-camera, not both")
-    club = Club(tuio, hall, table_name, broker_ca)
-    keep_a_log()
-    senses = Senses(camera, no_camera, dice_port or (), bluetooth)
+    club = ClubOptions(tuio, hall, table_name, broker_ca)
+    start_logging()
+    inputs = InputOptions(camera, no_camera, dice_port or (), bluetooth)
     if table is None and game is None:
-        from table.cli.guiding import serve_guide
+        from table.cli.serving.guide import serve_guide
 
-        serve_guide(senses, club, http_port, lan, not no_browser)
+        serve_guide(inputs, club, http_port, lan, not no_browser)
         return
-    with GamesRoom(senses, club, http_port, lan) as room:
-        room.sit_down(table, game or (offer_to_continue(table) if table else None), senses)
-        serve(room.server, not no_browser)
+    with GameServer(inputs, club, http_port, lan) as games:
+        games.start_game(table, game or (offer_to_continue(table) if table else None), inputs)
+        serve(games.server, not no_browser)

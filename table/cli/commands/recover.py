@@ -17,7 +17,7 @@ def recover(
     new: Annotated[Path, typer.Argument(help="The file to make.")],
 ) -> None:
     """Copy what can be read of a damaged game to a new file."""
-    from table.game import recovery
+    from table.game.storage import recovery
 
     count = recovery.recover(damaged, new)
     say(f'Recovered the first {count} entries. Continue with: smart-table play --game "{new}"')

@@ -18,11 +18,11 @@ def replay(
     no_browser: NoBrowserOption = False,
 ) -> None:
     """Step through a saved game in the browser. The game is not changed."""
-    from table.cli.hosting import keep_a_log, serve
-    from web_ui.looking_back import open_replay
+    from table.cli.serving.hosting import serve, start_logging
+    from web_ui.routes.replay import open_replay
     from web_ui.server import Server
 
     with open_replay(game, verify=True), Server(http_port, lan=False) as server:
-        keep_a_log()
+        start_logging()
         server.show_saved(game)
         serve(server, not no_browser)

@@ -22,8 +22,8 @@ def report(
     ] = None,
 ) -> None:
     """Write a battle report as one HTML file: a map of each turn, and each side's dice luck."""
-    from web_ui.looking_back import open_replay
     from web_ui.report.page import battle_report
+    from web_ui.routes.replay import open_replay
 
     with open_replay(game, verify=True) as replay:
         page = battle_report(replay)

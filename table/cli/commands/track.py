@@ -10,8 +10,8 @@ import typer
 from table.board.errors import BadInput
 from table.board.fields import Json
 from table.board.sightings import Look, ModelSighting, TerrainSighting
-from table.cli.club import TuioOption
 from table.cli.console import CHECKING, JsonOption, TableArgument, emit, say
+from table.cli.serving.club import TuioOption
 
 if TYPE_CHECKING:
     from table.vision.sources import Frame, Source
@@ -41,15 +41,15 @@ def track(
     import cv2
 
     from table.cli.loading import load_table
-    from table.exchange.tuio import Sender, Things, find_client
+    from table.exchange.tuio import TuioMapper, TuioSender, find_client
     from table.vision.sources import open_source
     from table.vision.tracker import Tracker
 
     # The work comes in pieces too small to share out: more threads only burn more power.
     cv2.setNumThreads(1)
     layout = load_table(table)
-    tracker, things = Tracker(layout.as_seen(), table.parent), Things(layout)
-    sender = None if tuio is None else Sender(find_client(tuio))
+    tracker, things = Tracker(layout.as_seen(), table.parent), TuioMapper(layout)
+    sender = None if tuio is None else TuioSender(find_client(tuio))
     last = Look(steady=True, located=False)
     located = False
     leaving = closing(sender) if sender else nullcontext()

@@ -10,9 +10,9 @@ from typing import Any
 from table.board.fields import Json
 from table.board.reading import Document, parse_toml, read_toml
 from table.board.saving import replace_file
-from table.game.folders import data_folder
+from table.game.storage.folders import data_folder
 from table.rules.games import game_from
-from table.setup.guide.portraits import Album
+from table.setup.guide.pictures import PictureStore
 from table.setup.rewriting import rewrite
 
 FIRST_GAME = "open"
@@ -32,7 +32,7 @@ unit = "in"  # "in" or "mm": how rulings say lengths
 """
 
 
-class Draft:
+class TableDraft:
     def __init__(self, path: Path | None = None) -> None:
         self.path = path
         self.folder = path.parent if path else data_folder("tables")
@@ -43,8 +43,8 @@ class Draft:
         """As it is written."""
         self.anchor_sizes = {anchor.marker: anchor.size for anchor in self.table.anchor}
         """As the file had them when it was opened."""
-        self.album = Album()
-        self.album.collect(self.folder, _pictured(self.data))
+        self.pictures = PictureStore()
+        self.pictures.load_from(self.folder, _pictured(self.data))
         self._text = document.text
         self._earlier: deque[Json] = deque(maxlen=_MOST_UNDONE)
 
@@ -79,7 +79,7 @@ class Draft:
         text = rewrite(text, self._saved, self.data)
         document = parse_toml(text, str(path))
         table = game_from(document, path.parent).table
-        self.album.leave(path.parent, _pictured(document.data))
+        self.pictures.save_to(path.parent, _pictured(document.data))
         replace_file(path, text.encode())
         self.path, self.folder, self.table, self._text = path, path.parent, table, text
         self.data = self._saved = document.data

@@ -13,29 +13,29 @@ from table.board.errors import BadInput
 from table.board.fields import Json, PathName, Section
 from table.board.naming import fresh_id
 from table.board.reading import Document, typed_path
-from table.setup.guide import (
+from table.setup.guide import home
+from table.setup.guide.camera import MARGIN
+from table.setup.guide.draft import TableDraft
+from table.setup.guide.home import GameChoice
+from table.setup.guide.library import TABLES
+from table.setup.guide.rematch import remembered_paints
+from table.setup.guide.session import Edit, GuideSession
+from table.setup.guide.steps import (
     anchors,
     board,
     devices,
-    evenings,
     forces,
     markers,
     models,
     scenarios,
     terrain,
 )
-from table.setup.guide.bench import Bench, Edit
-from table.setup.guide.draft import Draft
-from table.setup.guide.evenings import Evening
-from table.setup.guide.library import TABLES
-from table.setup.guide.lookout import MARGIN
-from table.setup.guide.rematch import known_faces
 from table.setup.printing import table_pdf
 
 T = TypeVar("T")
-Step: TypeAlias = Literal["board", "print", "anchors", "terrain", "models", "devices", "play"]
+GuideStep: TypeAlias = Literal["board", "print", "anchors", "terrain", "models", "devices", "play"]
 
-_VIEWS: dict[Step, Callable[[Bench], Json]] = {
+_VIEWS: dict[GuideStep, Callable[[GuideSession], Json]] = {
     "board": board.view,
     "print": markers.view,
     "anchors": anchors.view,
@@ -47,31 +47,31 @@ _VIEWS: dict[Step, Callable[[Bench], Json]] = {
 
 
 class _Undo(Edit):
-    def apply(self, bench: Bench) -> None:
-        bench.taps = bench.spotting = bench.scenario = None
-        source = bench.draft.table.camera.source
-        bench.draft.undo()
-        if bench.draft.table.camera.source != source:
-            bench.watch(bench.draft.table.camera.source)
+    def apply(self, session: GuideSession) -> None:
+        session.taps = session.arrival = session.scenario = None
+        source = session.draft.table.camera.source
+        session.draft.undo()
+        if session.draft.table.camera.source != source:
+            session.watch(session.draft.table.camera.source)
 
 
 class _Save(Edit):
     path: PathName | None = None
 
-    def apply(self, bench: Bench) -> None:
-        path = _full(self.path) if self.path else _usual_path(bench.draft)
-        if path != bench.draft.path:
+    def apply(self, session: GuideSession) -> None:
+        path = _full(self.path) if self.path else _usual_path(session.draft)
+        if path != session.draft.path:
             path = path if path.suffix.lower() == ".toml" else Path(f"{path}.toml")
-            if path != bench.draft.path and _exists(path):
+            if path != session.draft.path and _exists(path):
                 raise BadInput(
                     f"{path}: it exists already, and is left as it is; pick another name"
                 )
-        bench.draft.save(path)
+        session.draft.save(path)
         with contextlib.suppress(BadInput):  # The first page says why it is not listed.
             TABLES.keep({"id": str(path)})
 
 
-class _Opening(Section):
+class _OpenTable(Section):
     """With neither a table file nor a saved game, a new table."""
 
     path: PathName | None = None
@@ -79,7 +79,7 @@ class _Opening(Section):
     rematch: bool = False
 
 
-class _Playing(Section):
+class _StartPlaying(Section):
     no_camera: bool = False
 
 
@@ -91,39 +91,39 @@ class Guide:
     """Safe to call from any thread. Its calls can wait on a camera: keep them off an event loop."""
 
     def __init__(
-        self, sit_down: Callable[[Evening], None], camera: str | None, no_camera: bool
+        self, start_game: Callable[[GameChoice], None], camera: str | None, no_camera: bool
     ) -> None:
         """`camera` and `no_camera` are the command line's, which come before a file's."""
-        self._sit_down, self._camera, self._no_camera = sit_down, camera, no_camera
-        self._bench: Bench | None = None
+        self._start_game, self._camera, self._no_camera = start_game, camera, no_camera
+        self._session: GuideSession | None = None
         self._playing = False
         self._lock = threading.RLock()
 
     def close(self) -> Path | None:
         """A new table that has been worked on is saved first. Returns where."""
         with self._lock:
-            bench, self._bench = self._bench, None
-            if bench is None:
+            session, self._session = self._session, None
+            if session is None:
                 return None
-            bench.close()
-            table = bench.draft.table
-            if bench.draft.path or not (table.locates_board or table.terrain or table.model):
+            session.close()
+            table = session.draft.table
+            if session.draft.path or not (table.locates_board or table.terrain or table.model):
                 return None
-            _Save().apply(bench)
-            return bench.draft.path
+            _Save().apply(session)
+            return session.draft.path
 
-    def view(self, step: Step) -> Json:
+    def view(self, step: GuideStep) -> Json:
         with self._lock:
-            bench = self._bench
-            if bench is None:
-                return evenings.view()
+            session = self._session
+            if session is None:
+                return home.view()
             if step != "models":
-                bench.spotting = None
+                session.arrival = None
             if step != "devices":
-                bench.stop_trying()
-            bench.examine()
-            models.notice_arrival(bench)
-            return _overview(bench) | _VIEWS[step](bench)
+                session.stop_trial()
+            session.examine()
+            models.notice_arrival(session)
+            return _overview(session) | _VIEWS[step](session)
 
     def do(self, what: str, keys: Json) -> None:
         """One of `EDITS`; or "open", "close" or "play"."""
@@ -132,137 +132,143 @@ class Guide:
             if self._playing:
                 raise BadInput("The game has begun. Reload the page.")
             if what == "open":
-                self._open(request.check(_Opening))
+                self._open(request.check(_OpenTable))
             elif what == "close":
                 self.close()
             elif what == "play":
-                self._play(request.check(_Playing).no_camera)
+                self._play(request.check(_StartPlaying).no_camera)
             elif what in EDITS:
                 self.change(request.check(EDITS[what]).apply)
             else:
                 raise BadInput(f'The guide cannot "{what[:40]}". Reload the page.')
 
-    def change(self, edit: Callable[[Bench], T]) -> T:
+    def change(self, edit: Callable[[GuideSession], T]) -> T:
         """The door for any change to the open table, such as an import."""
         with self._lock:
-            bench = self._open_bench()
-            bench.examine()
-            return edit(bench)
+            session = self._open_session()
+            session.examine()
+            return edit(session)
 
     def picture(self, of: Literal["camera", "board"]) -> bytes | None:
         """The newest picture as a JPEG: whole, or the board's from straight above."""
         with self._lock:
-            bench = self._bench
-            if bench is None or bench.lookout is None:
+            session = self._session
+            if session is None or session.guide_camera is None:
                 return None
-            bench.lookout.glance()
-            lookout, size = bench.lookout, bench.draft.table.board.size
-            whole = lookout.frame.image if lookout.frame else None
-            image = lookout.board_picture(size) if of == "board" else whole
+            session.guide_camera.read_newest()
+            guide_camera, size = session.guide_camera, session.draft.table.board.size
+            whole = guide_camera.frame.image if guide_camera.frame else None
+            image = guide_camera.board_picture(size) if of == "board" else whole
         return None if image is None else cv2.imencode(".jpg", image)[1].tobytes()
 
     def portrait(self, name: str) -> bytes | None:
-        bench = self._bench
-        return bench.draft.album.get(name) if bench else None
+        session = self._session
+        return session.draft.pictures.get(name) if session else None
 
     def pdf(self, paper: Paper) -> bytes:
         with self._lock:
-            table = markers.to_print(self._open_bench())
+            table = markers.to_print(self._open_session())
         return table_pdf(table, paper)
 
-    def _open_bench(self) -> Bench:
-        if self._bench is None:
+    def _open_session(self) -> GuideSession:
+        if self._session is None:
             raise BadInput("No table is open in the guide. Reload the page.")
-        return self._bench
+        return self._session
 
-    def _open(self, opening: _Opening) -> None:
+    def _open(self, opening: _OpenTable) -> None:
         path, saved = (_full(name) if name else None for name in (opening.path, opening.saved))
         if saved and not (path and _exists(path)):
             self.close()
-            self._sit_down(Evening(None, saved, False, self._camera, self._no_camera))
+            self._start_game(GameChoice(None, saved, False, self._camera, self._no_camera))
             self._playing = True
             return
-        bench = Bench(Draft(path), resumed=saved, again=opening.rematch)
-        if path and opening.rematch and known_faces(path, bench.draft.table):
-            bench.known = bench.draft.entries("model")
+        session = GuideSession(TableDraft(path), resumed=saved, again=opening.rematch)
+        if path and opening.rematch and remembered_paints(path, session.draft.table):
+            session.known = session.draft.entries("model")
         self.close()
-        self._bench = bench
+        self._session = session
         if not self._no_camera:
-            self._find_camera(bench)
+            self._find_camera(session)
         # With a camera, the anchors may lie elsewhere tonight, so the players check them first.
-        if (saved or opening.rematch) and not (bench.lookout or bench.trouble):
+        if (saved or opening.rematch) and not (session.guide_camera or session.trouble):
             self._play()
 
-    def _find_camera(self, bench: Bench) -> None:
-        board.FindCameras().apply(bench)
-        table = bench.draft.table
-        if bench.draft.path:
+    def _find_camera(self, session: GuideSession) -> None:
+        board.FindCameras().apply(session)
+        table = session.draft.table
+        if session.draft.path:
             named = self._camera or table.camera.source
-            bench.watch((named or "0") if table.locates_board else None if bench.evening else named)
-        elif source := self._camera or next((source for source, _ in bench.cameras), None):
+            session.watch(
+                (named or "0") if table.locates_board else None if session.game_kind else named
+            )
+        elif source := self._camera or next((source for source, _ in session.cameras), None):
             try:
-                board.PickCamera(source=source).apply(bench)
+                board.PickCamera(source=source).apply(session)
             except BadInput as error:
-                bench.trouble = str(error)
+                session.trouble = str(error)
 
     def _play(self, no_camera: bool = False) -> None:
-        bench = self._open_bench()
-        draft = bench.draft
+        session = self._open_session()
+        draft = session.draft
         if draft.unsaved:
-            _Save().apply(bench)
-        source = bench.lookout.name if bench.lookout else None
+            _Save().apply(session)
+        source = session.guide_camera.name if session.guide_camera else None
         camera = source if draft.table.locates_board and not no_camera else None
-        rematch = bench.evening == "rematch" and camera is not None
+        rematch = session.game_kind == "rematch" and camera is not None
         # A webcam or a port cannot be opened twice.
-        bench.close()
+        session.close()
         try:
-            self._sit_down(Evening(draft.path, bench.resumed, rematch, camera, camera is None))
+            self._start_game(
+                GameChoice(draft.path, session.resumed, rematch, camera, camera is None)
+            )
         except BadInput:
-            bench.watch(source)
+            session.watch(source)
             raise
-        self._bench, self._playing = None, True
+        self._session, self._playing = None, True
 
 
-def _overview(bench: Bench) -> Json:
+def _overview(session: GuideSession) -> Json:
     """What every step shows."""
-    draft, table = bench.draft, bench.draft.table
+    draft, table = session.draft, session.draft.table
     path = _usual_path(draft)
-    return models.roll_call(bench) | {
+    return models.overview(session) | {
         "file": {
             "path": str(path),
             "exists": bool(draft.path),
             "unsaved": draft.unsaved,
             "can_undo": draft.can_undo,
         },
-        "evening": bench.evening,
+        "evening": session.game_kind,
         "name": table.name,
         "rules": table.rules,
         "board": table.board.model_dump() | {"margin": MARGIN * max(table.board.size)},
-        "camera": _camera_view(bench),
-        "cameras": [{"source": source, "name": name} for source, name in bench.cameras],
-        "camera_trouble": bench.lookout.source.trouble if bench.lookout else bench.trouble,
-        "terrain": terrain.pieces(bench),
-        "drawn": terrain.drawn(bench),
+        "camera": _camera_view(session),
+        "cameras": [{"source": source, "name": name} for source, name in session.cameras],
+        "camera_trouble": session.guide_camera.source.trouble
+        if session.guide_camera
+        else session.trouble,
+        "terrain": terrain.pieces(session),
+        "drawn": terrain.drawn(session),
     }
 
 
-def _usual_path(draft: Draft) -> Path:
+def _usual_path(draft: TableDraft) -> Path:
     taken = [path.stem for path in draft.folder.glob("*.toml")]
     return draft.path or draft.folder / f"{fresh_id(draft.table.name or 'my table', taken)}.toml"
 
 
-def _camera_view(bench: Bench) -> Json | None:
-    lookout = bench.lookout
-    if lookout is None:
+def _camera_view(session: GuideSession) -> Json | None:
+    guide_camera = session.guide_camera
+    if guide_camera is None:
         return None
     return {
-        "source": lookout.name,
-        "live": lookout.source.live,
-        "size": lookout.frame and lookout.frame.image.shape[1::-1],
-        "turns": lookout.turns,
-        "ended": lookout.ended,
-        "height": bench.draft.table.camera.height,
-        "lens": lookout.camera and lookout.camera.position.round(1).tolist(),
+        "source": guide_camera.name,
+        "live": guide_camera.source.live,
+        "size": guide_camera.frame and guide_camera.frame.image.shape[1::-1],
+        "turns": guide_camera.turns,
+        "ended": guide_camera.ended,
+        "height": session.draft.table.camera.height,
+        "lens": guide_camera.camera and guide_camera.camera.position.round(1).tolist(),
     }
 
 

@@ -11,7 +11,7 @@ from table.board.pieces import TerrainEntry
 from table.board.reading import Document, parse_toml, read_toml
 from table.board.saving import replace_file
 from table.board.table_file import MOST_MODELS, MOST_TERRAIN
-from table.game.folders import data_folder
+from table.game.storage.folders import data_folder
 from table.setup.guide.draft import put
 from table.setup.rewriting import rewrite
 
@@ -34,7 +34,7 @@ class KnownTable(Section):
     """Its path."""
 
 
-class _File(Section):
+class _LibraryContents(Section):
     version: int = Field(VERSION, ge=1)
     terrain: tuple[TerrainEntry, ...] = Field((), max_length=MOST_TERRAIN)
     force: tuple[SavedForce, ...] = Field((), max_length=1000)
@@ -51,7 +51,7 @@ class _File(Section):
 EntryT = TypeVar("EntryT", TerrainEntry, SavedForce, KnownTable)
 
 
-class Drawer(Generic[EntryT]):
+class LibraryFile(Generic[EntryT]):
     """One file of the library. It is read afresh each time, and never written if it is damaged."""
 
     def __init__(self, file: str, key: str) -> None:
@@ -64,7 +64,7 @@ class Drawer(Generic[EntryT]):
     def entries(self) -> tuple[EntryT, ...]:
         """None if it has `trouble`, which must not stop a game."""
         try:
-            entries: tuple[EntryT, ...] = getattr(self._read().check(_File), self._key)
+            entries: tuple[EntryT, ...] = getattr(self._read().check(_LibraryContents), self._key)
         except BadInput:
             return ()
         return entries
@@ -90,15 +90,15 @@ class Drawer(Generic[EntryT]):
     def _read(self) -> Document:
         path = self.folder / self._file
         document = read_toml(path) if path.exists() else parse_toml(_EMPTY, str(path))
-        document.check(_File)
+        document.check(_LibraryContents)
         return document
 
     def _write(self, document: Document, entries: list[Json]) -> None:
         text = rewrite(document.text, document.data, document.data | {self._key: entries})
-        parse_toml(text, document.name).check(_File)
+        parse_toml(text, document.name).check(_LibraryContents)
         replace_file(self.folder / self._file, text.encode())
 
 
-PIECES = Drawer[TerrainEntry]("terrain.toml", "terrain")
-FORCES = Drawer[SavedForce]("forces.toml", "force")
-TABLES = Drawer[KnownTable]("tables.toml", "table")
+PIECES = LibraryFile[TerrainEntry]("terrain.toml", "terrain")
+FORCES = LibraryFile[SavedForce]("forces.toml", "force")
+TABLES = LibraryFile[KnownTable]("tables.toml", "table")

@@ -6,13 +6,13 @@ from typing import Any
 from table.board.errors import BadInput
 from table.board.reading import Document, read_toml
 from table.board.table_file import TableFile
-from table.game.history import History
-from table.game.journal import Journal
-from table.game.live import CAMERA_NOTE
-from table.game.shelf import noted_table, saved_games
+from table.game.live_table import CAMERA_NOTE
+from table.game.storage.history import History
+from table.game.storage.journal import Journal
+from table.game.storage.saved_games import noted_table, saved_games
 from table.rules.game import Game
 from table.rules.games import game_from
-from table.setup.guide.mustering import unplaced
+from table.setup.guide.add_models import unplaced
 from table.vision import memory
 from table.vision.mount import Mount
 from table.vision.pieces import Pieces
@@ -26,7 +26,7 @@ def undeployed_game(path: Path) -> Game[Any]:
     return game_from(Document(document.name, document.data | {"model": models}), path.parent)
 
 
-def known_faces(path: Path, table: TableFile) -> bytes | None:
+def remembered_paints(path: Path, table: TableFile) -> bytes | None:
     """A camera's memory of how each miniature is painted, from this table's latest games."""
     pieces = Pieces(table)
     for saved in saved_games():

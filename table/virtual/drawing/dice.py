@@ -4,8 +4,8 @@ import numpy as np
 
 from table.board.shapes import rectangle
 from table.virtual.drawing import paints
+from table.virtual.drawing.pinhole import Floats
 from table.virtual.drawing.solids import Face, Paint, prism, walls
-from table.virtual.drawing.view import Floats
 
 DIE_SIDE = 16.0
 TRAY_RIM = 8.0

@@ -6,8 +6,8 @@ from table.board.pieces import Tag
 from table.board.shapes import rectangle
 from table.board.table_file import BoardEntry
 from table.virtual.drawing import paints
+from table.virtual.drawing.pinhole import Floats, Pinhole, pixels_of
 from table.virtual.drawing.solids import Face
-from table.virtual.drawing.view import Floats, View, pixels_of
 from table.vision.view import Box
 
 _WOOD = paints.courses((104, 70, 46), 1900, 140, streak=40)
@@ -17,7 +17,7 @@ _PAPER_SIDE = 1.36
 """As a share of the black square's."""
 
 
-def draw_ground(view: View, board: BoardEntry, seed: int) -> Floats:
+def draw_ground(view: Pinhole, board: BoardEntry, seed: int) -> Floats:
     """The colour of every pixel of an empty table."""
     column, row = pixels_of(Box(0, 0, *view.size))
     back = np.linalg.inv(view.matrix[:, [0, 1, 3]]).astype(np.float32)

@@ -5,8 +5,8 @@ from functools import cache
 import cv2
 import numpy as np
 
+from table.virtual.drawing.pinhole import Floats
 from table.virtual.drawing.solids import Colour, Paint
-from table.virtual.drawing.view import Floats
 
 _INK, _PAPER = (24, 24, 26), (240, 238, 232)
 _MARKER_PIXELS_A_BIT = 16

@@ -11,8 +11,8 @@ from table.board.fields import Point
 from table.board.pieces import TerrainEntry
 from table.board.shapes import Outline, outlines, rectangle
 from table.virtual.drawing import paints
+from table.virtual.drawing.pinhole import Floats
 from table.virtual.drawing.solids import Face, Paint, Solid, ball, prism, rod, walls
-from table.virtual.drawing.view import Floats
 
 _MASONRY = paints.courses((176, 170, 160), 17, 9)
 _COPING = paints.courses((188, 184, 176), 13, 13)

@@ -12,7 +12,7 @@ from shapely.geometry.polygon import orient
 
 from table.board.fields import Point
 from table.board.shapes import Outline, rectangle, to_board
-from table.virtual.drawing.view import Floats
+from table.virtual.drawing.pinhole import Floats
 
 Spot: TypeAlias = tuple[float, float, float]
 Colour: TypeAlias = tuple[float, float, float]

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from table.virtual.drawing.pinhole import Floats, Pinhole, pixels_of
 from table.virtual.drawing.solids import Face, Limb, Solid
-from table.virtual.drawing.view import Floats, View, pixels_of
 from table.vision.view import Box
 
 _NOTHING = -1000.0
@@ -43,7 +43,7 @@ class Sprite:
 
 
 def draw_sprite(
-    view: View, solids: Sequence[Solid], floor: float = 0.0, zoom: int = 2, softness: float = 2.5
+    view: Pinhole, solids: Sequence[Solid], floor: float = 0.0, zoom: int = 2, softness: float = 2.5
 ) -> Sprite | None:
     """None if it is out of the picture. Its shadow is blurred by `softness` millimetres."""
     corners = np.vstack([solid.corners() for solid in solids])
@@ -69,7 +69,7 @@ def draw_sprite(
 class Canvas:
     """Colours, and the height above the board of what each pixel shows."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: Pinhole) -> None:
         self._view = view
         self.colour = np.zeros((*view.size[::-1], 3), np.float32)
         self.height = np.full(view.size[::-1], _NOTHING, np.float32)
@@ -131,7 +131,7 @@ def _cast(points: Floats, floor: float) -> Floats:
     return np.asarray(points - np.maximum(points[:, 2:] - floor, 0) * _LAMP / _LAMP[2])
 
 
-def _shadow(view: View, solids: Sequence[Solid], floor: float, blur: float) -> Floats:
+def _shadow(view: Pinhole, solids: Sequence[Solid], floor: float, blur: float) -> Floats:
     mask = np.zeros(view.size[::-1], np.uint8)
     for solid in solids:
         if isinstance(solid, Face):

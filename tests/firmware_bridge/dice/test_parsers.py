@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from firmware_bridge.dice.adverts import read_advert
 from firmware_bridge.dice.capture import Message, read_message
 from firmware_bridge.dice.pixels import Pixel
-from firmware_bridge.dice.plain import Roll, read_line
+from firmware_bridge.dice.plain import RawThrow, read_line
 from firmware_bridge.firmware.hub.wire import pack, unpack
 from firmware_bridge.lines import Lines
 
@@ -15,9 +15,9 @@ from firmware_bridge.lines import Lines
 @pytest.mark.parametrize(
     ("line", "roll"),
     [
-        (b"d20 17", Roll(("COM5",), 20, 17)),
-        (b" D6\t4  red-1 ", Roll(("red-1", "COM5"), 6, 4)),
-        ("d10 0 кубик".encode(), Roll(("кубик", "COM5"), 10, 10)),
+        (b"d20 17", RawThrow(("COM5",), 20, 17)),
+        (b" D6\t4  red-1 ", RawThrow(("red-1", "COM5"), 6, 4)),
+        ("d10 0 кубик".encode(), RawThrow(("кубик", "COM5"), 10, 10)),
     ],
 )
 def test_plain_lines(line, roll):

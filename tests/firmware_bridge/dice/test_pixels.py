@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from firmware_bridge.dice import pixels
 from firmware_bridge.dice.die import Advert
-from firmware_bridge.dice.pixels import Identity, Pixel, State
+from firmware_bridge.dice.pixels import Identity, Pixel, RollState
 from tests.firmware_bridge.vectors import each, message
 
 STATES = ["unknown", "rolled", "handling", "rolling", "crooked", "onFace"]
@@ -27,7 +27,7 @@ def assert_identity(die, expect):
 @each("pixels", "i_am_a_die")
 def test_an_introduction_names_the_die_and_is_no_roll(vector):
     die, expect = Pixel("AA"), vector["expect"]
-    die.state = State.ROLLING
+    die.state = RollState.ROLLING
     assert die.hear(bytes.fromhex(vector["hex"])) is None
     assert_identity(die, expect)
     assert STATES[die.state] == expect["state"]
@@ -38,7 +38,7 @@ def test_an_introduction_names_the_die_and_is_no_roll(vector):
 @each("pixels", "roll_state")
 def test_roll_states(vector):
     die, expect = die_given(vector["given"]), vector["expect"]
-    die.state = State.ROLLING
+    die.state = RollState.ROLLING
     value = die.hear(bytes.fromhex(vector["hex"]))
     face = expect["fudge"] + 2 if "fudge" in expect else expect["face"]
     assert STATES[die.state] == expect["state"]
@@ -94,7 +94,7 @@ def test_what_counts(vector):
 @each("pixels", "malformed")
 def test_a_damaged_message_changes_nothing(vector):
     die = die_given({"die": "d6", "build_timestamp": 1736549040})
-    die.state = State.ROLLING
+    die.state = RollState.ROLLING
     before = dict(vars(die))
     assert die.hear(bytes.fromhex(vector["hex"])) is None
     assert vars(die) == before

@@ -3,7 +3,7 @@
 import pytest
 
 from table.devices.hardware import Throw
-from tests.game.sitting import Sitting, cell
+from tests.game.harness import GameHarness, cell
 
 SOLO = """
 rules = "duel"
@@ -36,9 +36,9 @@ stats = { move = 2, attack = 4, defence = 5 }
 
 @pytest.fixture
 def table(tmp_path):
-    with Sitting(tmp_path, SOLO) as sitting:
-        sitting.do("begin")
-        yield sitting
+    with GameHarness(tmp_path, SOLO) as harness:
+        harness.do("begin")
+        yield harness
 
 
 def lit(table, meaning):

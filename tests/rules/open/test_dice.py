@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from table.board.errors import BadInput
 from table.devices.hardware import Throw
 from table.rules.outcomes import RollRequest
-from tests.game.sitting import OPEN, Sitting
+from tests.game.harness import OPEN, GameHarness
 from tests.rules.tables import free, red
 
 
@@ -125,7 +125,7 @@ def test_anything_typed_is_rolled_or_refused(notation):
 
 
 def test_the_table_collects_real_dice_in_any_order(tmp_path):
-    with Sitting(tmp_path, OPEN, camera=False) as table:
+    with GameHarness(tmp_path, OPEN, camera=False) as table:
         table.do("roll", notation="2d6+d8+3")
         for sides, value in ((8, 7), (20, 20), (6, 1), (6, 2)):
             assert table.view.asked

@@ -2,9 +2,9 @@
 
 import pytest
 
-from table.game.journal import Journal
-from table.game.replay import Replay
-from tests.game.sitting import BOARD, Sitting
+from table.game.storage.journal import Journal
+from table.game.views.replay import Replay
+from tests.game.harness import BOARD, GameHarness
 
 TABLE = (
     'rules = "warband"\n'
@@ -20,10 +20,10 @@ TABLE = (
 
 @pytest.fixture
 def table(tmp_path):
-    with Sitting(tmp_path, TABLE) as sitting:
-        sitting.do("begin")
-        roll(sitting, 12, 3)
-        yield sitting
+    with GameHarness(tmp_path, TABLE) as harness:
+        harness.do("begin")
+        roll(harness, 12, 3)
+        yield harness
 
 
 def roll(table, *faces):

@@ -1,4 +1,4 @@
-// What the server sends of a campaign: see table/campaign/view.py and web_ui/campaign.py.
+// What the server sends of a campaign: see table/campaign/view.py and web_ui/routes/campaign.py.
 
 interface CampaignList {
   campaigns: { key: string; name: string; games?: number; bands?: string[]; trouble?: string }[];

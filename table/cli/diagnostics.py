@@ -1,0 +1,123 @@
+"""What `doctor` lists and tests."""
+
+import contextlib
+import importlib.util
+import platform
+import time
+from collections.abc import Callable, Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+
+from firmware_bridge import firmware
+from firmware_bridge.bluetooth import NO_BLEAK
+from firmware_bridge.ports import list_serial_ports
+from table.board.errors import BadInput
+from table.board.hardware import LightEntry
+from table.board.table_file import TableFile
+from table.cli.loading import load_table
+from table.devices.hardware import Hardware, Throw
+from table.devices.led_drivers import RawLights
+from table.devices.trial import NO_TABLE, describe, only_dice, settle
+from table.game.storage.folders import log_file
+from table.vision.sources import list_cameras, open_source
+
+_CAMERA_PATIENCE = 5.0
+_DARKEST = 12
+_SECONDS_A_COLOUR = 0.7
+
+
+class Diagnostics:
+    def __init__(self, show: Callable[[str], None]) -> None:
+        self.lines: list[str] = []
+        self.failed = False
+        self._show = show
+
+    def list_all(self) -> None:
+        python = f"Python {platform.python_version()} on {platform.platform()}"
+        self._say(f"Smart Table {version('smart-table')}, {python}")
+        self._say(f"The log is {log_file()}")
+        self._say(f"The hub's firmware is in {Path(firmware.__file__).parent}")
+        self._list("Cameras", list_cameras(), "plug one in, and let this program use it")
+        mend = "dice and lights are optional; if one is plugged in, try a cable that carries data"
+        self._list("Serial ports", list_serial_ports(), mend)
+        ready = "--bluetooth lists the Pixels and GoDice in reach, and --port those at a hub"
+        self._say(f"\nDice\n  {ready if importlib.util.find_spec('bleak') else NO_BLEAK}")
+
+    def try_camera(self, name: str) -> None:
+        self._say("\nTesting a camera")
+        try:
+            source = open_source(name)
+        except BadInput as error:
+            self._judge(False, str(error))
+            return
+        with contextlib.closing(source):
+            deadline, frame = time.monotonic() + _CAMERA_PATIENCE, source.read()
+            # A webcam's first frames can be black.
+            while source.live and time.monotonic() < deadline:
+                if frame and frame.image.mean() >= _DARKEST:
+                    break
+                frame = source.read() or frame
+            trouble = source.trouble
+        if frame is None:
+            trouble = trouble or f"{source.description}: no picture came; close what else uses it"
+        elif frame.image.mean() < _DARKEST:
+            trouble = f"{source.description}: the picture is black; uncover it, or add light"
+        self._judge(not trouble, trouble or source.description)
+
+    def try_devices(
+        self, path: Path | None, ports: Sequence[str], bluetooth: bool, seconds: float
+    ) -> None:
+        try:
+            table = load_table(path) if path else NO_TABLE
+        except BadInput as error:
+            self._say("\nReading the table file")
+            self._judge(False, str(error))
+            return
+        for light in table.light:
+            if light.leds:
+                self._try_light(light)
+        dice_alone = only_dice(table, ports, bluetooth)
+        if dice_alone.dice.ports or dice_alone.dice.bluetooth:
+            self._try_dice(dice_alone, seconds)
+        elif not table.light:
+            self._say(f"\n{path} is sound, and has no lights or dice to test.")
+
+    def _try_light(self, light: LightEntry) -> None:
+        self._say(f"\nTesting {light.where}: all {light.leds} LEDs go red, then green, then blue")
+        try:
+            with RawLights(light) as lights:
+                for colour in 255 * np.eye(3, dtype=np.uint8):
+                    lights.show(np.tile(colour, (light.leds, 1)))
+                    time.sleep(_SECONDS_A_COLOUR)
+        except BadInput as error:
+            self._judge(False, str(error))
+        else:
+            advice = "for other colours change `order`; for none, check the wiring and the power"
+            self._judge(True, f"{light.where}: the frames were sent; {advice}")
+
+    def _try_dice(self, table: TableFile, seconds: float) -> None:
+        def show(throw: Throw) -> None:
+            self._say(f"        {throw}")
+
+        self._say(f"\nListening to dice for {seconds:g} seconds: roll them")
+        with Hardware(table, on_throw=show, on_change=lambda: None) as hardware:
+            if any(status.ok for status in settle(hardware)):
+                time.sleep(seconds)
+            statuses = hardware.status()
+        for status in statuses:
+            self._judge(status.ok, describe(status))
+
+    def _list(self, heading: str, found: list[tuple[str, str]], mend: str) -> None:
+        self._say(f"\n{heading}")
+        for line in [f"{name}: {what}" for name, what in found] or [f"none; {mend}"]:
+            self._say(f"  {line}")
+
+    def _judge(self, ok: bool, text: str) -> None:
+        self.failed = self.failed or not ok
+        self._say(f"  {'ok  ' if ok else 'FAIL'}  {text}")
+
+    def _say(self, line: str) -> None:
+        self.lines.append(line)
+        self._show(line)

@@ -1,0 +1,60 @@
+"""A server on which one game may follow another, as a campaign's do."""
+
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+from fastapi import APIRouter
+
+from table.cli.serving.club import ClubOptions
+from table.cli.serving.open_table import InputOptions, open_table
+from table.setup.guide import home
+from web_ui.routes.campaign import CampaignHost, campaign_router
+from web_ui.server import Server
+
+
+class GameServer:
+    def __init__(
+        self,
+        inputs: InputOptions,
+        club: ClubOptions,
+        port: int | None,
+        lan: bool,
+        routers: Sequence[APIRouter] = (),
+        campaign: Path | None = None,
+    ) -> None:
+        self.release_camera: Callable[[], object] = lambda: None
+        """Called before a campaign's game, for whatever else may have the camera."""
+        self._inputs, self._club = inputs, club
+        self._lock = threading.Lock()
+        self._playing = ExitStack()
+        host = CampaignHost(
+            self._play_for_campaign, lambda: home.view()["home"]["tables"], campaign
+        )
+        self.server = Server(port, lan, [*routers, campaign_router(host)])
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        with self._lock, self.server:
+            self._playing.close()
+
+    def start_game(
+        self, table: Path | None, saved: Path | None, inputs: InputOptions, rematch: bool = False
+    ) -> None:
+        """The game before is put away first, since it has the camera and the ports."""
+        with self._lock:
+            self.server.current.clear()
+            self._playing.close()
+            live = self._playing.enter_context(open_table(table, saved, inputs, rematch))
+            self._playing.enter_context(self._club.publishing(live, self.server.port))
+            self.server.show(live)
+
+    def _play_for_campaign(self, table: Path, saved: Path | None, no_camera: bool) -> None:
+        self.release_camera()
+        inputs = replace(self._inputs, no_camera=True) if no_camera else self._inputs
+        self.start_game(table, saved, inputs)

@@ -1,0 +1,128 @@
+"""From a table file and a saved game to a running table."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from table.board.errors import BadInput
+from table.board.hardware import DeviceSections
+from table.board.table_file import TableFile
+from table.cli.console import say
+from table.cli.serving.hosting import open_journal
+from table.game.camera.pacing import PacedSource
+from table.game.live_table import CAMERA_NOTE, LiveTable
+from table.game.storage.history import History
+from table.game.storage.journal import Journal
+from table.game.storage.saved_games import new_game_path, note_table, noted_table, unfinished_games
+from table.rules.game import Game
+from table.rules.games import load_game
+from table.setup.guide.rematch import remembered_paints, undeployed_game
+from table.vision.sources import Source, open_source
+from table.vision.tracker import Tracker
+
+_EQUIPMENT = {"camera", "markers", "anchor", *DeviceSections.model_fields}
+
+
+@dataclass(frozen=True)
+class InputOptions:
+    """What the command line says of the camera and dice, over what the table file says."""
+
+    camera: str | None = None
+    no_camera: bool = False
+    dice_ports: Sequence[str] = ()
+    bluetooth: bool = False
+
+
+@contextmanager
+def open_table(
+    table: Path | None, saved: Path | None, inputs: InputOptions, rematch: bool = False
+) -> Iterator[LiveTable]:
+    """With no `saved`, a new game in the data folder. With no `table`, the one that was saved."""
+    game = (undeployed_game if rematch else load_game)(table) if table else None
+    paints = remembered_paints(table, game.table) if rematch and game and table else None
+    with ExitStack() as stack:
+        # The camera comes first, so that bad input leaves no empty game behind.
+        source = _camera(stack, game.table, table.parent, inputs) if game and table else None
+        path = saved or new_game_path(table.stem if table else "game")
+        journal = stack.enter_context(open_journal(path, game))
+        if paints:
+            with journal.transaction():
+                journal.write_note(CAMERA_NOTE, paints)
+        layout: TableFile
+        if game and table:
+            note_table(journal, table)
+            layout, folder = game.table, table.parent
+        else:
+            layout = History(journal).latest().game.table
+            folder = (noted_table(journal) or path).parent
+            source = _camera(stack, layout, folder, inputs)
+        live = LiveTable(
+            journal,
+            layout,
+            folder,
+            source=source,
+            dice_ports=inputs.dice_ports,
+            bluetooth=inputs.bluetooth,
+        )
+        stack.enter_context(live)
+        if game and _plays_otherwise(game, journal):
+            live.offer_change(game.record())
+        say(f"The game is saved as you play, in {path}")
+        yield live
+
+
+def offer_to_continue(table: Path) -> Path | None:
+    """The unfinished game on this table, if there is one and the player wants it."""
+    for saved in unfinished_games(table)[:1]:
+        offer = f"There is an unfinished game from {saved.played:%d %B, %H:%M} ({saved.turn})."
+        if not (sys.stdin and sys.stdin.isatty()):
+            say(f'{offer} To continue it, add --game "{saved.path}"')
+        elif typer.confirm(f"{offer} Continue it?", default=True, err=True):
+            return saved.path
+    return None
+
+
+def _plays_otherwise(game: Game[Any], journal: Journal) -> bool:
+    """The camera and the devices always follow the file, so a change to them is no question."""
+    games = game, History(journal).latest().game
+    filed, played = (
+        {key: value for key, value in one.record()["table"].items() if key not in _EQUIPMENT}
+        for one in games
+    )
+    return filed != played
+
+
+def _camera(
+    stack: ExitStack, table: TableFile, folder: Path, inputs: InputOptions
+) -> Source | None:
+    if inputs.no_camera:
+        return None
+    if not table.locates_board:
+        raise BadInput(
+            "the table file has no [[anchor]] and no camera.corners, so a camera cannot find "
+            "the board; add them, or play with --no-camera"
+        )
+    name = inputs.camera or table.camera.source or "0"
+    source = stack.enter_context(closing(open_source(name)))
+    say(f"Watching {source.description}")
+    if source.live:
+        return source
+    _check_shows_board(name, Tracker(table, folder))
+    return PacedSource(source)
+
+
+def _check_shows_board(name: str, tracker: Tracker) -> None:
+    """A live camera may yet be pointed at the board; a recording never will."""
+    with closing(open_source(name)) as source:
+        while frame := source.read():
+            if tracker.look(frame).located:
+                return
+    raise BadInput(
+        f"{name}: no picture in it shows the table file's anchors; "
+        "check that it is of this table, and `dictionary` under [markers]"
+    )

@@ -1,0 +1,1 @@
+"""Importing battle maps in the Universal VTT format."""

@@ -1,0 +1,180 @@
+"""What a table tells a hall: the part of the spectator's view that is listed here, and no more.
+
+The table sends it through these types, so that nothing else can leak; the hall reads it through
+them, so that nothing else reaches a page. Keys that a later release adds are passed over.
+"""
+
+from typing import Annotated, Literal, Self, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from table.board.pieces import MOST_OUTLINE_POINTS
+from table.board.table_file import LARGEST_BOARD, MOST_CELLS_A_SIDE, MOST_MODELS, MOST_TERRAIN
+from table.exchange.mqtt.broker import LARGEST_MESSAGE
+from table.game.views.view import GameView
+
+RULINGS_SENT = 8
+
+_LONGEST_TEXT = 1000
+_MOST_POINTS = 10_000
+
+T = TypeVar("T")
+
+
+def _first(count: int) -> BeforeValidator:
+    return BeforeValidator(lambda v: v[:count] if isinstance(v, str | list | tuple) else v)
+
+
+Few = Annotated[tuple[T, ...], _first(200)]
+Words = Annotated[str, Field(min_length=1), _first(200)]
+Text = Annotated[str, _first(_LONGEST_TEXT)]
+Number = Annotated[float, Field(ge=-1e9, le=1e9), AfterValidator(lambda value: round(value, 1))]
+Length = Annotated[Number, Field(ge=0)]
+Whole = Annotated[int, Field(ge=0, le=10**12)]
+Point = tuple[Number, Number]
+Trace = Annotated[tuple[Point, ...], _first(_MOST_POINTS)]
+Outlines = Annotated[tuple[Trace, ...], _first(MOST_TERRAIN)]
+BoardSide = Annotated[float, Field(ge=1, le=LARGEST_BOARD)]
+
+
+class _HallPart(BaseModel):
+    model_config = ConfigDict(
+        extra="ignore", allow_inf_nan=False, from_attributes=True, defer_build=True
+    )
+
+
+class HallBoard(_HallPart):
+    size: tuple[BoardSide, BoardSide]
+    cell: BoardSide | None = None
+    unit: Literal["in", "mm"] = "in"
+
+    @model_validator(mode="after")
+    def _can_be_drawn(self) -> Self:
+        if self.cell and max(self.size) / self.cell > MOST_CELLS_A_SIDE + 1:
+            raise ValueError("too many cells")
+        return self
+
+
+class HallSide(_HallPart):
+    id: Words
+    colour: Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
+
+
+class HallTurn(_HallPart):
+    text: Text
+    round: Whole = 0
+    side: Words | None = None
+    models: Few[Words] = ()
+    over: bool = False
+    winner: Words | None = None
+
+
+class HallMeter(_HallPart):
+    name: Words
+    value: Number
+    most: Number | None = None
+    length: bool = False
+
+
+class HallModel(_HallPart):
+    id: Words
+    name: Words
+    side: Words
+    alive: bool
+    on_table: bool
+    at: Point | None
+    z: Number = 0.0
+    angle: Number = 0.0
+    base: Length | tuple[Length, Length]
+    cells: tuple[Whole, Whole] = (1, 1)
+    meters: Annotated[tuple[HallMeter, ...], _first(8)] = ()
+
+
+class HallTerrain(_HallPart):
+    id: Words
+    name: Words
+    kind: Words
+    outline: Annotated[list[Point], Field(min_length=3, max_length=MOST_OUTLINE_POINTS)]
+    height: Length = 0.0
+    pathways: dict[Words, Few[Point]] = Field({}, max_length=50)
+    openings: Few[Point] = ()
+    door: Literal["closed", "open"] | None = None
+    drawn: bool = False
+
+
+class HallObjective(_HallPart):
+    id: Words
+    name: Words
+    at: Point
+    side: Words | None = None
+
+
+class HallDie(_HallPart):
+    sides: Whole
+    face: Whole | None = None
+    from_zero: bool = False
+
+
+class HallActor(_HallPart):
+    model: Annotated[Words | None, BeforeValidator(lambda v: str(v) if v else None)] = None
+
+
+class HallRuling(_HallPart):
+    number: Whole
+    ok: bool
+    text: Text
+    waived: Few[Words] | None = None
+    rolls: Few[HallDie] | None = None
+    step: HallActor | None = None
+    upshots: dict[Words, Text] = Field({}, max_length=2 * MOST_MODELS)
+
+
+class HallAskedRoll(_HallPart):
+    text: Text
+    dice: Annotated[list[HallDie], Field(min_length=1), _first(100)]
+
+
+class HallDrawing(_HallPart):
+    route: Trace = ()
+    area: Outlines = ()
+    line: tuple[Point, Point] | None = None
+    verdict: Literal["clear", "obscured", "blocked"] | None = None
+    culprits: Few[Words] = ()
+    struck: Few[Words] = ()
+    hurt: Few[Words] = ()
+    fallen: Few[Words] = ()
+
+
+class HallGlow(_HallPart):
+    meaning: Annotated[str, Field(pattern=r"^[a-z-]{1,30}$")]
+    outlines: Outlines
+    side: Words | None = None
+
+
+class HallState(_HallPart):
+    game: Words
+    number: Whole
+    name: Words
+    rules: Words
+    board: HallBoard
+    sides: Annotated[list[HallSide], _first(32)]
+    turn: HallTurn
+    models: Annotated[list[HallModel], _first(2 * MOST_MODELS)]
+    terrain: Annotated[tuple[HallTerrain, ...], _first(MOST_TERRAIN)]
+    objectives: Few[HallObjective] = ()
+    rulings: Annotated[list[HallRuling], _first(RULINGS_SENT)]
+    drawing: HallDrawing
+    glows: Few[HallGlow]
+    asked: HallAskedRoll | None = None
+
+
+def encode_state(view: GameView) -> bytes:
+    """As JSON. One that is too large to send leaves out its glows, and then its terrain."""
+    assert view.viewer is None
+    state = HallState.model_validate(dict(view) | {"rulings": view.rulings[-RULINGS_SENT:]})
+    data = state.model_dump_json().encode()
+    for spared in ("glows", "terrain"):
+        if len(data) > LARGEST_MESSAGE:
+            setattr(state, spared, ())
+            data = state.model_dump_json().encode()
+    return data

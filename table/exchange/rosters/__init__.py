@@ -1,0 +1,1 @@
+"""Importing army lists from BattleScribe and New Recruit."""

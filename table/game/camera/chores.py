@@ -1,0 +1,80 @@
+"""The differences between the table and the rules, as things for a player to do."""
+
+import math
+
+from table.board.fields import Point
+from table.board.lengths import show_length
+from table.board.table_file import TableFile
+from table.game.camera.reconcile import SeenPieces
+from table.game.camera.tolerances import BY_EYE, pose_of, stands_at
+from table.game.views.view import Chore
+from table.rules.engine.words import capital, cell_name
+from table.rules.state import Model, State
+
+_BY_EYE_BUMPS = 3.0
+
+
+def chores(table: TableFile, state: State, seen: SeenPieces) -> tuple[Chore, ...]:
+    return (*_model_chores(table, state, seen), *_terrain_chores(table, state, seen))
+
+
+def _model_chores(table: TableFile, state: State, seen: SeenPieces) -> list[Chore]:
+    found = []
+    for model in state.models:
+        stands = seen.models.get(model.id)
+        unseen = model.on_table and model.id not in seen.models
+        if (model.id in seen.misplaced or unseen) and (stands or model.on_table):
+            why = seen.misplaced.get(model.id, "")
+            found.append(
+                Chore(
+                    key=f"model:{model.id}",
+                    text=f"{why} {_task(table, model, stands, bool(why))}".strip(),
+                    model=model.id,
+                    stands=stands,
+                    belongs=model.at if model.on_table else None,
+                    can_overrule=model.id in seen.models,
+                )
+            )
+    return found
+
+
+def _task(table: TableFile, model: Model, stands: Point | None, back: bool) -> str:
+    if not model.on_table:
+        return f"Take {model.name} off the board."
+    place = f"in {cell_name(model.cell)}" if model.cell else "on the marked spot"
+    if stands and not model.cell:
+        place += f", {show_length(math.dist(stands, model.at), table.board.unit)} away"
+    return f"Put {model.name} {'back ' if back else ''}{place}."
+
+
+def _terrain_chores(table: TableFile, state: State, seen: SeenPieces) -> list[Chore]:
+    names = {entry.id: entry.name or entry.id for entry in table.terrain}
+    found = []
+    for piece in (piece for piece in state.terrain if piece.id in seen.terrain):
+        stands, belongs = seen.terrain[piece.id], pose_of(piece)
+        if stands and piece.destroyed:
+            text = f"{capital(names[piece.id])} is destroyed: take it off the board."
+        elif belongs and not (stands and stands.near(belongs, _BY_EYE_BUMPS)):
+            text = f"Put {names[piece.id]} back where the screen shows it."
+        else:
+            continue
+        where = {"stands": stands and stands.at, "belongs": belongs and belongs.at}
+        found.append(Chore.model_validate({"key": f"terrain:{piece.id}", "text": text, **where}))
+    return found
+
+
+def stand_ins(table: TableFile, state: State, seen: SeenPieces) -> dict[str, Point]:
+    """Models that are wanted just where a dead one of their side and base stands.
+
+    Players with few miniatures raise the next skeleton with the one that fell.
+    """
+    misplaced = [model for model in state.models if model.id in seen.misplaced]
+    wanted = [model for model in misplaced if model.on_table and not seen.models.get(model.id)]
+    return {
+        model.id: at
+        for spare in misplaced
+        if not spare.alive and (at := seen.models.get(spare.id))
+        for model in wanted
+        if (model.side, model.base) == (spare.side, spare.base)
+        and stands_at(table, model, at, BY_EYE)
+    }

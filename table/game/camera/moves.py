@@ -1,0 +1,156 @@
+"""Ruling on a model that the camera sees in a new place, however many touches it took."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from table.board.errors import BadInput
+from table.board.fields import Json, suggest
+from table.board.sightings import ModelSighting
+from table.game.camera.tolerances import BUMP, stands_at
+from table.game.referee.referee import Referee, log_record
+from table.game.storage.entries import Entry, Play
+from table.game.storage.history import play_all
+from table.rules.offers import Reading
+from table.rules.outcomes import Ruling
+from table.rules.state import Model, State
+
+_LONGEST_RUN = 64
+
+
+@dataclass(frozen=True)
+class MoveCandidate:
+    """One telling of a move. `before`, `own` and `after` are played in turn on entry `basis`."""
+
+    label: str
+    basis: int
+    before: tuple[Play, ...]
+    own: tuple[Play, ...]
+    """Empty if the model is back where it began."""
+    after: tuple[Play, ...]
+    rulings: tuple[Ruling[Any], ...]
+    """On `own`, as far as the first refusal."""
+    state: State | None
+    """None if anything was refused."""
+    amends: int | None
+
+    @property
+    def refusal(self) -> Ruling[Any] | None:
+        return next((ruling for ruling in self.rulings if not ruling.ok), None)
+
+
+@dataclass(frozen=True)
+class _MoveStart:
+    """A moment at which the move may have begun."""
+
+    basis: int
+    state: State
+    before: tuple[Play, ...] = ()
+    after: tuple[Play, ...] = ()
+    amends: int | None = None
+
+
+def candidates(
+    referee: Referee, sighting: ModelSighting, batch: int, lenient: bool = False
+) -> list[MoveCandidate]:
+    """The legal accounts of a move; or else the refused one; or none, if it is no move."""
+    refused: list[MoveCandidate] = []
+    for start in _starts(referee, sighting.id):
+        found = [
+            _candidate(referee, start, reading, sighting.id, batch, lenient)
+            for reading in _readings(referee, start, sighting)
+        ]
+        if legal := [candidate for candidate in found if candidate.state]:
+            return legal
+        refused += [candidate for candidate in found if candidate.refusal]
+    return refused[:1]
+
+
+def accept(referee: Referee, model: str, candidate: MoveCandidate) -> Entry:
+    """Write down a legal account."""
+    assert candidate.state
+    if candidate.amends is None:
+        for number, (ruling, play) in enumerate(zip(candidate.rulings, candidate.own, strict=True)):
+            referee.record_state(log_record(ruling, play), ruling.state, [play], chained=number > 0)
+        return referee.last
+    told: Json
+    if candidate.own:
+        told = log_record(candidate.rulings[-1], candidate.own[-1])
+        told["text"] = "Still the same move. " + " ".join(r.text for r in candidate.rulings)
+    else:
+        text = f"{model_in(referee.state, model).name}: the move is taken back."
+        told = {"do": "take-back", "ok": True, "text": text, "model": model}
+    plays = candidate.before + candidate.own + candidate.after
+    return referee.record_state(
+        told | {"amends": candidate.amends}, candidate.state, plays, basis=candidate.basis
+    )
+
+
+def _starts(referee: Referee, model: str) -> Iterator[_MoveStart]:
+    """From where the move began, if this may be another touch of it; then from where it is."""
+    basis, run = _open_moves(referee)
+    if touches := [number for number, play in enumerate(run) if play.carried == model]:
+        origin = referee.history.position(basis).state
+        others = tuple(play for play in run if play.carried != model)
+        # Last, so that it can take a place that another left; else in its old turn in the order.
+        for split in dict.fromkeys((len(others), touches[0])):
+            rulings = play_all(referee.game, origin, others[:split])
+            if all(ruling.ok for ruling in rulings):
+                state = rulings[-1].state if rulings else origin
+                yield _MoveStart(
+                    basis, state, others[:split], others[split:], run[touches[0]].ruling
+                )
+    yield _MoveStart(referee.cursor.head, referee.state)
+
+
+def _open_moves(referee: Referee) -> tuple[int, list[Play]]:
+    """The moves seen since anything else happened, and the entry that they started from.
+
+    A game with no turns has nothing to end a move but the next one, so only the latest is open.
+    """
+    in_turns = referee.game.turn(referee.state).side is not None
+    basis = referee.cursor.head
+    run: list[Play] = []
+    for earlier, plays in islice(referee.history.backwards(basis), _LONGEST_RUN):
+        if not plays or not all(play.carried for play in plays):
+            break
+        if run and not in_turns and plays[-1].batch != run[-1].batch:
+            break
+        basis, run = earlier, [*plays, *run]
+    return basis, run
+
+
+def _readings(referee: Referee, start: _MoveStart, seen: ModelSighting) -> Sequence[Reading]:
+    model = model_in(start.state, seen.id)
+    if stands_at(referee.game.table, model, seen.at, BUMP):
+        return [Reading(label="Taken back", steps=())] if start.amends else []
+    return referee.game.readings(start.state, seen.id, seen.at, seen.z, seen.angle)
+
+
+def _candidate(
+    referee: Referee, start: _MoveStart, reading: Reading, model: str, batch: int, lenient: bool
+) -> MoveCandidate:
+    own = tuple(
+        Play(step=step, carried=model, batch=batch, lenient=lenient) for step in reading.steps
+    )
+    rulings = play_all(referee.game, start.state, own + start.after)
+    state = rulings[-1].state if rulings else start.state
+    return MoveCandidate(
+        label=reading.label,
+        basis=start.basis,
+        before=start.before,
+        own=own,
+        after=start.after,
+        rulings=tuple(rulings[: len(own)]),
+        state=state if all(ruling.ok for ruling in rulings) else None,
+        amends=start.amends,
+    )
+
+
+def model_in(state: State, model: str) -> Model:
+    for candidate in state.models:
+        if candidate.id == model:
+            return candidate
+    mend = suggest(model, (candidate.id for candidate in state.models))
+    raise BadInput(f'model: there is no "{model}" in this game; {mend}')

@@ -1,0 +1,188 @@
+"""The camera's thread: frames in, looks out, and corrections back to the tracker."""
+
+import logging
+import queue
+import threading
+import time
+from collections.abc import Callable, Container, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Protocol, Self
+
+import cv2
+from cv2.typing import MatLike
+
+from calibration.camera import Camera
+from table.board.fields import Point
+from table.board.pieces import ModelEntry
+from table.board.sightings import Look
+from table.board.table_file import TableFile
+from table.game.camera.tolerances import BUMP, stands_at
+from table.game.views.view import CameraView
+from table.rules.state import State
+from table.vision.pips import TrayDie, TrayWatcher
+from table.vision.sources import Frame, Source
+from table.vision.tracker import Tracker
+
+log = logging.getLogger(__name__)
+
+_SECONDS_BETWEEN_SAVES = 5.0
+_PICTURE_WIDTH = 1280
+
+
+class CameraListener(Protocol):
+    def see(self, look: Look) -> None: ...
+    def throw_in_tray(self, dice: Sequence[TrayDie]) -> None: ...
+    def remember(self, memory: bytes) -> None: ...
+    def refresh(self) -> None: ...
+
+
+class CameraWorker:
+    """Only its own thread touches the tracker; the others leave errands for it."""
+
+    def __init__(
+        self,
+        table: TableFile,
+        folder: Path,
+        source: Source,
+        memory: bytes | None,
+        listener: CameraListener,
+    ) -> None:
+        self.frame: Frame | None = None
+        self.ended = threading.Event()
+        """Set when a file has been played to its end."""
+        self._table, self._source, self._listener = table, source, listener
+        self._tracker = Tracker(table.as_seen(), folder, memory)
+        self._tray = TrayWatcher(table)
+        self._commands: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+        self._entries = {model.id: model for model in table.model}
+        self._due = {model.id: table.deployed_at(model) for model in table.model}
+        self._lights: Sequence[Point] = ()
+        self._look: Look | None = None
+        self._fault: str | None = None
+        self._save_at: float | None = None
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._watch, name="camera", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop.set()
+        self._thread.join(timeout=10)
+
+    @property
+    def camera(self) -> Camera | None:
+        return self._tracker.camera
+
+    def follow(self, state: State, lights: Sequence[Point], seen: Container[str] = ()) -> None:
+        """Tell the tracker where the LEDs are, and where to expect the models not yet `seen`."""
+        for model in (model for model in state.models if model.on_table):
+            due = self._due.get(model.id)
+            elsewhere = due is None or not stands_at(self._table, model, due, BUMP)
+            if model.id not in self._due or (elsewhere and model.id not in seen):
+                self._due[model.id] = model.at
+                keys = model.model_dump(include={"id", "side", "base", "height", "at", "angle"})
+                marker = self._entries[model.id].marker if model.id in self._entries else None
+                entry = ModelEntry.model_validate(keys | {"marker": marker})
+                self._commands.put(partial(self._tracker.expect, entry))
+        if lights != self._lights:
+            self._lights = lights
+            self._commands.put(partial(self._tracker.lights, lights))
+
+    def correct(self, model: str, at: Point | None) -> None:
+        self._commands.put(partial(self._tracker.correct, model, at))
+
+    def answer(self, doubt: str, model: str) -> None:
+        self._commands.put(partial(self._tracker.answer, doubt, model))
+
+    def view(self, tracking: bool) -> CameraView:
+        look = self._look
+        advice = (*(look.advice if look else ()), *self._tray.advice)
+        if trouble := self._fault or self._source.trouble:
+            return CameraView(state="trouble", text=trouble)
+        if not tracking:
+            return CameraView(state="paused", text="Tracking is paused.")
+        if self.ended.is_set():
+            return CameraView(state="ended", text="The recording has ended.")
+        if look is None or not look.located:
+            return CameraView(state="searching", text="Looking for the board.", advice=advice)
+        if not look.steady:
+            return CameraView(state="hand", text="A hand is over the board.", advice=advice)
+        return CameraView(state="watching", text="Watching the board.", advice=advice)
+
+    def jpeg(self) -> bytes | None:
+        """The newest picture, small enough for a page."""
+        return _jpeg(self.frame.image) if self.frame else None
+
+    def board_jpeg(self) -> bytes | None:
+        """The board alone, as if seen from straight above."""
+        frame = self.frame
+        picture = self._tracker.board_picture(frame.image, _PICTURE_WIDTH) if frame else None
+        return None if picture is None else _jpeg(picture)
+
+    def _watch(self) -> None:
+        while not self._stop.is_set():
+            troubles = self._troubles()
+            try:
+                self._process_frame()
+                self._fault = None
+            except Exception as error:
+                self._report_fault(error)
+            if troubles != self._troubles():
+                self._listener.refresh()
+        if self._save_at is not None:
+            self._save()
+
+    def _troubles(self) -> object:
+        return self._fault, self._source.trouble, self._tray.advice
+
+    def _report_fault(self, error: Exception) -> None:
+        fault = f"The camera's work failed ({error}). It keeps trying; you can play by tapping."
+        if fault != self._fault:
+            log.exception("The camera's work failed")
+        self._fault = fault
+        self._stop.wait(0.5)
+
+    def _process_frame(self) -> None:
+        frame = self._next_frame()
+        if frame is None:
+            return
+        self.frame = frame
+        while not self._commands.empty():
+            self._commands.get()()
+        look = self._tracker.look(frame)
+        if look != self._look:
+            self._look = look
+            self._listener.see(look)
+            self._save_at = self._save_at or time.monotonic() + _SECONDS_BETWEEN_SAVES
+        if self.camera and (dice := self._tray.watch(frame, self.camera)):
+            self._listener.throw_in_tray(dice)
+        if self._save_at and look.steady and time.monotonic() >= self._save_at:
+            self._save()
+
+    def _next_frame(self) -> Frame | None:
+        if self.ended.is_set():
+            # The last picture stays, so that corrections and answers still take effect.
+            self._stop.wait(0.1)
+            return (
+                None if self._commands.empty() or not self.frame else Frame(self.frame.image, None)
+            )
+        frame = self._source.read()
+        if frame is None and not self._source.live:
+            self.ended.set()
+            self._save()
+            self._listener.refresh()
+        return frame
+
+    def _save(self) -> None:
+        self._save_at = None
+        self._listener.remember(self._tracker.memory())
+
+
+def _jpeg(image: MatLike) -> bytes:
+    scale = _PICTURE_WIDTH / image.shape[1]
+    if scale < 1:
+        image = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()

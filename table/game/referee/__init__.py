@@ -1,0 +1,1 @@
+"""The referee: it takes actions and dice, asks the rules, and saves each ruling."""

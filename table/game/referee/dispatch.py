@@ -1,0 +1,220 @@
+"""Sends each action and each answer to the part of the referee that deals with it."""
+
+from functools import partial
+from typing import assert_never
+
+from table.board.errors import BadInput
+from table.board.fields import Json
+from table.board.sightings import Doubt, Look
+from table.game.camera.chores import stand_ins
+from table.game.camera.moves import model_in
+from table.game.camera.reconcile import OpenQuestion, Reconciler, SeenPieces
+from table.game.camera.tray_dice import TrayDice
+from table.game.camera.worker import CameraWorker
+from table.game.referee import actions, corrections, dice, undo
+from table.game.referee.referee import Referee
+from table.game.referee.table_edits import apply_table_edit
+from table.game.storage.entries import Entry, Play
+from table.game.views.view import Question
+from table.rules.games import restore_game
+from table.rules.outcomes import ChoiceRequest
+
+# A game that is never done with its own steps must not hang the table.
+_MOST_DUE_STEPS = 200
+_SWITCHED = {
+    ("tracking", True): "The camera is watching again.",
+    ("tracking", False): "Tracking is paused: move whatever you like.",
+    ("advisory", True): "Advisory mode: the table warns, and never refuses.",
+    ("advisory", False): "The table refuses illegal steps again.",
+}
+
+
+class Dispatcher:
+    def __init__(self, referee: Referee, camera: CameraWorker | None) -> None:
+        self._referee, self._camera = referee, camera
+        self._reconciler = Reconciler(referee)
+        self.tray = TrayDice(referee)
+        self._doubts: dict[str, Doubt] = {}
+        self._edit: Json | None = None
+
+    @property
+    def seen(self) -> SeenPieces:
+        return self._reconciler.seen
+
+    def dispatch(self, action: Json, side: str | None, seen: int | None) -> Entry:
+        step = actions.read_action(action)
+        if seen is not None and self._referee.has_moved_on(seen):
+            text = "The game has moved on since that screen was drawn. Look again, then tap."
+            return self._referee.refuse(str(action["do"]), "stale", text)
+        if isinstance(step, tuple):
+            return self._play(Play(step=step[0], faces=step[1]), side)
+        return self._table_step(step, side)
+
+    def _play(self, play: Play, side: str | None) -> Entry:
+        if why := self.secret_refusal(side, play.step):
+            return self._referee.refuse(play.step["do"], "not-your-secret", why)
+        return self._referee.play(play)
+
+    def see(self, look: Look) -> None:
+        self._reconciler.see(look)
+        self._doubts = {f"doubt:{doubt.key}": doubt for doubt in look.doubts}
+
+    def follow_up(self) -> None:
+        """After anything has happened: the camera's differences and dice, and the game's steps."""
+        self._catch_up()
+        while self.tray.count_next():
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        for _ in range(_MOST_DUE_STEPS):
+            self._reconciler.follow()
+            if self._waits_for_a_hand() or not self._referee.take_due_step():
+                break
+        referee = self._referee
+        for model, at in stand_ins(referee.game.table, referee.state, self.seen).items():
+            if self._camera:
+                self._camera.correct(model, at)
+
+    def _waits_for_a_hand(self) -> bool:
+        """Whether the game has moved a model by itself, and nobody has put it there yet."""
+        if not (self._camera and self._referee.cursor.tracking):
+            return False
+        plays = self._referee.position.change.plays
+        return any(play.due and play.step.get("model") in self.seen.misplaced for play in plays)
+
+    def scripted_side(self, action: Json) -> str | None:
+        """Whom the table's own computer stands in for: the file with their secrets is on it."""
+        game, step = self._referee.game, actions.read_action(action)
+        keeper = game.keeper(self._referee.state, step[0]) if isinstance(step, tuple) else None
+        return keeper if keeper and game.is_scripted(keeper) else None
+
+    def secret_refusal(self, side: str | None, step: Json) -> str | None:
+        """Why `side` may not try this step, if that would tell it another side's secret."""
+        keeper = self._referee.game.keeper(self._referee.state, step)
+        return None if keeper in (None, side) else f"Only {keeper}'s own page can do that."
+
+    def forget_unsaved(self) -> None:
+        self._reconciler.roll_back()
+        self.tray.forget()
+
+    def offer_change(self, record: Json) -> None:
+        game = self._referee.game
+        same_rules = restore_game(record).table.rules == game.table.rules
+        self._edit = record if same_rules and record != game.record() else None
+
+    def questions(self) -> tuple[Question, ...]:
+        return tuple(open_question.question for open_question in self._open_questions())
+
+    def close_up(self, question: str) -> bytes | None:
+        doubt = self._doubts.get(question)
+        return (doubt.close_up or None) if doubt else self.tray.close_up(question)
+
+    def _table_step(self, step: actions.TableStep, side: str | None) -> Entry:
+        referee = self._referee
+        match step:
+            case actions.Undo():
+                return undo.undo(referee)
+            case actions.Redo():
+                return undo.redo(referee)
+            case actions.Cancel():
+                return undo.cancel(referee)
+            case actions.Correct():
+                return corrections.correct(referee, step.ruling, step.dice)
+            case actions.Overrule():
+                return self._overrule(step, side)
+            case actions.EnterDie():
+                return dice.enter_face(referee, step.value, step.slot)
+            case actions.Answer():
+                return self._answer(step)
+            case actions.Switch():
+                return referee.announce(step.do, _SWITCHED[step.do, step.on], **{step.do: step.on})
+            case actions.ChoreDone():
+                self._reconciler.dismiss(step.chore)
+                return referee.announce(step.do, "The chore is done, on a player's word.")
+            case actions.Locate():
+                return self._locate(step)
+        assert_never(step)
+
+    def _overrule(self, step: actions.Overrule, side: str | None) -> Entry:
+        referee = self._referee
+        if step.model:
+            return self._reconciler.overrule(step.model)
+        latest = referee.journal.latest_rulings(1)
+        entry = referee.journal.entry(step.ruling or (latest[0]["number"] if latest else 1))
+        if entry.refused is None:
+            return corrections.strike_out(referee, entry.number)
+        if entry.refused.carried and self._camera:
+            return self._reconciler.overrule(entry.refused.carried)
+        return self._play(entry.refused.model_copy(update={"lenient": True}), side)
+
+    def _locate(self, step: actions.Locate) -> Entry:
+        name = model_in(self._referee.state, step.model).name
+        if self._camera is None:
+            return self._referee.refuse(step.do, "no-camera", "There is no camera to put right.")
+        self._camera.correct(step.model, step.to)
+        return self._referee.announce(step.do, f"The camera is told where {name} really is.")
+
+    def _answer(self, step: actions.Answer) -> Entry:
+        referee, number = self._referee, self._referee.last.number
+        open_question = next(
+            (a for a in self._open_questions() if a.question.key == step.question), None
+        )
+        if open_question is None:
+            return referee.refuse(step.do, "not-asked", "That question is no longer open.")
+        if step.option >= len(open_question.answers):
+            raise BadInput(f"option: give a number from 0 to {len(open_question.answers) - 1}")
+        open_question.answers[step.option]()
+        if referee.last.number != number:
+            return referee.last
+        return referee.announce(
+            step.do, f"{open_question.question.text} {open_question.question.options[step.option]}."
+        )
+
+    def _open_questions(self) -> list[OpenQuestion]:
+        tracking = self._referee.cursor.tracking
+        doubts = [self._doubt_question(key) for key in self._doubts if tracking]
+        seen = [*self.tray.open_questions(), *doubts, *self._reconciler.open_questions]
+        return [*self._choice_question(), *seen, *self._edit_question()]
+
+    def _choice_question(self) -> list[OpenQuestion]:
+        waiting = self._referee.cursor.waiting
+        if waiting is None or not isinstance(request := waiting.request, ChoiceRequest):
+            return []
+        labels = tuple(option.label for option in request.options)
+        question = Question(key="choice", text=request.text, options=labels, side=request.side)
+        answers = tuple(partial(self._referee.choose, option) for option in range(len(labels)))
+        return [OpenQuestion(question, answers)]
+
+    def _doubt_question(self, key: str) -> OpenQuestion:
+        doubt = self._doubts[key]
+        names = {model.id: model.name for model in self._referee.state.models}
+
+        def name_it(model: str) -> None:
+            assert self._camera
+            del self._doubts[key]
+            self._camera.answer(doubt.key, model)
+
+        question = Question(
+            key=key,
+            text="Which model is this?",
+            options=tuple(names.get(model, model) for model in doubt.candidates),
+            at=doubt.at,
+            close_up=bool(doubt.close_up),
+        )
+        return OpenQuestion(question, tuple(partial(name_it, model) for model in doubt.candidates))
+
+    def _edit_question(self) -> list[OpenQuestion]:
+        if (record := self._edit) is None:
+            return []
+
+        def decide(take: bool) -> None:
+            if take:
+                apply_table_edit(self._referee, record)
+            self._edit = None
+
+        question = Question(
+            key="edit",
+            text="The table file has changed since this game began. Use the changes?",
+            options=("Use them", "Keep the game as it is"),
+        )
+        return [OpenQuestion(question, (partial(decide, True), partial(decide, False)))]

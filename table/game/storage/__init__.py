@@ -1,0 +1,1 @@
+"""Saved games: the journal that holds one, and finding, reading and recovering them."""

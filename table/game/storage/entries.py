@@ -1,0 +1,75 @@
+"""What the journal holds. These are a stored format: see `journal.VERSION`."""
+
+from pydantic import AliasChoices, Field
+
+from table.board.fields import Frozen, Json
+from table.rules.outcomes import ChoiceRequest, RollRequest
+
+
+class Play(Frozen):
+    """A step as it was played: enough to play it again on another state."""
+
+    step: Json
+    faces: tuple[int, ...] = ()
+    lenient: bool = False
+    due: bool = False
+    """True if the game started this step, not a player."""
+    ruling: int = 0
+    """The entry that told of it."""
+    carried: str | None = None
+    """The model whose move the camera saw, if this step is a part of that move."""
+    batch: int = 0
+    """The same for all the moves seen in one look."""
+
+
+class Waiting(Frozen):
+    """A step that cannot be ruled on until dice are rolled or a choice is made."""
+
+    play: Play
+    request: RollRequest | ChoiceRequest
+    filled: tuple[int | None, ...] = ()
+    """The face given so far for each die of the request."""
+
+    @property
+    def begun(self) -> bool:
+        return bool(self.play.faces) or any(self.filled)
+
+
+class Cursor(Frozen):
+    """The referee's own notes after an entry. With the `head` entry, all that resuming needs."""
+
+    head: int = 1
+    """The entry that holds the present state."""
+    undone: int | None = None
+    """The latest undo that can still be redone."""
+    waiting: Waiting | None = None
+    advisory: bool = False
+    tracking: bool = True
+
+
+class StateChange(Frozen):
+    """How an entry's state came about."""
+
+    setup: int
+    parent: int | None = None
+    """Where undo goes back to."""
+    basis: int | None = None
+    """The entry on whose state `plays` were played. None if the state came from the table file."""
+    plays: tuple[Play, ...] = ()
+    chained: bool = False
+    """True if it is undone together with its parent."""
+
+
+class Entry(Frozen):
+    number: int
+    ruling: Json
+    cursor: Cursor = Field(
+        validation_alias=AliasChoices("cursor", "desk"), serialization_alias="desk"
+    )
+    """Saved games hold it under the key `desk`."""
+    listed: bool = True
+    """False for what is not a ruling yet, such as the first die of two."""
+    secret: str | None = None
+    change: StateChange | None = None
+    refused: Play | None = None
+    """Kept so that the players can overrule the refusal."""

@@ -1,0 +1,90 @@
+"""Reading the past out of the journal, and playing it again with a difference."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from table.board.errors import BadInput
+from table.game.storage.entries import Play, StateChange
+from table.game.storage.journal import Damaged, Journal
+from table.rules.game import Game
+from table.rules.games import restore_game
+from table.rules.outcomes import Outcome, RollRequest, Ruling
+from table.rules.state import State
+
+
+@dataclass(frozen=True)
+class Position:
+    """A game and its state, as one entry of the journal holds them."""
+
+    number: int
+    change: StateChange
+    game: Game[Any]
+    state: State
+
+
+class History:
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._games: dict[int, Game[Any]] = {}
+
+    def change(self, number: int) -> StateChange:
+        change = self._journal.entry(number).change
+        if change is None:
+            raise Damaged(self._journal.path)
+        return change
+
+    def position(self, number: int) -> Position:
+        """The stored outcome, not a replay, so that a corrected rule never changes an old game."""
+        change = self.change(number)
+        if change.setup not in self._games:
+            self._games[change.setup] = restore_game(self._journal.setup(change.setup))
+        game = self._games[change.setup]
+        state = game.state_type.model_validate_json(self._journal.state(number))
+        return Position(number, change, game, state)
+
+    def latest(self) -> Position:
+        """Where the game stands now."""
+        return self.position(self._journal.last().cursor.head)
+
+    def backwards(self, head: int) -> Iterator[tuple[int, tuple[Play, ...]]]:
+        """The plays that led to `head`, a few at a time, each with the entry they started from."""
+        change = self.change(head)
+        while change.basis is not None:
+            yield change.basis, change.plays
+            change = self.change(change.basis)
+
+    def plays(self, head: int) -> list[Play]:
+        """Every play that still counts, oldest first, since the table file was last read."""
+        return [play for _, plays in reversed(list(self.backwards(head))) for play in plays]
+
+
+def play_again(game: Game[Any], state: State, play: Play) -> Ruling[Any] | None:
+    """Rule on a play with as many of its faces as are now wanted. None if it cannot be ruled on."""
+    used = 0
+    while True:
+        try:
+            outcome: Outcome[Any] = game.rule(
+                state, play.step, play.faces[:used], lenient=play.lenient
+            )
+        except BadInput:
+            return None
+        if isinstance(outcome, Ruling):
+            return outcome
+        if not isinstance(outcome, RollRequest) or used + len(outcome.dice) > len(play.faces):
+            return None
+        used += len(outcome.dice)
+
+
+def play_all(game: Game[Any], state: State, plays: Sequence[Play]) -> list[Ruling[Any]]:
+    """The rulings on `plays`, up to and including the first refusal."""
+    rulings: list[Ruling[Any]] = []
+    for play in plays:
+        ruling = play_again(game, state, play) or Ruling(
+            str(play.step.get("do")), "That can no longer be played.", state, refused="impossible"
+        )
+        rulings.append(ruling)
+        if not ruling.ok:
+            break
+        state = ruling.state
+    return rulings

@@ -1,0 +1,1 @@
+"""What the screens and the lights are shown of a game."""

@@ -1,0 +1,132 @@
+"""Everything that a screen shows, as `GET /api/state` gives it. Lengths are millimetres."""
+
+from typing import Literal
+
+from pydantic import ConfigDict
+
+from table.board.fields import Cell, Frozen, Json, Point
+from table.board.glow import Glow
+from table.board.shapes import Base, Outline
+from table.board.table_file import BoardEntry
+from table.devices.hardware import DeviceStatus
+from table.rules.offers import Card, Objective, Offer, Turn
+from table.rules.outcomes import Die, Drawing
+
+
+class SideView(Frozen):
+    id: str
+    colour: str
+
+
+class ModelView(Card):
+    """Also has every key of the model's `look` ruling: `stats`, `elevation`, `engaged`, …"""
+
+    model_config = ConfigDict(extra="allow")
+
+    id: str
+    name: str
+    side: str
+    alive: bool
+    on_table: bool
+    at: Point | None
+    angle: float
+    base: Base
+    height: float
+    cells: Cell
+    portrait: bool
+    """True if the table file gives it a picture."""
+
+
+class TerrainView(Frozen):
+    id: str
+    name: str
+    kind: str
+    traits: tuple[str, ...]
+    at: Point
+    angle: float
+    outline: Outline
+    height: float
+    pathways: dict[str, Outline]
+    """The ends of each."""
+    openings: tuple[Point, ...]
+    door: Literal["closed", "open"] | None = None
+    drawn: bool = False
+    """True if it is only drawn on the mat."""
+
+
+class WantedDie(Die):
+    face: int | None
+    """None until it is rolled."""
+
+
+class AskedRoll(Frozen):
+    """The roll that the table is waiting for."""
+
+    text: str
+    dice: tuple[WantedDie, ...]
+    can_cancel: bool
+
+
+class Question(Frozen):
+    """Answered by the step `answer`, with its key and the index of an option."""
+
+    key: str
+    text: str
+    options: tuple[str, ...]
+    side: str | None = None
+    at: Point | None = None
+    close_up: bool = False
+    """True if there is a picture of what the camera is unsure about."""
+
+
+class Chore(Frozen):
+    """Something to do by hand, so that the table is as the rules say."""
+
+    key: str
+    text: str
+    model: str | None = None
+    stands: Point | None = None
+    """Where the camera sees the piece."""
+    belongs: Point | None = None
+    """Where it should be. None: off the board."""
+    can_overrule: bool = False
+
+
+class CameraView(Frozen):
+    state: Literal["none", "searching", "watching", "hand", "paused", "ended", "trouble"] = "none"
+    text: str = "No camera: play by tapping."
+    advice: tuple[str, ...] = ()
+
+
+class GameView(Frozen):
+    game: str
+    """Tells one game from another."""
+    number: int
+    """Of the journal's latest entry."""
+    name: str
+    rules: str
+    board: BoardEntry
+    sides: tuple[SideView, ...]
+    viewer: str | None
+    """The side whose secrets this view holds."""
+    turn: Turn
+    models: tuple[ModelView, ...]
+    terrain: tuple[TerrainView, ...]
+    rulings: tuple[Json, ...]
+    """The latest few, oldest first."""
+    drawing: Drawing
+    """Of the step being aimed or rolled for, or else of the latest ruling."""
+    glows: tuple[Glow, ...]
+    objectives: tuple[Objective, ...] = ()
+    offers: tuple[Offer, ...] = ()
+    secrets: tuple[str, ...] = ()
+    asked: AskedRoll | None = None
+    questions: tuple[Question, ...] = ()
+    chores: tuple[Chore, ...] = ()
+    can_undo: bool = False
+    can_redo: bool = False
+    advisory: bool = False
+    camera: CameraView = CameraView()
+    devices: tuple[DeviceStatus, ...] = ()
+    leds: tuple[tuple[float, float, str], ...] = ()
+    troubles: tuple[str, ...] = ()

@@ -1,0 +1,94 @@
+"""The guide's camera. It finds the board just as the game will, from the draft."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from calibration.camera import Array, Camera
+from calibration.markers import Found
+from table.board.camera import DICTIONARY_SIZES
+from table.board.table_file import TableFile
+from table.vision.mount import Mount
+from table.vision.sources import Frame, open_source
+
+MARGIN = 0.06
+"""How much more than the board its picture shows, as a share of the longer side."""
+
+_BOARD_PIXELS = 1600
+_SECONDS_A_TURN = 1.0
+
+
+class GuideCamera:
+    """A live camera shows its newest picture. A recording stays on one until it is turned."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.source = open_source(name)
+        self.frame: Frame | None = None
+        self.turns = 0
+        self.ended = False
+        self.found: Found = {}
+        self._mount: Mount | None = None
+        self._setup: object = None
+        self._examined: Frame | None = None
+        self.frame = self.source.read()
+
+    @property
+    def camera(self) -> Camera | None:
+        return self._mount.camera if self._mount else None
+
+    def close(self) -> None:
+        self.source.close()
+
+    def read_newest(self) -> None:
+        if self.source.live:
+            self.frame = self.source.read() or self.frame
+
+    def seek(self, turns: int) -> None:
+        """Show a recording's picture of this number; or a video, that many seconds in."""
+        if self.source.live:
+            return
+        if turns < self.turns:
+            self.close()
+            self.source = open_source(self.name)
+            self.frame, self.turns, self.ended = self.source.read(), 0, False
+        while self.turns < turns and not self.ended:
+            frame = self.source.read()
+            self.frame, self.ended = frame or self.frame, frame is None
+            if frame:
+                self.turns = self.turns + 1 if frame.time is None else _turns_in(frame.time)
+
+    def examine(self, table: TableFile, folder: Path) -> None:
+        """Bring `camera` and `found` up to date with the picture and the draft."""
+        setup = table.board.size, table.camera, table.markers, table.anchor
+        if setup != self._setup:
+            self._mount, self._examined, self.found = _mount(table, folder), None, {}
+            self._setup = setup
+        if self._mount and self.frame and self.frame is not self._examined:
+            self._examined, self.found = self.frame, self._mount.read(self.frame.image)
+
+    def board_picture(self, board: tuple[float, float]) -> Array | None:
+        """The table from straight above, its far edge on top."""
+        if self.camera is None or self.frame is None:
+            return None
+        margin = MARGIN * max(board)
+        extent = np.add(board, 2 * margin)
+        mm = extent.max() / _BOARD_PIXELS
+        left, far = mm / 2 - margin, board[1] + margin - mm / 2
+        to_board = np.array([[mm, 0, left], [0, -mm, far], [0, 0, 1]])
+        maps = self.camera.ground_maps(to_board, tuple(np.rint(extent / mm).astype(int).tolist()))
+        return cv2.remap(self.frame.image, *maps, cv2.INTER_LINEAR)
+
+
+def _mount(table: TableFile, folder: Path) -> Mount | None:
+    if not table.locates_board:
+        return None
+    mount = Mount(table, folder)
+    for marker in range(DICTIONARY_SIZES[table.markers.dictionary]):
+        mount.want(marker)
+    return mount
+
+
+def _turns_in(seconds: float) -> int:
+    return int(seconds / _SECONDS_A_TURN)

@@ -1,0 +1,19 @@
+"""Running a draft's dice and lights, so that a player can see that they work."""
+
+from collections import deque
+
+from table.board.glow import Glow
+from table.board.shapes import rectangle
+from table.board.table_file import TableFile
+from table.devices.hardware import Hardware, Throw
+
+_THROWS_SHOWN = 6
+
+
+class DeviceTrial:
+    def __init__(self, table: TableFile) -> None:
+        self.throws: deque[Throw] = deque(maxlen=_THROWS_SHOWN)
+        self.hardware = Hardware(table, on_throw=self.throws.appendleft, on_change=lambda: None)
+        width, depth = table.board.size
+        everywhere = rectangle((width / 2, depth / 2), 3 * width, 3 * depth)
+        self.hardware.show([Glow(meaning="reach", outlines=(everywhere,))], {})

@@ -1,0 +1,172 @@
+"""Step 6: dice and lights. No port is opened until a player asks to try it."""
+
+from itertools import pairwise
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from calibration.camera import Array
+from calibration.surveying import board_corners
+from firmware_bridge.ports import list_serial_ports
+from table.board.errors import BadInput
+from table.board.fields import Json, Name
+from table.board.hardware import MOST_LEDS, PortName
+from table.board.naming import tidy
+from table.board.shapes import rectangle
+from table.board.table_file import BoardEntry
+from table.setup.guide.device_trial import DeviceTrial
+from table.setup.guide.draft import put
+from table.setup.guide.session import Edit, GuideSession
+from table.setup.guide.steps.anchors import Pixel, pixels_of
+from table.vision.pips.tray import FEWEST_PIXELS_A_DIE, USUAL_DIE
+
+_RING_OF_A_CELL = 0.9
+_SMALLEST_TRAY = 50.0
+
+
+class AddDevice(Edit):
+    kind: Literal["dice", "hub", "adalight", "ddp"]
+    where: PortName
+    """Its port or its address."""
+    layout: Literal["none", "edge", "cells", "loose"] = "none"
+    count: Annotated[int, Field(ge=4, le=MOST_LEDS)] = 60
+    """All its LEDs; or those in one ring, for `cells`."""
+
+    def apply(self, session: GuideSession) -> None:
+        session.stop_trial()
+        table = session.draft.table
+        with session.draft.editing() as data:
+            if self.kind == "dice":
+                ports = dict.fromkeys([*table.dice.ports, self.where])
+                data.setdefault("dice", {})["ports"] = list(ports)
+            else:
+                key = "address" if self.kind == "ddp" else "port"
+                light = {"driver": self.kind, key: self.where} | self._layout(table.board)
+                put(data.setdefault("light", []), light, key)
+
+    def _layout(self, board: BoardEntry) -> Json:
+        if self.layout == "edge":
+            return {"strips": _round_the_edge(board, self.count)}
+        if self.layout != "cells":
+            return {"count": self.count} if self.layout == "loose" else {}
+        if board.grid is None:
+            raise BadInput("This board has no cells. Give it a grid in the first step.")
+        rings = {"count": self.count, "diameter": tidy(_RING_OF_A_CELL * board.grid.cell)}
+        return {"grid": {"columns": board.grid.columns, "rows": board.grid.rows} | rings}
+
+
+class RemoveDevice(Edit):
+    where: PortName
+
+    def apply(self, session: GuideSession) -> None:
+        session.stop_trial()
+        table = session.draft.table
+        with session.draft.editing() as data:
+            lights = zip(table.light, data.get("light", []), strict=True)
+            data["light"] = [entry for light, entry in lights if light.where != self.where]
+            if self.where in table.dice.ports:
+                data["dice"]["ports"] = [port for port in table.dice.ports if port != self.where]
+
+
+class UseBluetooth(Edit):
+    on: bool
+
+    def apply(self, session: GuideSession) -> None:
+        session.stop_trial()
+        with session.draft.editing() as data:
+            data.setdefault("dice", {})["bluetooth"] = self.on
+
+
+class OwnDie(Edit):
+    die: Name
+    side: Name | None
+
+    def apply(self, session: GuideSession) -> None:
+        with session.draft.editing() as data:
+            dice = data.setdefault("die", [])
+            known = (die for die in dice if self.die in (die["address"], die.get("name")))
+            put(dice, next(known, {"address": self.die}) | {"side": self.side}, "address")
+
+
+class SetTray(Edit):
+    """Where the camera reads ordinary dice: two opposite corners, in its picture's pixels."""
+
+    corners: tuple[Pixel, Pixel] | None
+
+    def apply(self, session: GuideSession) -> None:
+        with session.draft.editing() as data:
+            data["tray"] = self._tray(session, np.array(self.corners)) if self.corners else None
+
+    def _tray(self, session: GuideSession, pixels: Array) -> Json:
+        if session.camera is None:
+            raise BadInput("The camera has not found the board yet. Tap its corners in step 3.")
+        corners = session.camera.cut(pixels)
+        size = np.ptp(corners, axis=0)
+        if size.min() < _SMALLEST_TRAY:
+            raise BadInput("That is too small for a tray. Tap two opposite corners of its floor.")
+        low, high = corners.min(axis=0), corners.max(axis=0)
+        if (low < session.draft.table.board.size).all() and (high > 0).all():
+            raise BadInput(
+                "That lies on the board. Stand the tray beside it, in the camera's view."
+            )
+        return {"at": tidy(corners.mean(axis=0).tolist()), "size": tidy(size.tolist())}
+
+
+class TryDevices(Edit):
+    on: bool
+
+    def apply(self, session: GuideSession) -> None:
+        session.stop_trial()
+        if self.on:
+            session.trial = DeviceTrial(session.draft.table)
+            session.running.enter_context(session.trial.hardware)
+
+
+EDITS: dict[str, type[Edit]] = {
+    "add-device": AddDevice,
+    "remove-device": RemoveDevice,
+    "bluetooth": UseBluetooth,
+    "own-die": OwnDie,
+    "tray": SetTray,
+    "try-devices": TryDevices,
+}
+
+
+def view(session: GuideSession) -> Json:
+    table, trial = session.draft.table, session.trial
+    lights = [{"kind": one.driver, "where": one.where, "leds": one.leds} for one in table.light]
+    tray = die = None
+    if table.tray and session.camera:
+        outline = np.array(rectangle(table.tray.at, *table.tray.size))
+        tray = tidy(pixels_of(session.camera, outline).tolist())
+        die = USUAL_DIE * session.camera.scale_at(table.tray.at)
+    return {
+        "tray": tray,
+        "die_pixels": die and {"pixels": int(die), "needed": FEWEST_PIXELS_A_DIE},
+        "ports": [{"port": port, "name": name} for port, name in list_serial_ports()],
+        "devices": lights + [{"kind": "dice", "where": p, "leds": 0} for p in table.dice.ports],
+        "bluetooth": table.dice.bluetooth,
+        "owners": [{"die": die.name or die.address, "side": die.side} for die in table.die],
+        "trial": trial
+        and {
+            "devices": [status.model_dump() for status in trial.hardware.status()],
+            "throws": [throw.model_dump() for throw in trial.throws.copy()],
+        },
+    }
+
+
+def _round_the_edge(board: BoardEntry, leds: int) -> list[Json]:
+    """One strip, from the near-left corner along the near edge and on round the board."""
+    corners = board_corners(board.size)
+    width, depth = board.size
+    round_trip = 2 * (width + depth)
+    turns = (0, width, width + depth, 2 * width + depth, round_trip)
+    firsts = [round(leds * along / round_trip) for along in turns]
+    strips = []
+    for side, (first, end) in enumerate(pairwise(firsts)):
+        if count := end - first:
+            start, run = corners[side], corners[(side + 1) % 4] - corners[side]
+            ends = [tidy((start + run * share / count).tolist()) for share in (0.5, count - 0.5)]
+            strips.append({"first": ends[0], "last": ends[1], "count": count})
+    return strips

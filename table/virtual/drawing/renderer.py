@@ -1,0 +1,90 @@
+"""Keeps the still picture, and redraws only the parts of it that have changed."""
+
+import math
+from collections.abc import Hashable, Sequence
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from table.virtual.drawing.pinhole import Floats, Pinhole, pixels_of
+from table.virtual.drawing.solids import Colour, Spot
+from table.virtual.drawing.sprites import Sprite
+from table.vision.view import Box
+
+_SHADOW_DEPTH = 0.36
+_FLOOR_SLACK = 4.0
+_LED_CORE, _LED_HALO = 2.0, 6.0
+"""Millimetres."""
+
+
+class Renderer:
+    def __init__(self, view: Pinhole, ground: Floats) -> None:
+        self._view = view
+        self._ground = ground
+        self._sprites: dict[Hashable, Sprite] = {}
+        self._leds: Sequence[tuple[Spot, Colour]] = ()
+        self._stale = [Box(0, 0, *view.size)]
+        self._height = np.zeros(ground.shape[:2], np.float32)
+        self._unlit = np.zeros(ground.shape, np.uint8)
+        self._picture: NDArray[np.uint8] | None = None
+
+    def set(self, key: Hashable, sprite: Sprite | None) -> None:
+        """Adds, replaces or removes one thing."""
+        if old := self._sprites.pop(key, None):
+            self._stale.append(old.box)
+        if sprite:
+            self._sprites[key] = sprite
+            self._stale.append(sprite.box)
+
+    def shine(self, leds: Sequence[tuple[Spot, Colour]]) -> None:
+        if leds != self._leds:
+            self._leds, self._picture = leds, None
+
+    def picture(self) -> NDArray[np.uint8]:
+        """In OpenCV's order of colours. The caller must not change it."""
+        whole = Box(0, 0, *self._view.size)
+        crowded = sum(math.prod(box.shape) for box in self._stale) > self._height.size
+        for box in [whole] if crowded else self._stale:
+            self._redraw(box)
+        if self._stale or self._picture is None:
+            self._picture = self._with_leds()
+        self._stale = []
+        return self._picture
+
+    def _redraw(self, box: Box) -> None:
+        colour = box.of(self._ground).copy()
+        height = box.of(self._height)
+        height[:] = 0
+        for sprite in sorted(self._sprites.values(), key=lambda sprite: sprite.height.max()):
+            if (part := box.meet(sprite.box)).empty:
+                continue
+            behind, below = part.of(colour, box), part.of(height, box)
+            paint, cover, top, shadow = (
+                part.of(layer, sprite.box)
+                for layer in (sprite.colour, sprite.cover, sprite.height, sprite.shadow)
+            )
+            on_floor, shown = np.abs(below - sprite.floor) < _FLOOR_SLACK, top >= below
+            behind *= ((1 - _SHADOW_DEPTH * shadow * on_floor) * (1 - cover * shown))[..., None]
+            behind += paint * shown[..., None]
+            np.maximum(below, top, out=below)
+        box.of(self._unlit)[:] = cv2.cvtColor(cv2.convertScaleAbs(colour), cv2.COLOR_RGB2BGR)
+
+    def _with_leds(self) -> NDArray[np.uint8]:
+        picture = self._unlit.copy()
+        for spot, colour in self._leds:
+            pixel, scale = self._view.project([spot]), self._view.scale(spot)
+            box = self._view.around([spot], 2.5 * _LED_HALO * scale)
+            if box.empty:
+                continue
+            x, y = pixels_of(box)
+            away = ((x - pixel[0, 0]) ** 2 + (y - pixel[0, 1]) ** 2) / scale**2
+            if box.of(self._height).flat[away.argmin()] > spot[2] + _LED_CORE:
+                continue
+            core = np.exp(-away / (2 * _LED_CORE**2))[..., None]
+            halo = np.exp(-away / (2 * _LED_HALO**2))[..., None]
+            light = np.array(colour[::-1])
+            behind = box.of(picture)
+            glow = (1.2 * core + 0.22 * halo) * light + 0.3 * core * light.max()
+            behind[:] = np.minimum(behind + glow + 0.5, 255)
+        return picture

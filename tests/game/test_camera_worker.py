@@ -1,0 +1,30 @@
+"""Faults in the camera's thread stay there."""
+
+import numpy as np
+
+from table.game.live_table import LiveTable
+from table.vision.sources import Frame
+from tests.game.harness import SKIRMISH, BlindCamera
+from tests.serving import wait_for
+
+
+class FaultyCamera(BlindCamera):
+    broken = True
+
+    def read(self):
+        super().read()
+        if self.broken:
+            raise RuntimeError("the driver fell over")
+        return Frame(np.full((72, 72, 3), 128, np.uint8), 0.0)
+
+
+def test_a_fault_in_the_camera_is_logged_shown_and_outlived(sit, caplog):
+    table, camera = sit(SKIRMISH, camera=False), FaultyCamera()
+    layout = table.live._referee.game.table
+    with LiveTable(table.journal, layout, table.table.parent, source=camera) as live:
+        wait_for(lambda: "the driver fell over" in live.view().camera.text)
+        assert "RuntimeError" in caplog.text
+        assert live.act({"do": "move", "model": "mage", "cell": [3, 3]})["ok"]
+        camera.broken = False
+        wait_for(lambda: live.view().camera.state != "trouble")
+        assert live.camera_worker.jpeg().startswith(b"\xff\xd8")

@@ -1,0 +1,84 @@
+"""What the server is showing, which can change while it runs."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+
+from table.game.live_table import LiveTable
+from table.game.views.view import GameView
+from web_ui.access import Seat, Tokens
+
+
+class NoTable(Exception):
+    def __init__(self) -> None:
+        super().__init__("No game is being played here yet.")
+
+
+class VisitorView(GameView):
+    """The view for one visitor."""
+
+    seat: Seat
+    picture_shared: bool
+    """Whether the host lets watchers see the camera's picture of the board."""
+
+
+class CurrentGame:
+    def __init__(self) -> None:
+        self.tokens = Tokens()
+        self.saved: Path | None = None
+        """The game that replays and reports are made from."""
+        self.picture_shared = False
+        self.on_change: Callable[[], None] = lambda: None
+        """Called from any thread."""
+        self._live: LiveTable | None = None
+        self._seats: dict[str, Seat] = {}
+        self._listening = ExitStack()
+
+    @property
+    def playing(self) -> bool:
+        return self._live is not None
+
+    @property
+    def live(self) -> LiveTable:
+        if self._live is None:
+            raise NoTable
+        return self._live
+
+    def show(self, live: LiveTable) -> None:
+        self.close()
+        self._live, self.saved = live, live.journal_path
+        self._seats = {}
+        self._listening.enter_context(live.listening(self._changed))
+        self._changed()
+
+    def close(self) -> None:
+        self._listening.close()
+
+    def clear(self) -> None:
+        """Show no game, until the next is shown."""
+        self.close()
+        self._live = None
+
+    def share_picture(self, shared: bool) -> None:
+        self.picture_shared = shared
+        self._changed()
+
+    def seat(self, token: str) -> Seat | None:
+        """Remembered, so that checking a token does not cost a view."""
+        seats, live = self._seats, self._live
+        if token not in seats:
+            view = live and live.view()
+            game, sides = (view.game, [side.id for side in view.sides]) if view else ("", [])
+            if seat := self.tokens.seat(token, game, sides):
+                seats[token] = seat
+        return seats.get(token)
+
+    def screen(self, seat: Seat, offers: bool) -> str:
+        """The game now, as JSON. It can wait on the disk: keep it off the event loop."""
+        view = dict(self.live.view(seat.side))
+        screen = VisitorView.model_construct(**view, seat=seat, picture_shared=self.picture_shared)
+        # The offers are most of its size, and only a page that plays has a use for them.
+        return screen.model_dump_json(exclude=None if offers else {"offers"})
+
+    def _changed(self) -> None:
+        self.on_change()

@@ -1,1 +1,0 @@
-"""The set-up guide's routes."""

@@ -1,0 +1,170 @@
+"""The campaign's page. Any player tends a warband; only the host names files and starts games."""
+
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import APIRouter, Header, HTTPException, Response
+from fastapi.responses import FileResponse
+
+from calibration.sheets import Paper
+from table.board.errors import BadInput
+from table.board.fields import Json, PathName, Section
+from table.board.reading import Document
+from table.campaign import after_game, dispatch, next_game, store
+from table.campaign.orders import one_of
+from table.campaign.sheet import sheet_pdf
+from table.campaign.view import view
+from table.rules.games import load_game
+from table.rules.starter import starters
+from table.setup.printing import table_pdf
+from web_ui.access import Seat
+from web_ui.current import CurrentGame
+from web_ui.dependencies import Body, Current, Host, Player, require_host
+from web_ui.routes.game import LAST_NUMBER
+from web_ui.routes.pages import STATIC
+from web_ui.routes.pictures import as_pdf
+
+_MOST_LISTED = 100
+
+
+@dataclass(frozen=True)
+class CampaignHost:
+    """What the page needs of the program that serves it."""
+
+    start_game: Callable[[Path, Path | None, bool], None]
+    """Given a table file, a saved game to continue, and whether to do without the camera."""
+    tables: Callable[[], Iterable[Json]]
+    """The players' own table files, each with its `path` and `name`."""
+    named: Path | None = None
+    """A campaign from outside the data folder."""
+
+
+class _PlayRequest(Section):
+    game: PathName | None = None
+    no_camera: bool = False
+
+
+def campaign_router(host: CampaignHost) -> APIRouter:
+    router, pages = APIRouter(include_in_schema=False), _CampaignPages(host)
+
+    @router.get("/campaign")
+    def page() -> Response:
+        return FileResponse(STATIC / "campaign" / "campaign.html")
+
+    @router.get("/api/campaigns")
+    def listing(current: Current, seat: Player) -> Json:
+        return pages.listing(current, seat)
+
+    @router.post("/api/campaigns")
+    def start(_: Host, keys: Body) -> Json:
+        return {"key": dispatch.start(keys).path.name}
+
+    @router.get("/api/campaigns/{key}")
+    def show(key: str, current: Current, seat: Player) -> Json:
+        return pages.shown(store.load(pages.path(key)), current, seat)
+
+    @router.post("/api/campaigns/{key}/play", status_code=204)
+    def play(key: str, _: Host, keys: Body) -> None:
+        pages.play(store.load(pages.path(key)), Document("The request", keys).check(_PlayRequest))
+
+    @router.post("/api/campaigns/{key}/{do}")
+    def change(
+        key: str,
+        do: str,
+        current: Current,
+        seat: Player,
+        keys: Body,
+        seen_number: Annotated[int | None, Header(ge=0, le=LAST_NUMBER)] = None,
+    ) -> Json:
+        if do == "count" and "game" not in keys and current.saved:
+            keys = {"game": str(current.saved)}
+        elif do in dispatch.NAME_FILES:
+            require_host(seat)
+        return pages.shown(
+            dispatch.carry_out(pages.path(key), do, keys, seen_number), current, seat
+        )
+
+    @router.get("/api/campaigns/{key}/sheet.pdf")
+    def sheet(key: str, band: str, _: Player, paper: Paper = Paper.A4) -> Response:
+        saved = store.load(pages.path(key))
+        pdf = sheet_pdf(saved, one_of(saved.campaign.bands, band, "warband"), paper)
+        return as_pdf(pdf, "warband")
+
+    @router.get("/api/campaigns/{key}/markers.pdf")
+    def markers(key: str, _: Host, paper: Paper = Paper.A4) -> Response:
+        table = load_game(next_game.table_path(store.load(pages.path(key)))).table
+        return as_pdf(table_pdf(table, paper), "markers")
+
+    return router
+
+
+class _CampaignPages:
+    def __init__(self, host: CampaignHost) -> None:
+        self._host = host
+
+    def _paths(self) -> dict[str, Path]:
+        """By key, the latest first. A key is only ever looked up here, and never made a path."""
+        found = filter(Path.is_file, store.campaigns_folder().glob(f"*{store.SUFFIX}"))
+        paths = {path.name: path for path in sorted(found, key=os.path.getmtime, reverse=True)}
+        return {"named": self._host.named} | paths if self._host.named else paths
+
+    def path(self, key: str) -> Path:
+        if path := self._paths().get(key):
+            return path
+        raise HTTPException(404, "There is no such campaign on this computer.")
+
+    def listing(self, current: CurrentGame, seat: Seat) -> Json:
+        """`current` is the campaign of the game on the table, or else the one that was named."""
+        token = after_game.token_of(current.saved) if current.saved else None
+        entries: list[Json] = []
+        chosen = "named" if self._host.named else None
+        for key, path in list(self._paths().items())[:_MOST_LISTED]:
+            try:
+                campaign = store.load(path).campaign
+            except BadInput as error:
+                entries.append({"key": key, "name": path.name, "trouble": str(error)})
+                continue
+            if token in [one.token for one in (*campaign.games, campaign.fixture) if one]:
+                chosen = key
+            bands = [band.name for band in campaign.bands]
+            entry: Json = {"key": key, "name": campaign.name, "games": len(campaign.games)}
+            entries.append(entry | {"bands": bands})
+        return {"campaigns": entries, "current": chosen, "host": seat.host}
+
+    def shown(self, saved: store.SavedCampaign, current: CurrentGame, seat: Seat) -> Json:
+        campaign = saved.campaign
+        live = current.saved.resolve() if current.playing and current.saved else None
+        battles = after_game.battles_of(campaign.fixture, live) if campaign.fixture else []
+        choosing = seat.host and not (campaign.fixture or campaign.after_game)
+        return view(saved) | {
+            "host": seat.host,
+            "battles": [
+                {"turn": one.turn, "over": one.over, "live": one.path == live}
+                | {"game": str(one.path) if seat.host else None}
+                for one in battles
+                if seat.host or one.path == live
+            ],
+            "playing": current.playing,
+            "table_file": str(next_game.table_path(saved)) if seat.host else None,
+            "battlefields": self._battlefields(campaign.battlefield) if choosing else [],
+        }
+
+    def _battlefields(self, last: str | None) -> list[Json]:
+        """The one last played on comes first, then the players' own tables."""
+        fields = {one["path"]: {"name": one["name"], "own": True} for one in self._host.tables()}
+        for scenario in starters("warband").scenario:
+            fields[scenario.id] = {"name": scenario.name, "own": False, "about": scenario.about}
+        if last:
+            fields = {last: {"name": Path(last).stem, "own": True}} | fields
+        return [{"id": key, **field} for key, field in fields.items()]
+
+    def play(self, saved: store.SavedCampaign, wanted: _PlayRequest) -> None:
+        if saved.campaign.fixture is None:
+            raise BadInput("No game is set up. Reload the page.")
+        game = Path(wanted.game) if wanted.game else None
+        if game and after_game.token_of(game) != saved.campaign.fixture.token:
+            raise BadInput(f"{game}: it is not the game that this campaign is waiting for.")
+        self._host.start_game(next_game.table_path(saved), game, wanted.no_camera)

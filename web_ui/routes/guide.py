@@ -1,0 +1,58 @@
+"""The guide opens cameras, ports and files, so it is for the host alone, and only until play."""
+
+from typing import Literal
+
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.responses import FileResponse
+
+from calibration.sheets import Paper
+from table.board.fields import Json
+from table.setup.guide.guide import Guide, GuideStep
+from web_ui.access import HOST
+from web_ui.dependencies import Body, Current, Host, find_seat
+from web_ui.routes.guide_imports import import_router
+from web_ui.routes.pages import STATIC, front_page
+from web_ui.routes.pictures import as_pdf
+
+
+def guide_router(guide: Guide) -> APIRouter:
+    pages = APIRouter(include_in_schema=False)
+    api = APIRouter(prefix="/api/guide", dependencies=[Depends(_host_only)])
+
+    @pages.get("/")
+    async def first_page(request: Request, current: Current) -> Response:
+        if current.playing or find_seat(request, current) != HOST:
+            return await front_page(current)
+        return FileResponse(STATIC / "guide" / "guide.html")
+
+    @api.get("")
+    def view(current: Current, step: GuideStep = "board") -> Json:
+        return {"playing": True} if current.playing else guide.view(step)
+
+    @api.post("/{what}", status_code=204)
+    def edit(what: str, keys: Body) -> None:
+        guide.do(what, keys)
+
+    @api.get("/pictures/{of}.jpg")
+    def picture(of: Literal["camera", "board"]) -> Response:
+        return _jpeg(guide.picture(of))
+
+    @api.get("/portrait.jpg")
+    def portrait(name: str) -> Response:
+        return _jpeg(guide.portrait(name))
+
+    @api.get("/markers.pdf")
+    def markers(paper: Paper = Paper.A4) -> Response:
+        return as_pdf(guide.pdf(paper), "markers")
+
+    api.include_router(import_router(guide))
+    pages.include_router(api)
+    return pages
+
+
+def _host_only(_: Host) -> None:
+    pass
+
+
+def _jpeg(data: bytes | None) -> Response:
+    return Response(data, 200 if data else 204, {"cache-control": "no-store"}, "image/jpeg")
