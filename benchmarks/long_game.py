@@ -40,13 +40,13 @@ def any_step(models, chance):
 
 
 def play_to(table, path, entries):
-    """In one sitting, since waiting for the disk at each entry would take many minutes."""
+    """In one transaction, since waiting for the disk at each entry would take many minutes."""
     game, chance = load_game(table), random.Random(entries)
     with Journal(path) as journal:
         if journal.empty:
             start_journal(journal, game)
         referee = Referee(journal)
-        with referee.harness():
+        with referee.transaction():
             while referee.last.number < entries:
                 referee.play(Play(step=any_step(game.table.model, chance)))
 
