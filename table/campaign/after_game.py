@@ -28,7 +28,7 @@ from table.rules.warband import endings
 from table.rules.warband.game import Warband
 from table.rules.warband.keys import D20, Find, WarbandBook, row_for
 from table.rules.warband.scene import WarbandScene
-from table.rules.warband.spells import changes_told
+from table.rules.warband.spells import describe_changes
 
 T = TypeVar("T")
 RollDie = Callable[[int], int]
@@ -116,7 +116,7 @@ def count_game(campaign: Campaign, book: WarbandBook, battle: Battle) -> Campaig
     winner, transcended = fixture.sides.get(ending.winner or ""), ending.why == "transcended"
     played = PlayedGame(
         token=fixture.token,
-        told=endings.ending_told(
+        told=endings.describe_ending(
             ending.model_copy(update={"winner": names.get(ending.winner or "")})
         ),
         winner=winner,
@@ -170,7 +170,7 @@ def _recover(
     band: Band, member: Member, book: WarbandBook, face: int, roll: RollDie
 ) -> tuple[Band, str]:
     fate = endings.fate(book.house, member.role, face)
-    told = f"{member.name} {endings.FATES_TOLD[fate]}."
+    told = f"{member.name} {endings.FATE_WORDS[fate]}."
     match fate:
         case "dead":
             band = band.without(member).but(fallen=(*band.fallen, member.name))
@@ -181,7 +181,7 @@ def _recover(
         case "injured":
             injury = _any(book.house.campaign.injuries, roll)
             member = member.but(injuries=(*member.injuries, injury))
-            told = f"{told[:-1]}: {injury.name}, {changes_told(injury.effect)}."
+            told = f"{told[:-1]}: {injury.name}, {describe_changes(injury.effect)}."
         case "wounded":
             member = member.but(resting=True)
         case "lost-items":

@@ -21,7 +21,7 @@ from table.rules.engine.scene import rounded
 from table.rules.engine.words import capital, listed
 from table.rules.games import game_from
 from table.rules.starter import PACE, starter_file, starters
-from table.rules.terrain.room import Search, nearest_spot
+from table.rules.terrain.placement import Search, nearest_spot
 from table.rules.warband.game import Warband
 from table.rules.warband.keys import TRANSCENDENCE, WarbandBook
 from table.rules.warband.scene import MAGES

@@ -7,12 +7,12 @@ from table.board.errors import BadInput
 from table.board.fields import Json, fold
 from table.board.reading import Document, read_toml
 from table.campaign.state import Member, Possession
-from table.rules.engine.books import complete, merged
 from table.rules.engine.keys import named
+from table.rules.engine.rule_data import complete, merged
 from table.rules.engine.words import capital
 from table.rules.warband.game import Warband
 from table.rules.warband.keys import STATS, WarbandBook
-from table.rules.warband.spells import changes_told, spell_told
+from table.rules.warband.spells import describe_changes, describe_spell
 from table.rules.warband.state import USUAL_ACTIONS
 
 BOOK_KEYS = ("house", "profile", "spell", "item")
@@ -64,10 +64,10 @@ def thing_name(book: WarbandBook, thing: Possession) -> str:
 def thing_told(book: WarbandBook, thing: Possession) -> str:
     if thing.kind == "item":
         item = named(book.item, thing.id)
-        return changes_told(item.effect) + ", for one game" * (item.kind == "potion") + "."
+        return describe_changes(item.effect) + ", for one game" * (item.kind == "potion") + "."
     spell = named(book.spell, thing.id)
     use = "Known for one game. " * (thing.kind == "scroll")
-    return f"{use}Needs {spell.casting}. {spell_told(spell)}"
+    return f"{use}Needs {spell.casting}. {describe_spell(spell)}"
 
 
 def lasts_one_game(book: WarbandBook, thing: Possession) -> bool:

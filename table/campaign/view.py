@@ -16,7 +16,7 @@ from table.rules.engine.words import capital
 from table.rules.warband import endings
 from table.rules.warband.keys import Row, WarbandBook
 from table.rules.warband.scene import MAGES
-from table.rules.warband.spells import changes_told, spell_told
+from table.rules.warband.spells import describe_changes, describe_spell
 
 COLUMNS = ("move", "fight", "shoot", "armour", "will", "health")
 _SIGNED = ("fight", "shoot", "will", "weapon")
@@ -35,7 +35,7 @@ def stats_shown(stats: dict[str, float]) -> dict[str, str]:
 
 
 def member_notes(member: Member) -> list[str]:
-    injuries = [f"{capital(one.name)} ({changes_told(one.effect)})" for one in member.injuries]
+    injuries = [f"{capital(one.name)} ({describe_changes(one.effect)})" for one in member.injuries]
     return ["Wounded: misses the next game"] * member.resting + injuries
 
 
@@ -49,7 +49,7 @@ def spells_shown(book: WarbandBook, spells: dict[str, int]) -> list[Json]:
             "id": one.id,
             "name": capital(one.title),
             "needs": one.casting - spells[one.id],
-            "told": spell_told(one),
+            "told": describe_spell(one),
         }
         for one in book.spell
         if one.id in spells
@@ -96,7 +96,7 @@ def _table_to_roll_on(saved: SavedCampaign) -> list[list[str]]:
             m.role for band in saved.campaign.bands for m in band.members if m.id == task.member
         )
         fates = house.survival if role in MAGES else endings.SOLDIERS_FATE
-        rows = [(row, endings.FATES_TOLD[row.outcome].removeprefix("is ")) for row in fates]
+        rows = [(row, endings.FATE_WORDS[row.outcome].removeprefix("is ")) for row in fates]
     firsts = [1, *(row.up_to + 1 for row, _ in rows)]
     return [
         [f"{first}–{row.up_to}" if first < row.up_to else str(first), capital(words)]

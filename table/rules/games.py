@@ -8,7 +8,7 @@ from typing import Any
 from table.board.errors import BadInput
 from table.board.fields import Json, fold, suggest
 from table.board.reading import Document, read_toml
-from table.rules.engine.books import complete, merged, read_stock
+from table.rules.engine.rule_data import complete, merged, read_stock
 from table.rules.engine.step_game import RECORD_VERSION, StepGame
 
 DEFAULT_GAME = "skirmish"

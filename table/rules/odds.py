@@ -46,7 +46,7 @@ def odds(game: Game[Any], state: State, step: Json) -> Odds:
         chances = _chances(game, state, step)
     except _TooManyDice:
         chances = ()
-    text = first.text if isinstance(first, Ruling) else _told(state, chances)
+    text = first.text if isinstance(first, Ruling) else _describe(state, chances)
     return Odds(text=text, struck=first.drawing.struck, chances=chances, drawing=first.drawing)
 
 
@@ -92,11 +92,11 @@ def _rulings(game: Game[Any], state: State, step: Json) -> Iterator[tuple[Ruling
                 raise _TooManyDice
 
 
-def _told(state: State, chances: tuple[Chance, ...]) -> str:
+def _describe(state: State, chances: tuple[Chance, ...]) -> str:
     names = {model.id: model.name for model in state.models}
     parts: dict[str, list[str]] = defaultdict(list)
     for one in chances:
         share = "for certain" if one.chance == 1 else one.fraction.replace("/", " in ")
         parts[one.model].append(f"{one.outcome}, {share}")
-    told = [f"{names.get(model, model)} {'; '.join(words)}." for model, words in parts.items()]
-    return " ".join(told) or "The dice decide."
+    text = [f"{names.get(model, model)} {'; '.join(words)}." for model, words in parts.items()]
+    return " ".join(text) or "The dice decide."

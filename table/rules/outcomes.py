@@ -71,18 +71,18 @@ class Ruling(Generic[S_co]):
         return self.refused is None
 
     def as_json(self) -> Json:
-        told: Json = {"do": self.do, "ok": self.ok, "text": self.text, **self.facts}
+        text: Json = {"do": self.do, "ok": self.ok, "text": self.text, **self.facts}
         if self.refused:
-            told["refused"] = self.refused
+            text["refused"] = self.refused
         if self.waived:
-            told["waived"] = list(self.waived)
+            text["waived"] = list(self.waived)
         if self.upshots:
-            told["upshots"] = dict(self.upshots)
+            text["upshots"] = dict(self.upshots)
         if shown := [roll for roll in self.rolls if not roll.hidden]:
-            told["rolls"] = [roll.model_dump(mode="json", exclude={"hidden"}) for roll in shown]
+            text["rolls"] = [roll.model_dump(mode="json", exclude={"hidden"}) for roll in shown]
         if drawing := self.drawing.model_dump(mode="json", exclude_defaults=True):
-            told["drawing"] = drawing
-        return told
+            text["drawing"] = drawing
+        return text
 
 
 class RollRequest(Frozen):

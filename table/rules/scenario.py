@@ -12,7 +12,7 @@ from pydantic import ConfigDict, Field, StrictInt
 from table.board.fields import Frozen, Json
 from table.board.lengths import parse_length
 from table.board.reading import Document
-from table.rules.engine.hearing import no_such_face
+from table.rules.engine.context import no_such_face
 from table.rules.engine.steps import BadStep
 from table.rules.game import Game
 from table.rules.games import game_from
@@ -48,14 +48,14 @@ def judge(document: Document, folder: Path) -> Iterator[Judged]:
         try:
             ruling = _ruled(game, state, step, script.dice)
         except BadStep as error:
-            raise document.complaint(error.mend, "step", index, *error.place) from None
+            raise document.complaint(error.advice, "step", index, *error.place) from None
         state = ruling.state
         misses = tuple(_misses(script.expect, ruling.as_json(), "")) if script.expect else ()
         # Where the refusal is a surprise, that is the news, and not the dice.
         if script.dice and not ruling.ok and not misses:
             why = f"this step is refused [{ruling.refused}] and rolls nothing"
-            mend = f"{why}, so its dice are left over; take them out"
-            raise document.complaint(mend, "step", index, "dice")
+            advice = f"{why}, so its dice are left over; take them out"
+            raise document.complaint(advice, "step", index, "dice")
         yield Judged(index + 1, ruling, misses)
 
 

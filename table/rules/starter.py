@@ -14,7 +14,7 @@ from table.board.lengths import INCH
 from table.board.reading import Document
 from table.board.shapes import rectangle
 from table.board.table_file import VERSION, BoardEntry
-from table.rules.engine.books import read_stock
+from table.rules.engine.rule_data import read_stock
 from table.rules.engine.words import spoken
 from table.rules.games import DEFAULT_GAME, GAMES, game_type
 
@@ -43,7 +43,7 @@ class _Listed(Section):
     about: str
 
 
-class Recruit(Frozen):
+class StarterModel(Frozen):
     """Its other keys go into the table file as they are."""
 
     model_config = ConfigDict(extra="allow")
@@ -53,7 +53,7 @@ class Recruit(Frozen):
     place: Cell
 
 
-class Scenery(Frozen):
+class StarterTerrain(Frozen):
     """A rectangular piece. Its other keys go into the table file as they are."""
 
     model_config = ConfigDict(extra="allow")
@@ -63,7 +63,7 @@ class Scenery(Frozen):
     at: Place
 
 
-class Spot(Frozen):
+class StarterEntry(Frozen):
     """An entry of the game's own, such as a treasure. Its other keys go in as they are."""
 
     model_config = ConfigDict(extra="allow")
@@ -73,14 +73,14 @@ class Spot(Frozen):
 
 
 class Force(_Listed):
-    models: tuple[Recruit, ...]
+    models: tuple[StarterModel, ...]
 
 
 class Scenario(_Listed):
     size: tuple[Size, Size]
     cell: Size | None = None
-    terrain: tuple[Scenery, ...] = ()
-    spot: tuple[Spot, ...] = ()
+    terrain: tuple[StarterTerrain, ...] = ()
+    spot: tuple[StarterEntry, ...] = ()
     sections: str = ""
     """More of the table file, word for word."""
     sideways: bool = False

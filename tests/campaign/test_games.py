@@ -5,7 +5,7 @@ import pytest
 from table.campaign import after_game
 from table.campaign.state import Possession
 from table.rules.starter import starter_file
-from table.rules.terrain.room import has_room
+from table.rules.terrain.placement import has_room
 from tests.campaign.club import BLUE, RED, Club
 
 

@@ -1,4 +1,7 @@
-"""The manual's example game, run as it is printed."""
+"""The manual's example game, run as it is printed now and as it was first released.
+
+`released_example.txt` is never edited: games written from it have to keep working.
+"""
 
 import re
 from pathlib import Path
@@ -17,12 +20,14 @@ from tests.rules.test_manual import examples, page
 CAMERA = "camera = { height = 900, corners = [[0, 700], [700, 700], [700, 0], [0, 0]] }\n"
 
 
-@pytest.fixture
-def table_file(tmp_path, monkeypatch):
+@pytest.fixture(params=["manual", "released"])
+def table_file(request, tmp_path, monkeypatch):
     [code] = re.findall(r"```python\n(.*?)```", page("adding-a-game"), re.S)
-    (tmp_path / "tag_game.py").write_text(code, encoding="utf-8")
+    if request.param == "released":
+        code = Path(__file__).with_name("released_example.txt").read_text(encoding="utf-8")
+    (tmp_path / f"{request.param}_tag.py").write_text(code, encoding="utf-8")
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setitem(GAMES, "tag", "tag_game:Tag")
+    monkeypatch.setitem(GAMES, "tag", f"{request.param}_tag:Tag")
     return examples("adding-a-game")[0]
 
 

@@ -8,7 +8,7 @@ import pytest
 from table.board.reading import parse_toml
 from table.rules.games import GAMES, game_from, game_type
 from table.rules.scenario import judge
-from table.rules.skirmish.offering import spell_told
+from table.rules.skirmish.offers import describe_spell
 from tests.needs import ROOT
 from tests.rules.tables import skirmish
 
@@ -47,7 +47,7 @@ def test_the_scenario_is_ruled_as_the_manual_says():
 
 def test_the_stock_is_listed_as_it_is():
     table, text = skirmish().game.table, " ".join(page("skirmish").split())
-    assert all(spell_told(spell) in text for spell in table.spell)
+    assert all(describe_spell(spell) in text for spell in table.spell)
     for profile in table.profile:
         row = [f"`{profile.id}`", *(profile.stats.get(stat, "") for stat in COLUMNS.split())]
         assert " ".join(" | ".join(map(str, row)).split()) in text

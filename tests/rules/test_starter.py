@@ -7,7 +7,7 @@ from table.board.errors import BadInput
 from table.board.reading import parse_toml
 from table.rules.games import GAMES, game_from
 from table.rules.starter import MIRRORED_MARKERS, starter_file, starters
-from table.rules.terrain.room import has_room
+from table.rules.terrain.placement import has_room
 from table.rules.terrain.scene import TerrainScene
 
 EVERY_START = [

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from table.board.fields import Cell, Json, Name, fold
 from table.rules.duel.keys import MOST_SQUADS, Creatures, DuelProfile
-from table.rules.duel.scene import DuelHearing, DuelScene, cell_of, new_squad
+from table.rules.duel.scene import DuelContext, DuelScene, cell_of, new_squad
 from table.rules.duel.stats import FULL_SQUAD, money, total_gold
 from table.rules.engine.steps import BadStep, ModelStep, Step, find
 from table.rules.engine.words import capital, counted, listed, spoken
@@ -39,10 +39,10 @@ class Resize(ModelStep):
     needs_table: ClassVar[bool] = False
 
 
-def require_deploying(hearing: DuelHearing) -> None:
-    scene = hearing.scene
+def require_deploying(context: DuelContext) -> None:
+    scene = context.scene
     if scene.table.turns and not scene.state.turns.deploying:
-        hearing.refuse("begun", "The game has begun already.")
+        context.refuse("begun", "The game has begun already.")
 
 
 # What a format allows
@@ -56,7 +56,7 @@ def army_cost(scene: DuelScene, side: str) -> float:
     return total_gold(scene.price(one) * scene.count(one) for one in scene.army(side))
 
 
-def purse_told(scene: DuelScene, side: str) -> str:
+def describe_spending(scene: DuelScene, side: str) -> str:
     limit = budget(scene)
     return money(army_cost(scene, side)) + (f" of {money(limit)}" if limit else "")
 
@@ -95,9 +95,9 @@ def faults(scene: DuelScene, side: str) -> Iterator[tuple[str, str]]:
         yield "not-a-race", f"{side} needs {rule}"
 
 
-def _require_no_excess(hearing: DuelHearing, side: str) -> None:
-    for word, text in excesses(hearing.scene, side):
-        hearing.refuse(word, f"That will not do: {text}.")
+def _require_no_excess(context: DuelContext, side: str) -> None:
+    for word, text in excesses(context.scene, side):
+        context.refuse(word, f"That will not do: {text}.")
 
 
 # Where an army stands
@@ -125,11 +125,11 @@ def home_cells(scene: DuelScene, side: str) -> list[Cell]:
 
 
 def enlist(
-    hearing: DuelHearing, side: str, profile: DuelProfile, count: int, initiative: int, cell: Cell
+    context: DuelContext, side: str, profile: DuelProfile, count: int, initiative: int, cell: Cell
 ) -> Model:
-    scene = hearing.scene
+    scene = context.scene
     if len(scene.models) >= MOST_SQUADS:
-        hearing.forbid("too-many", f"A duel has at most {MOST_SQUADS} squads.")
+        context.forbid("too-many", f"A duel has at most {MOST_SQUADS} squads.")
     ids = {fold(name) for name in scene.models}
     names = {one.name for one in scene.state.models}
     stem, title = fold(f"{side}-{profile.id}"[:100]), profile.title[:100]
@@ -143,8 +143,8 @@ def enlist(
         height=profile.height,
     )
     squad = new_squad(scene.house, profile, count, initiative, profile.id)
-    hearing.update(sheets={**scene.state.sheets, model.id: squad})
-    return hearing.put(model)
+    context.update(sheets={**scene.state.sheets, model.id: squad})
+    return context.put(model)
 
 
 def _numbered(word: str, joint: str) -> Iterator[str]:
@@ -153,82 +153,82 @@ def _numbered(word: str, joint: str) -> Iterator[str]:
 
 
 def _hire(
-    hearing: DuelHearing, side: str, profile: DuelProfile, count: int, home: list[Cell]
+    context: DuelContext, side: str, profile: DuelProfile, count: int, home: list[Cell]
 ) -> Model:
-    scene = hearing.scene
+    scene = context.scene
     cell = next((cell for cell in home if cell not in scene.occupants), None)
     if cell is None:
-        hearing.forbid("no-room", "The board is full.")
+        context.forbid("no-room", "The board is full.")
     held = set(map(scene.initiative, scene.state.models))
     number = next(number for number in count_from(1) if number not in held)
-    return enlist(hearing, side, profile, count, number, cell)
+    return enlist(context, side, profile, count, number, cell)
 
 
-def _discharge(hearing: DuelHearing, ids: set[str]) -> None:
-    state = hearing.scene.state
-    hearing.update(
+def _discharge(context: DuelContext, ids: set[str]) -> None:
+    state = context.scene.state
+    context.update(
         models=tuple(one for one in state.models if one.id not in ids),
         sheets={name: sheet for name, sheet in state.sheets.items() if name not in ids},
     )
 
 
-def recruit(hearing: DuelHearing, step: Recruit) -> Json:
-    scene = hearing.scene
+def recruit(context: DuelContext, step: Recruit) -> Json:
+    scene = context.scene
     side = scene.side(step.side)
     profile = find(scene.table.profiles, step.profile, "profile", "profile")
-    require_deploying(hearing)
-    model = _hire(hearing, side, profile, step.count, home_cells(scene, side))
-    _require_no_excess(hearing, side)
+    require_deploying(context)
+    model = _hire(context, side, profile, step.count, home_cells(scene, side))
+    _require_no_excess(context, side)
     price = money(profile.price * step.count)
-    hearing.say(f"{side} recruits {model.name}, a squad of {step.count}, for {price}.")
-    hearing.say(f"Its army costs {purse_told(hearing.scene, side)}.")
-    return {"recruited": model.id, "cost": army_cost(hearing.scene, side)}
+    context.say(f"{side} recruits {model.name}, a squad of {step.count}, for {price}.")
+    context.say(f"Its army costs {describe_spending(context.scene, side)}.")
+    return {"recruited": model.id, "cost": army_cost(context.scene, side)}
 
 
-def resize(hearing: DuelHearing, step: Resize) -> Json:
-    scene = hearing.scene
+def resize(context: DuelContext, step: Resize) -> Json:
+    scene = context.scene
     model = scene.model(step.model)
-    require_deploying(hearing)
+    require_deploying(context)
     stats = scene.sheet(model).stats | {"health": step.count}
-    hearing.note(model, stats=stats, full_health=step.count)
+    context.note(model, stats=stats, full_health=step.count)
     # An army that is over its budget must be free to come down to it.
     if step.count > scene.count(model) and not scene.format.full:
-        _require_no_excess(hearing, model.side)
-    hearing.say(f"{model.name} has {counted(step.count, 'creature')}.")
-    hearing.say(f"{model.side}'s army costs {purse_told(hearing.scene, model.side)}.")
-    return {"cost": army_cost(hearing.scene, model.side)}
+        _require_no_excess(context, model.side)
+    context.say(f"{model.name} has {counted(step.count, 'creature')}.")
+    context.say(f"{model.side}'s army costs {describe_spending(context.scene, model.side)}.")
+    return {"cost": army_cost(context.scene, model.side)}
 
 
-def dismiss(hearing: DuelHearing, step: Dismiss) -> Json:
-    model = hearing.scene.model(step.model)
-    require_deploying(hearing)
-    _discharge(hearing, {model.id})
-    hearing.say(f"{model.name} is dismissed: take it off the board.")
-    hearing.say(f"{model.side}'s army costs {purse_told(hearing.scene, model.side)}.")
-    return {"cost": army_cost(hearing.scene, model.side)}
+def dismiss(context: DuelContext, step: Dismiss) -> Json:
+    model = context.scene.model(step.model)
+    require_deploying(context)
+    _discharge(context, {model.id})
+    context.say(f"{model.name} is dismissed: take it off the board.")
+    context.say(f"{model.side}'s army costs {describe_spending(context.scene, model.side)}.")
+    return {"cost": army_cost(context.scene, model.side)}
 
 
-def disband(hearing: DuelHearing, step: SideStep) -> Json:
-    scene = hearing.scene
+def disband(context: DuelContext, step: SideStep) -> Json:
+    scene = context.scene
     side = scene.side(step.side)
-    require_deploying(hearing)
-    _discharge(hearing, {one.id for one in scene.army(side)})
-    hearing.say(f"{side} dismisses its whole army: take it off the board.")
+    require_deploying(context)
+    _discharge(context, {one.id for one in scene.army(side)})
+    context.say(f"{side} dismisses its whole army: take it off the board.")
     return {"cost": 0}
 
 
-def muster(hearing: DuelHearing, step: Muster) -> Json:
-    scene = hearing.scene
+def muster(context: DuelContext, step: Muster) -> Json:
+    scene = context.scene
     side = scene.side(step.side)
     champion = find(scene.table.profiles, step.champion, "profile", "champion")
     if not champion.race or champion not in champions(scene.table.races[champion.race]):
         raise BadStep("name a creature of its race's top level", "champion")
-    require_deploying(hearing)
+    require_deploying(context)
     home = home_cells(scene, side)
-    _discharge(hearing, {one.id for one in scene.army(side)})
+    _discharge(context, {one.id for one in scene.army(side)})
     for profile in whole_race(scene, champion):
-        _hire(hearing, side, profile, FULL_SQUAD, home)
-    _require_no_excess(hearing, side)
+        _hire(context, side, profile, FULL_SQUAD, home)
+    _require_no_excess(context, side)
     race = capital(spoken(champion.race))
-    hearing.say(f"{side} fields all the {race}, with {champion.title}, in place of its army.")
-    return {"cost": army_cost(hearing.scene, side)}
+    context.say(f"{side} fields all the {race}, with {champion.title}, in place of its army.")
+    return {"cost": army_cost(context.scene, side)}

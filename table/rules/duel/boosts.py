@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from table.board.fields import Folded, Json, Name
 from table.rules.duel.rounds import require_turn, require_unmoved
-from table.rules.duel.scene import DuelHearing, DuelScene, spend
+from table.rules.duel.scene import DuelContext, DuelScene, spend
 from table.rules.engine.steps import BadStep, ModelStep
 from table.rules.engine.words import counted, listed
 from table.rules.state import Model
@@ -18,21 +18,21 @@ class Boost(ModelStep):
     target: Name | None = None
 
 
-def require_unboosted(hearing: DuelHearing, model: Model, name: str) -> None:
-    scene = hearing.scene
+def require_unboosted(context: DuelContext, model: Model, name: str) -> None:
+    scene = context.scene
     taken, most = scene.spent(model).boosts, scene.house.boosts
     if name in taken or len(taken) >= most:
         limit = f"a squad has {counted(most, 'boost')} a round"
-        hearing.refuse("already-boosted", f"{model.name} has taken {listed(taken)}, and {limit}.")
+        context.refuse("already-boosted", f"{model.name} has taken {listed(taken)}, and {limit}.")
 
 
-def require_can_boost(hearing: DuelHearing, model: Model, name: str) -> None:
-    require_turn(hearing, model)
-    require_unboosted(hearing, model, name)
+def require_can_boost(context: DuelContext, model: Model, name: str) -> None:
+    require_turn(context, model)
+    require_unboosted(context, model, name)
     if name != "onslaught":
-        require_unmoved(hearing, model, "only an onslaught may follow a move")
-    elif hearing.scene.has(model, "shooter"):
-        hearing.refuse("shooter", f"{model.name} is a shooter, and shooters make no onslaught.")
+        require_unmoved(context, model, "only an onslaught may follow a move")
+    elif context.scene.has(model, "shooter"):
+        context.refuse("shooter", f"{model.name} is a shooter, and shooters make no onslaught.")
 
 
 def neighbours(scene: DuelScene, model: Model) -> list[Model]:
@@ -47,36 +47,36 @@ def neighbours(scene: DuelScene, model: Model) -> list[Model]:
     ]
 
 
-def boost(hearing: DuelHearing, step: Boost) -> Json:
-    scene = hearing.scene
+def boost(context: DuelContext, step: Boost) -> Json:
+    scene = context.scene
     model = scene.model(step.model)
-    require_can_boost(hearing, model, step.boost)
+    require_can_boost(context, model, step.boost)
     if step.boost != "intercept":
-        hearing.say(take_boost(hearing, model, step.boost, _DEEDS[step.boost]))
+        context.say(take_boost(context, model, step.boost, _DEEDS[step.boost]))
         return {}
     if step.target is None:
         raise BadStep("name the squad to swap initiative with", "target")
     target = scene.model(step.target, "target")
     if target not in neighbours(scene, model):
         text = f"{target.name} is not just before or after {model.name} in the order."
-        hearing.refuse("not-next", text)
-    swap_initiative(hearing, model, target)
+        context.refuse("not-next", text)
+    swap_initiative(context, model, target)
     numbers = f"takes initiative {scene.initiative(target)} for its {scene.initiative(model)}"
-    hearing.say(take_boost(hearing, model, "intercept", f"intercepts {target.name} and {numbers}"))
+    context.say(take_boost(context, model, "intercept", f"intercepts {target.name} and {numbers}"))
     return {}
 
 
-def take_boost(hearing: DuelHearing, model: Model, name: str, deed: str) -> str:
+def take_boost(context: DuelContext, model: Model, name: str, deed: str) -> str:
     """Gives the sentence that tells of it."""
-    spent = hearing.scene.spent(model)
-    spend(hearing, model, boosts=(*spent.boosts, name), over=spent.over or name in _ENDS_THE_TURN)
-    after = hearing.scene
+    spent = context.scene.spent(model)
+    spend(context, model, boosts=(*spent.boosts, name), over=spent.over or name in _ENDS_THE_TURN)
+    after = context.scene
     changed = [stat for stat, change in after.boost_effect(name).items() if change]
     now = listed(f"{stat} {after.stat(model, stat)}" for stat in sorted(changed, reverse=True))
     return f"{model.name} {deed}" + f": {now} until the round ends" * bool(changed) + "."
 
 
-def swap_initiative(hearing: DuelHearing, one: Model, other: Model) -> None:
-    scene = hearing.scene
-    hearing.note(one, initiative=scene.initiative(other))
-    hearing.note(other, initiative=scene.initiative(one))
+def swap_initiative(context: DuelContext, one: Model, other: Model) -> None:
+    scene = context.scene
+    context.note(one, initiative=scene.initiative(other))
+    context.note(other, initiative=scene.initiative(one))

@@ -5,11 +5,11 @@ from table.rules.duel import fighting
 from table.rules.duel.armies import enlist
 from table.rules.duel.boosts import require_unboosted, take_boost
 from table.rules.duel.dice import throw
-from table.rules.duel.hands import changes_told
+from table.rules.duel.hands import describe_changes
 from table.rules.duel.keys import Spell
 from table.rules.duel.rounds import require_turn, require_unmoved
 from table.rules.duel.routes import beside
-from table.rules.duel.scene import DuelHearing, DuelScene, cell_of, change_hand, spend
+from table.rules.duel.scene import DuelContext, DuelScene, cell_of, change_hand, spend
 from table.rules.engine.steps import BadStep, CellKey, ModelStep, find
 from table.rules.engine.words import cell_name, listed
 from table.rules.state import Model
@@ -31,99 +31,99 @@ def test_of(spell: Spell, *, imbue: bool) -> int:
     return 2 * spell.level if imbue else spell.test
 
 
-def require_can_read(hearing: DuelHearing, model: Model) -> None:
-    require_turn(hearing, model)
-    if not hearing.scene.has(model, "mage"):
-        require_unboosted(hearing, model, "read")
-    require_unmoved(hearing, model, "a spell is read before moving")
+def require_can_read(context: DuelContext, model: Model) -> None:
+    require_turn(context, model)
+    if not context.scene.has(model, "mage"):
+        require_unboosted(context, model, "read")
+    require_unmoved(context, model, "a spell is read before moving")
 
 
-def require_can_take(hearing: DuelHearing, target: Model, spell: Spell, imbue: bool) -> None:
-    scene = hearing.scene
+def require_can_take(context: DuelContext, target: Model, spell: Spell, imbue: bool) -> None:
+    scene = context.scene
     if imbue and not scene.has(target, "mage"):
-        hearing.refuse("not-a-mage", f"{target.name} is no mage, so no strike can be laid on it.")
+        context.refuse("not-a-mage", f"{target.name} is no mage, so no strike can be laid on it.")
     if spell.kind == "blessing" and (held := scene.spells_on(target, "blessing")):
-        hearing.refuse(
+        context.refuse(
             "already-blessed", f"{target.name} is blessed already, with {held[0].title}."
         )
     if imbue and spell.kind != "strike":
-        hearing.forbid("not-a-strike", "Only a strike can be laid on mages.")
+        context.forbid("not-a-strike", "Only a strike can be laid on mages.")
 
 
-def cast(hearing: DuelHearing, step: Cast) -> Json:
-    scene = hearing.scene
+def cast(context: DuelContext, step: Cast) -> Json:
+    scene = context.scene
     model, spell = scene.model(step.model), find(scene.table.spells, step.spell, "spell", "spell")
-    require_can_read(hearing, model)
+    require_can_read(context, model)
     if spell.id not in scene.state.hands[model.side].tokens:
-        hearing.refuse("not-in-hand", f"{spell.title} is not in {model.side}'s hand.")
+        context.refuse("not-in-hand", f"{spell.title} is not in {model.side}'s hand.")
     if step.target is None and not spell.summon:
         raise BadStep("this is missing; add it", "target")
     target = scene.model(step.target, "target") if step.target else model
-    require_can_take(hearing, target, spell, step.imbue)
-    cell = _summoning_cell(hearing, target, step.cell) if spell.summon else None
+    require_can_take(context, target, spell, step.imbue)
+    cell = _summoning_cell(context, target, step.cell) if spell.summon else None
 
     # Until its die is cast a spell can be called off, so nothing here may show which it is.
-    hearing.draw(struck=(target.id,))
-    thrown = throw(hearing, model, "spell")
+    context.draw(struck=(target.id,))
+    thrown = throw(context, model, "spell")
     power, test = sorcery(scene, model), test_of(spell, imbue=step.imbue)
     total = power + thrown.total
     success = total >= test
     whom = "itself" if target.id == model.id else target.name
     aimed = "" if cell else f", to lay it on {whom}" if step.imbue else f" on {whom}"
-    working = f"sorcery {power} + roll {thrown.told} = {total}"
+    working = f"sorcery {power} + roll {thrown.text} = {total}"
     verdict = "meets" if success else "falls short of"
-    hearing.say(f"{model.name} reads {spell.title}{aimed}: {working} {verdict} the {test} needed.")
-    _give_up_token(hearing, model.side, spell, success)
-    spend(hearing, model, over=True)
+    context.say(f"{model.name} reads {spell.title}{aimed}: {working} {verdict} the {test} needed.")
+    _give_up_token(context, model.side, spell, success)
+    spend(context, model, over=True)
     # Paid first, since a strike may catch its own reader.
-    cost = None if scene.has(model, "mage") else take_boost(hearing, model, "read", "is no mage")
+    cost = None if scene.has(model, "mage") else take_boost(context, model, "read", "is no mage")
     if target.id != model.id:
-        hearing.draw(line=(model.at, target.at))
+        context.draw(line=(model.at, target.at))
 
     killed = 0
     if success and cell:
-        _summon(hearing, model, spell, cell)
+        _summon(context, model, spell, cell)
     elif success and spell.kind == "strike" and not step.imbue:
-        killed = fighting.hit(hearing, fighting.aim(hearing, target, spell), total, spell)
+        killed = fighting.hit(context, fighting.aim(context, target, spell), total, spell)
     elif success:
-        (_dispel if spell.kind == "neutral" else _lay)(hearing, target, spell)
+        (_dispel if spell.kind == "neutral" else _lay)(context, target, spell)
     if cost:
-        hearing.say(cost)
+        context.say(cost)
     return {"total": total, "success": success, "killed": killed}
 
 
-def _give_up_token(hearing: DuelHearing, side: str, spell: Spell, success: bool) -> None:
-    hand = hearing.scene.state.hands[side]
+def _give_up_token(context: DuelContext, side: str, spell: Spell, success: bool) -> None:
+    hand = context.scene.state.hands[side]
     if spell.id not in hand.tokens:
         return
     tokens = list(hand.tokens)
     tokens.remove(spell.id)
-    returns = not success and hearing.scene.terms.retry
-    change_hand(hearing, side, tokens=tuple(tokens), failed=hand.failed + (spell.id,) * returns)
+    returns = not success and context.scene.terms.retry
+    change_hand(context, side, tokens=tuple(tokens), failed=hand.failed + (spell.id,) * returns)
     if not success:
-        hearing.say("The token comes back next round." if returns else "The token is discarded.")
+        context.say("The token comes back next round." if returns else "The token is discarded.")
 
 
-def _lay(hearing: DuelHearing, target: Model, spell: Spell) -> None:
-    hearing.note(target, spells=(*hearing.scene.sheet(target).spells, spell.id))
+def _lay(context: DuelContext, target: Model, spell: Spell) -> None:
+    context.note(target, spells=(*context.scene.sheet(target).spells, spell.id))
     if spell.kind == "strike":
         upshot = f"shoots with {spell.title} from now on"
     else:
         upshot = "is blessed" if spell.kind == "blessing" else "is cursed"
-        upshot += f" with {changes_told(spell.effect)}" * bool(spell.effect)
-    hearing.upshot(target, upshot)
-    hearing.say(f"{target.name} {upshot}.")
+        upshot += f" with {describe_changes(spell.effect)}" * bool(spell.effect)
+    context.upshot(target, upshot)
+    context.say(f"{target.name} {upshot}.")
 
 
-def _dispel(hearing: DuelHearing, target: Model, spell: Spell) -> None:
-    lifted = hearing.scene.spells_on(target) if spell.dispel else []
+def _dispel(context: DuelContext, target: Model, spell: Spell) -> None:
+    lifted = context.scene.spells_on(target) if spell.dispel else []
     if not lifted:
-        hearing.say("Nothing comes of it.")
+        context.say("Nothing comes of it.")
         return
-    hearing.note(target, spells=())
+    context.note(target, spells=())
     upshot = f"loses {listed(one.title for one in lifted)}"
-    hearing.upshot(target, upshot)
-    hearing.say(f"{target.name} {upshot}.")
+    context.upshot(target, upshot)
+    context.say(f"{target.name} {upshot}.")
 
 
 def free_cells_beside(scene: DuelScene, model: Model) -> list[Cell]:
@@ -131,22 +131,22 @@ def free_cells_beside(scene: DuelScene, model: Model) -> list[Cell]:
     return [cell for cell in cells if scene.field.holds(cell) and cell not in scene.occupants]
 
 
-def _summoning_cell(hearing: DuelHearing, target: Model, cell: Cell | None) -> Cell:
-    free = free_cells_beside(hearing.scene, target)
+def _summoning_cell(context: DuelContext, target: Model, cell: Cell | None) -> Cell:
+    free = free_cells_beside(context.scene, target)
     if not free or (cell and cell not in free):
-        hearing.forbid("no-room", f"A summoned squad needs a free cell next to {target.name}.")
+        context.forbid("no-room", f"A summoned squad needs a free cell next to {target.name}.")
     return cell or free[0]
 
 
-def _summon(hearing: DuelHearing, reader: Model, spell: Spell, cell: Cell) -> None:
-    scene = hearing.scene
+def _summon(context: DuelContext, reader: Model, spell: Spell, cell: Cell) -> None:
+    scene = context.scene
     profile = scene.table.profiles[str(fold(spell.summon))]
     last = max(map(scene.initiative, scene.state.models))
-    squad = enlist(hearing, reader.side, profile, profile.count, last + 1, cell)
-    spend(hearing, squad, over=True)
-    hearing.draw(struck=(squad.id,))
-    hearing.upshot(reader, f"summons {profile.title}")
-    hearing.say(
+    squad = enlist(context, reader.side, profile, profile.count, last + 1, cell)
+    spend(context, squad, over=True)
+    context.draw(struck=(squad.id,))
+    context.upshot(reader, f"summons {profile.title}")
+    context.say(
         f"{squad.name}, a squad of {profile.count}, appears in {cell_name(cell)}. "
         f"It acts from next round, with initiative {last + 1}."
     )

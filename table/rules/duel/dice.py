@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import TypeVar
 
-from table.rules.duel.scene import DuelHearing, DuelScene, whose
+from table.rules.duel.scene import DuelContext, DuelScene, whose
 from table.rules.engine.words import listed
 from table.rules.outcomes import Die
 from table.rules.state import Model
@@ -17,7 +17,7 @@ _FACES = {"d8": range(1, 9), "d10": range(10)}
 
 
 @dataclass(frozen=True)
-class Cup:
+class DicePool:
     """How one squad rolls."""
 
     faces: range
@@ -32,12 +32,12 @@ class Cup:
 @dataclass(frozen=True)
 class Thrown:
     total: int
-    told: str
+    text: str
     """As "8 (the best of 3 and 8) + 2 for luck"."""
 
 
 @dataclass(frozen=True)
-class Way:
+class Likelihood:
     """To roll one total."""
 
     share: Fraction
@@ -46,10 +46,10 @@ class Way:
     """One of them."""
 
 
-def cup_of(scene: DuelScene, model: Model) -> Cup:
+def pool_of(scene: DuelScene, model: Model) -> DicePool:
     house, faces = scene.house, _FACES[scene.terms.die]
     morale, luck = scene.stat(model, "morale"), scene.stat(model, "luck")
-    return Cup(
+    return DicePool(
         faces=faces,
         dice=1 + abs(morale) * house.morale_dice,
         keeps_highest=morale >= 0,
@@ -58,56 +58,58 @@ def cup_of(scene: DuelScene, model: Model) -> Cup:
     )
 
 
-def throw(hearing: DuelHearing, model: Model, what: str) -> Thrown:
-    scene = hearing.scene
-    cup = cup_of(scene, model)
+def throw(context: DuelContext, model: Model, what: str) -> Thrown:
+    scene = context.scene
+    pool = pool_of(scene, model)
 
     def die(why: str) -> Die:
         # A connected die rolls only for its own side, and the solo opponent owns none.
         side = None if scene.is_solo(model.side) else model.side
-        from_zero = cup.faces.start == 0
-        return Die(sides=len(cup.faces), why=why, side=side, model=model.id, from_zero=from_zero)
+        from_zero = pool.faces.start == 0
+        return Die(sides=len(pool.faces), why=why, side=side, model=model.id, from_zero=from_zero)
 
-    best = "best" if cup.keeps_highest else "worst"
-    morale = f", keeping the {best} of {cup.dice} for morale" * (cup.dice > 1)
-    faces = hearing.roll([die(f"for {whose(model)} {what}{morale}")] * cup.dice)
-    total = last = max(faces) if cup.keeps_highest else min(faces)
-    told = f"{last}" + f" (the {best} of {listed(map(str, faces))})" * (cup.dice > 1)
-    for _ in range(cup.extra_dice):
-        if last < cup.lucky_from:
+    best = "best" if pool.keeps_highest else "worst"
+    morale = f", keeping the {best} of {pool.dice} for morale" * (pool.dice > 1)
+    faces = context.roll([die(f"for {whose(model)} {what}{morale}")] * pool.dice)
+    total = last = max(faces) if pool.keeps_highest else min(faces)
+    text = f"{last}" + f" (the {best} of {listed(map(str, faces))})" * (pool.dice > 1)
+    for _ in range(pool.extra_dice):
+        if last < pool.lucky_from:
             break
-        [last] = hearing.roll([die(f"for {whose(model)} luck, to add to the {total}")])
+        [last] = context.roll([die(f"for {whose(model)} luck, to add to the {total}")])
         total += last
-        told += f" + {last} for luck"
-    return Thrown(total, told)
+        text += f" + {last} for luck"
+    return Thrown(total, text)
 
 
 def chance(scene: DuelScene, model: Model, needed: int) -> Fraction:
     """That the squad's dice come to `needed` or more."""
-    return _at_least(cup_of(scene, model), needed)
+    return _at_least(pool_of(scene, model), needed)
 
 
 @lru_cache(maxsize=1024)
-def _at_least(cup: Cup, needed: int) -> Fraction:
-    return sum((way.share for total, way in spread(cup).items() if total >= needed), Fraction(0))
+def _at_least(pool: DicePool, needed: int) -> Fraction:
+    return sum((way.share for total, way in spread(pool).items() if total >= needed), Fraction(0))
 
 
 @lru_cache
-def spread(cup: Cup) -> Mapping[int, Way]:
+def spread(pool: DicePool) -> Mapping[int, Likelihood]:
     """Each total that can be rolled."""
-    totals: dict[int, Way] = {}
-    for rank, face in enumerate(cup.faces if cup.keeps_highest else reversed(cup.faces)):
-        kept = Fraction((rank + 1) ** cup.dice - rank**cup.dice, len(cup.faces) ** cup.dice)
-        luck: Mapping[int, Way] = {0: Way(Fraction(1), ())}
-        if cup.extra_dice and face >= cup.lucky_from:
-            luck = spread(replace(cup, dice=1, extra_dice=cup.extra_dice - 1))
+    totals: dict[int, Likelihood] = {}
+    for rank, face in enumerate(pool.faces if pool.keeps_highest else reversed(pool.faces)):
+        kept = Fraction((rank + 1) ** pool.dice - rank**pool.dice, len(pool.faces) ** pool.dice)
+        luck: Mapping[int, Likelihood] = {0: Likelihood(Fraction(1), ())}
+        if pool.extra_dice and face >= pool.lucky_from:
+            luck = spread(replace(pool, dice=1, extra_dice=pool.extra_dice - 1))
         for more, way in luck.items():
             earlier = totals[face + more].share if face + more in totals else 0
-            totals[face + more] = Way(earlier + kept * way.share, (face,) * cup.dice + way.faces)
+            totals[face + more] = Likelihood(
+                earlier + kept * way.share, (face,) * pool.dice + way.faces
+            )
     return totals
 
 
-def draw_lot(hearing: DuelHearing, lots: Sequence[T], why: str) -> T:
+def draw_lot(context: DuelContext, lots: Sequence[T], why: str) -> T:
     """Even one lot takes a die, or its odds would give it away before it is drawn."""
-    [face] = hearing.roll([Die(sides=len(lots), why=why, hidden=True)])
+    [face] = context.roll([Die(sides=len(lots), why=why, hidden=True)])
     return lots[face - 1]

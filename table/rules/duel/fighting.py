@@ -8,7 +8,7 @@ from table.rules.duel.dice import throw
 from table.rules.duel.keys import Spell
 from table.rules.duel.rounds import require_turn, require_unmoved
 from table.rules.duel.routes import beside, outline_of
-from table.rules.duel.scene import DuelHearing, DuelScene, apart, cell_of, spend, whose
+from table.rules.duel.scene import DuelContext, DuelScene, apart, cell_of, spend, whose
 from table.rules.engine.steps import PairStep
 from table.rules.engine.words import counted, listed
 from table.rules.state import Model
@@ -46,72 +46,72 @@ def defence(scene: DuelScene, target: Model, spell: Spell | None) -> int:
     return scene.stat(target, "defence", count=1 if spell else None)
 
 
-def require_can_attack(hearing: DuelHearing, model: Model, target: Model) -> None:
-    require_turn(hearing, model)
-    if target not in hearing.scene.engaged(model):
+def require_can_attack(context: DuelContext, model: Model, target: Model) -> None:
+    require_turn(context, model)
+    if target not in context.scene.engaged(model):
         why = "is no enemy of" if target.side == model.side else "is not next to"
-        hearing.refuse("not-adjacent", f"{target.name} {why} {model.name}.")
+        context.refuse("not-adjacent", f"{target.name} {why} {model.name}.")
 
 
-def require_can_shoot(hearing: DuelHearing, model: Model, target: Model) -> Weapon:
-    scene = hearing.scene
-    require_turn(hearing, model)
+def require_can_shoot(context: DuelContext, model: Model, target: Model) -> Weapon:
+    scene = context.scene
+    require_turn(context, model)
     weapon = missile(scene, model)
     if weapon is None:
         why = "needs a strike laid on it to shoot" if scene.has(model, "mage") else "is no shooter"
-        hearing.refuse("not-a-shooter", f"{model.name} {why}.")
+        context.refuse("not-a-shooter", f"{model.name} {why}.")
         weapon = Weapon("shoot")
-    require_unmoved(hearing, model, "a squad cannot move and shoot")
+    require_unmoved(context, model, "a squad cannot move and shoot")
     if foes := blockers(scene, model, weapon):
         names = listed(foe.name for foe in foes)
-        hearing.refuse("blocked", f"{model.name} cannot shoot with {names} next to it.")
+        context.refuse("blocked", f"{model.name} cannot shoot with {names} next to it.")
     if target.side == model.side:
-        hearing.refuse("not-an-enemy", f"{target.name} is no enemy of {model.name}.")
+        context.refuse("not-an-enemy", f"{target.name} is no enemy of {model.name}.")
     if not in_range(scene, model, target):
-        hearing.refuse("out-of-range", f"A shot carries {counted(scene.house.shot_range, 'cell')}.")
+        context.refuse("out-of-range", f"A shot carries {counted(scene.house.shot_range, 'cell')}.")
     return weapon
 
 
-def attack(hearing: DuelHearing, step: PairStep) -> Json:
-    model, target = hearing.scene.model(step.model), hearing.scene.model(step.target)
-    require_can_attack(hearing, model, target)
-    return _fight(hearing, model, target, MELEE)
+def attack(context: DuelContext, step: PairStep) -> Json:
+    model, target = context.scene.model(step.model), context.scene.model(step.target)
+    require_can_attack(context, model, target)
+    return _fight(context, model, target, MELEE)
 
 
-def shoot(hearing: DuelHearing, step: PairStep) -> Json:
-    model, target = hearing.scene.model(step.model), hearing.scene.model(step.target)
-    return _fight(hearing, model, target, require_can_shoot(hearing, model, target))
+def shoot(context: DuelContext, step: PairStep) -> Json:
+    model, target = context.scene.model(step.model), context.scene.model(step.target)
+    return _fight(context, model, target, require_can_shoot(context, model, target))
 
 
-def _fight(hearing: DuelHearing, model: Model, target: Model, weapon: Weapon) -> Json:
-    scene, spell = hearing.scene, weapon.spell
+def _fight(context: DuelContext, model: Model, target: Model, weapon: Weapon) -> Json:
+    scene, spell = context.scene, weapon.spell
     verb, noun = ("attacks", "attack on") if weapon == MELEE else ("shoots at", "shot at")
-    hearing.draw(line=(model.at, target.at))
-    struck = aim(hearing, target, spell)
+    context.draw(line=(model.at, target.at))
+    struck = aim(context, target, spell)
     power = scene.stat(model, weapon.stat)
     needed = defence(scene, target, spell) - power + 1
-    thrown = throw(hearing, model, f"{noun} {target.name} ({needed_told(scene, needed)})")
+    thrown = throw(context, model, f"{noun} {target.name} ({describe_needed(scene, needed)})")
     total = power + thrown.total
-    spend(hearing, model, over=True, orders=None)
+    spend(context, model, over=True, orders=None)
     means = f" with {spell.title}" if spell else ""
-    working = f"{weapon.stat} {power} + roll {thrown.told} = {total}"
-    hearing.say(f"{model.name} {verb} {target.name}{means}: {working}.")
-    return {"total": total, "killed": hit(hearing, struck, total, spell)}
+    working = f"{weapon.stat} {power} + roll {thrown.text} = {total}"
+    context.say(f"{model.name} {verb} {target.name}{means}: {working}.")
+    return {"total": total, "killed": hit(context, struck, total, spell)}
 
 
-def needed_told(scene: DuelScene, needed: int) -> str:
+def describe_needed(scene: DuelScene, needed: int) -> str:
     lowest = 0 if scene.terms.die == "d10" else 1
     return f"needs {needed} or more" if needed > lowest else "any roll will do"
 
 
-def aim(hearing: DuelHearing, target: Model, spell: Spell | None) -> list[Model]:
+def aim(context: DuelContext, target: Model, spell: Spell | None) -> list[Model]:
     """Draws where a blow or a strike falls, and gives the squads there, friends and all."""
-    scene = hearing.scene
+    scene = context.scene
     cells = struck_cells(scene, cell_of(target), spell)
     others = [one for one in scene.order if one.cell in cells and one.cell != target.cell]
-    hearing.draw(struck=tuple(one.id for one in (target, *others)))
+    context.draw(struck=tuple(one.id for one in (target, *others)))
     if len(cells) > 1:
-        hearing.draw(area=outline_of(scene.field, cells))
+        context.draw(area=outline_of(scene.field, cells))
     return [target, *others]
 
 
@@ -127,23 +127,23 @@ def struck_cells(scene: DuelScene, centre: Cell, spell: Spell | None) -> list[Ce
     return [centre]
 
 
-def hit(hearing: DuelHearing, struck: Sequence[Model], total: int, spell: Spell | None) -> int:
+def hit(context: DuelContext, struck: Sequence[Model], total: int, spell: Spell | None) -> int:
     """Kills a creature in each squad whose defence the total beats. How many?"""
-    scene, killed = hearing.scene, 0
+    scene, killed = context.scene, 0
     for target in struck:
         guard = defence(scene, target, spell)
         against = f"{whose(target)} defence of {guard}" + " for one creature" * bool(spell)
         if total <= guard:
-            hearing.say(f"That does not beat {against}.")
+            context.say(f"That does not beat {against}.")
             continue
         killed += 1
         left = scene.count(target) - 1
-        hearing.add(target, "health", -1)
-        hearing.point_at("hurt", target)
+        context.add(target, "health", -1)
+        context.point_at("hurt", target)
         if left:
-            hearing.upshot(target, "loses a creature")
-            hearing.say(f"That beats {against}: one dies, leaving {left}.")
+            context.upshot(target, "loses a creature")
+            context.say(f"That beats {against}: one dies, leaving {left}.")
         else:
-            hearing.kill(target)
-            hearing.say(f"That beats {against}: the squad is destroyed.")
+            context.kill(target)
+            context.say(f"That beats {against}: the squad is destroyed.")
     return killed

@@ -9,24 +9,24 @@ from table.board.fields import Json, Point, fold
 from table.board.shapes import Outline
 from table.rules.duel import (
     armies,
+    basics,
     boosts,
     casting,
     fighting,
     hands,
-    looking,
     moving,
     rounds,
-    setting_up,
+    setup,
     solo,
 )
-from table.rules.duel.dice import cup_of, spread
+from table.rules.duel.dice import pool_of, spread
 from table.rules.duel.keys import DuelBook, DuelModel, DuelTable
-from table.rules.duel.offering import play_offers
+from table.rules.duel.offers import play_offers
 from table.rules.duel.routes import outline_of, routes
-from table.rules.duel.scene import DuelHearing, DuelScene, DuelState, cell_of, new_squad
+from table.rules.duel.scene import DuelContext, DuelScene, DuelState, cell_of, new_squad
 from table.rules.duel.setup_offers import setup_offers
-from table.rules.engine import basics
-from table.rules.engine.hearing import passes
+from table.rules.engine.basics import place, remove
+from table.rules.engine.context import is_allowed
 from table.rules.engine.offering import basic_offers
 from table.rules.engine.scene import Turns
 from table.rules.engine.step_game import Rule, StepGame
@@ -46,22 +46,22 @@ class Duel(StepGame[DuelState, DuelScene]):
     stock = ("duel/stock.toml",)
     starters = "duel/starters.toml"
     rules: ClassVar[dict[str, Rule]] = {
-        "place": basics.place,
-        "remove": basics.remove,
-        "look": looking.look,
-        "set": looking.correct,
-        "roll": looking.roll,
-        "distance": looking.distance,
-        "agree": setting_up.agree,
+        "place": place,
+        "remove": remove,
+        "look": basics.look,
+        "set": basics.correct,
+        "roll": basics.roll,
+        "distance": basics.distance,
+        "agree": setup.agree,
         "recruit": armies.recruit,
         "resize": armies.resize,
         "dismiss": armies.dismiss,
         "disband": armies.disband,
         "muster": armies.muster,
-        "initiative": setting_up.renumber,
-        "deal": setting_up.deal,
-        "scatter": setting_up.scatter,
-        "begin": setting_up.begin,
+        "initiative": setup.renumber,
+        "deal": setup.deal,
+        "scatter": setup.scatter,
+        "begin": setup.begin,
         "draw": hands.draw,
         "draft": hands.draft,
         "move": moving.move,
@@ -113,9 +113,9 @@ class Duel(StepGame[DuelState, DuelScene]):
     def stage(self, state: DuelState) -> DuelScene:
         return DuelScene(self.table, state)
 
-    def conclude(self, hearing: DuelHearing, before: DuelScene) -> None:
-        if hearing.scene.result and not before.result:
-            hearing.say(f"{hearing.scene.result.text}.")
+    def conclude(self, context: DuelContext, before: DuelScene) -> None:
+        if context.scene.result and not before.result:
+            context.say(f"{context.scene.result.text}.")
 
     def due(self, state: DuelState) -> Json | None:
         scene = self.scene(state)
@@ -184,7 +184,7 @@ class Duel(StepGame[DuelState, DuelScene]):
     def reach(self, state: DuelState, model: str) -> tuple[Outline, ...]:
         scene = self.scene(state)
         found = scene.model(model)
-        free = found.on_table and passes(scene, rounds.require_turn, found)
+        free = found.on_table and is_allowed(scene, rounds.require_turn, found)
         if not free or scene.spent(found).moved:
             return ()
         return outline_of(scene.field, routes(scene, found, scene.stat(found, "move")))
@@ -221,14 +221,14 @@ class Duel(StepGame[DuelState, DuelScene]):
             return None
         tally: dict[str, dict[str, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
         roller = asked.dice[0].model
-        for way in spread(cup_of(scene, scene.model(roller))).values() if roller else ():
+        for way in spread(pool_of(scene, scene.model(roller))).values() if roller else ():
             ruling = self.rule(state, step, way.faces)
             for model, upshot in ruling.upshots.items() if isinstance(ruling, Ruling) else ():
                 tally[model][upshot] += way.share
         return tally
 
     def secrets(self, state: DuelState, side: str) -> tuple[str, ...]:
-        return hands.hand_told(self.scene(state), side)
+        return hands.describe_hand(self.scene(state), side)
 
     def keeper(self, state: DuelState, step: Json) -> str | None:
         match fold(step.get("do")):

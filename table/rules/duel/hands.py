@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from table.board.fields import Json, Name, Word, fold
 from table.rules.duel.dice import draw_lot
 from table.rules.duel.keys import DuelTable, Spell
-from table.rules.duel.scene import DuelHearing, DuelScene, Hand, change_hand
+from table.rules.duel.scene import DuelContext, DuelScene, Hand, change_hand
 from table.rules.engine.steps import Step, find
 from table.rules.engine.turns import require_begun
 from table.rules.engine.words import counted, listed, spoken
@@ -36,56 +36,56 @@ def back(spell: Spell) -> str:
     return f"{spell.school}-{spell.level}"
 
 
-def _require_picker(hearing: DuelHearing) -> str:
-    require_begun(hearing)
-    if hearing.scene.picker is None:
-        hearing.forbid("hands-full", "There are no more tokens to take.")
-    return hearing.scene.picker
+def _require_picker(context: DuelContext) -> str:
+    require_begun(context)
+    if context.scene.picker is None:
+        context.forbid("hands-full", "There are no more tokens to take.")
+    return context.scene.picker
 
 
-def _take(hearing: DuelHearing, side: str, spell: Spell) -> None:
-    hand = hearing.scene.state.hands[side]
+def _take(context: DuelContext, side: str, spell: Spell) -> None:
+    hand = context.scene.state.hands[side]
     tokens, taken = (*hand.tokens, spell.id), (*hand.taken, spell.id)
-    change_hand(hearing, side, tokens=tokens, taken=taken, owed=hand.owed - 1)
+    change_hand(context, side, tokens=tokens, taken=taken, owed=hand.owed - 1)
 
 
-def draw(hearing: DuelHearing, step: Step) -> Json:
-    _require_picker(hearing)
+def draw(context: DuelContext, step: Step) -> Json:
+    _require_picker(context)
     drawn: dict[str, int] = {}
-    while side := hearing.scene.picker:
-        _take(hearing, side, draw_lot(hearing, hearing.scene.bag, f"for {side}'s token"))
+    while side := context.scene.picker:
+        _take(context, side, draw_lot(context, context.scene.bag, f"for {side}'s token"))
         drawn[side] = drawn.get(side, 0) + 1
-    told = listed(f"{side} draws {counted(count, 'spell')}" for side, count in drawn.items())
-    hearing.say(f"{told}, blind. A hand shows only on its own side's page.")
+    text = listed(f"{side} draws {counted(count, 'spell')}" for side, count in drawn.items())
+    context.say(f"{text}, blind. A hand shows only on its own side's page.")
     return {}
 
 
-def draft(hearing: DuelHearing, step: Draft) -> Json:
-    scene = hearing.scene
-    side = hearing.secret = scene.side(step.side)
-    picker = _require_picker(hearing)
+def draft(context: DuelContext, step: Draft) -> Json:
+    scene = context.scene
+    side = context.secret = scene.side(step.side)
+    picker = _require_picker(context)
     if scene.terms.spells != "draft":
-        hearing.forbid("no-draft", "These tokens are drawn blind.")
+        context.forbid("no-draft", "These tokens are drawn blind.")
     if side != picker:
-        hearing.forbid("not-your-turn", f"It is {picker}'s pick.")
+        context.forbid("not-your-turn", f"It is {picker}'s pick.")
     alike = [spell for spell in scene.bag if fold(back(spell)) == step.token]
     if not alike:
-        hearing.forbid("not-in-bag", "No token with that back is left.")
-    spell = draw_lot(hearing, alike, f"for {side}'s token")
-    _take(hearing, side, spell)
-    hearing.say(f"{side} turns over {spell.title}: {spell_told(spell)}")
+        context.forbid("not-in-bag", "No token with that back is left.")
+    spell = draw_lot(context, alike, f"for {side}'s token")
+    _take(context, side, spell)
+    context.say(f"{side} turns over {spell.title}: {describe_spell(spell)}")
     return {"spell": spell.id}
 
 
-def hand_told(scene: DuelScene, side: str) -> tuple[str, ...]:
+def describe_hand(scene: DuelScene, side: str) -> tuple[str, ...]:
     hand = scene.state.hands.get(side, Hand())
     return (
-        *(f"{one.title}: {spell_told(one)}" for one in scene.spells_named(hand.tokens)),
+        *(f"{one.title}: {describe_spell(one)}" for one in scene.spells_named(hand.tokens)),
         *(f"{one.title} comes back next round." for one in scene.spells_named(hand.failed)),
     )
 
 
-def spell_told(spell: Spell) -> str:
+def describe_spell(spell: Spell) -> str:
     kind = "spell" if spell.kind == "neutral" else spell.kind
     return f"level {spell.level} {spoken(spell.school)} {kind}, test {spell.test}; {deed(spell)}."
 
@@ -97,8 +97,8 @@ def deed(spell: Spell) -> str:
         return f"summons a {spoken(spell.summon)} squad"
     if spell.dispel:
         return "discards every spell on a squad"
-    return changes_told(spell.effect) if spell.effect else "changes no stat"
+    return describe_changes(spell.effect) if spell.effect else "changes no stat"
 
 
-def changes_told(effect: Mapping[str, float]) -> str:
+def describe_changes(effect: Mapping[str, float]) -> str:
     return listed(f"{change:+g} {name}".replace("-", "−") for name, change in effect.items())

@@ -228,15 +228,15 @@ class DuelTable(DuelBook, GameTable):
         holders: dict[int, str] = {}
         for index, model in enumerate(self.model):
             if model.side not in self.sides:
-                mend = f"a duel has two sides; choose from {', '.join(self.sides)}"
-                raise Misplaced(mend, "model", index, "side")
+                advice = f"a duel has two sides; choose from {', '.join(self.sides)}"
+                raise Misplaced(advice, "model", index, "side")
             if model.cells != (1, 1):
                 raise Misplaced(
                     "a squad stands in one cell; take this out", "model", index, "cells"
                 )
             if model.initiative and holders.setdefault(model.initiative, model.id) != model.id:
-                mend = f'"{holders[model.initiative]}" has this number too; give each its own'
-                raise Misplaced(mend, "model", index, "initiative")
+                advice = f'"{holders[model.initiative]}" has this number too; give each its own'
+                raise Misplaced(advice, "model", index, "initiative")
         return self
 
     @model_validator(mode="after")

@@ -1,7 +1,7 @@
 """Whose turn it is, what a turn still allows, and the end of a round."""
 
 from table.board.fields import Json
-from table.rules.duel.scene import DuelHearing, DuelScene, Result, Spent, change_hand, spend, whose
+from table.rules.duel.scene import DuelContext, DuelScene, Result, Spent, change_hand, spend, whose
 from table.rules.duel.stats import money
 from table.rules.engine.scene import Turns
 from table.rules.engine.steps import ModelStep, Step
@@ -10,13 +10,13 @@ from table.rules.engine.words import capital, counted
 from table.rules.state import Model
 
 
-def require_turn(hearing: DuelHearing, model: Model) -> None:
-    scene = hearing.scene
-    require_begun(hearing)
+def require_turn(context: DuelContext, model: Model) -> None:
+    scene = context.scene
+    require_begun(context)
     if scene.spent(model).over:
-        hearing.refuse("turn-over", f"{whose(model)} turn is over for this round.")
+        context.refuse("turn-over", f"{whose(model)} turn is over for this round.")
     elif not scene.state.turns.deploying and not scene.may_act(model):
-        hearing.refuse("not-your-turn", f"{model.name} must wait: {_awaited(scene)}.")
+        context.refuse("not-your-turn", f"{model.name} must wait: {_awaited(scene)}.")
 
 
 def _awaited(scene: DuelScene) -> str:
@@ -25,42 +25,42 @@ def _awaited(scene: DuelScene) -> str:
     return "the game is over" if scene.result else "the spells are not all taken yet"
 
 
-def require_unmoved(hearing: DuelHearing, model: Model, rule: str) -> None:
-    if hearing.scene.spent(model).moved:
-        hearing.refuse("moved", f"{model.name} has moved already, and {rule}.")
+def require_unmoved(context: DuelContext, model: Model, rule: str) -> None:
+    if context.scene.spent(model).moved:
+        context.refuse("moved", f"{model.name} has moved already, and {rule}.")
 
 
-def end_turn(hearing: DuelHearing, step: ModelStep) -> Json:
-    model = hearing.scene.model(step.model)
-    require_turn(hearing, model)
-    spend(hearing, model, over=True, orders=None)
-    hearing.say(f"{model.name} ends its turn.")
+def end_turn(context: DuelContext, step: ModelStep) -> Json:
+    model = context.scene.model(step.model)
+    require_turn(context, model)
+    spend(context, model, over=True, orders=None)
+    context.say(f"{model.name} ends its turn.")
     return {}
 
 
-def next_round(hearing: DuelHearing, step: Step) -> Json:
-    scene = hearing.scene
-    require_begun(hearing)
+def next_round(context: DuelContext, step: Step) -> Json:
+    scene = context.scene
+    require_begun(context)
     if scene.active or (scene.table.turns and scene.picker):
-        hearing.refuse("not-your-turn", f"The round is not over: {_awaited(scene)}.")
+        context.refuse("not-your-turn", f"The round is not over: {_awaited(scene)}.")
     ended = scene.state.turns.round
     sheets = {
         name: sheet.model_copy(update={"spent": Spent()})
         for name, sheet in scene.state.sheets.items()
     }
-    hearing.update(sheets=sheets, turns=Turns(round=ended + 1))
+    context.update(sheets=sheets, turns=Turns(round=ended + 1))
     if scene.result:
-        hearing.say(f"Round {ended} ends. {capital(scene.result.text)}.")
+        context.say(f"Round {ended} ends. {capital(scene.result.text)}.")
     elif scene.format.rounds and ended >= scene.format.rounds:
-        hearing.say(f"Round {ended} was the last: {score_told(scene)}.")
-        hearing.update(on_points=_on_points(scene))
+        context.say(f"Round {ended} was the last: {describe_score(scene)}.")
+        context.update(on_points=_on_points(scene))
     else:
-        hearing.say(f"Round {ended + 1} begins.")
+        context.say(f"Round {ended + 1} begins.")
     for side, hand in scene.state.hands.items():
         if hand.failed:
-            change_hand(hearing, side, tokens=hand.tokens + hand.failed, failed=())
-            hearing.say(f"{side} takes back {counted(len(hand.failed), 'failed token')}.")
-    result = hearing.scene.result
+            change_hand(context, side, tokens=hand.tokens + hand.failed, failed=())
+            context.say(f"{side} takes back {counted(len(hand.failed), 'failed token')}.")
+    result = context.scene.result
     return {"winner": result.winner if result else None}
 
 
@@ -71,7 +71,7 @@ def _on_points(scene: DuelScene) -> Result:
     return Result(winner=winner, text=f"{winner} wins on cost")
 
 
-def score_told(scene: DuelScene) -> str:
+def describe_score(scene: DuelScene) -> str:
     first, second = scene.sides
     scores = money(scene.destroyed_by(first)), money(scene.destroyed_by(second))
     return f"{first} has destroyed {scores[0]}, and {second} {scores[1]}"

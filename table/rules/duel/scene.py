@@ -19,7 +19,7 @@ from table.rules.duel.stats import (
     for_count,
     total_gold,
 )
-from table.rules.engine.hearing import Hearing
+from table.rules.engine.context import RuleContext
 from table.rules.engine.scene import PlayState, Scene, Sheet
 from table.rules.engine.steps import find
 from table.rules.state import Model
@@ -285,13 +285,13 @@ class DuelScene(Scene[Squad]):
         return Result(winner=left[0], text=f"{left[0]} wins")
 
 
-DuelHearing: TypeAlias = Hearing[DuelScene]
+DuelContext: TypeAlias = RuleContext[DuelScene]
 
 
-def spend(hearing: DuelHearing, model: Model, **fields: object) -> None:
-    hearing.note(model, spent=hearing.scene.spent(model).model_copy(update=fields))
+def spend(context: DuelContext, model: Model, **fields: object) -> None:
+    context.note(model, spent=context.scene.spent(model).model_copy(update=fields))
 
 
-def change_hand(hearing: DuelHearing, side: str, **fields: object) -> None:
-    hands = hearing.scene.state.hands
-    hearing.update(hands={**hands, side: hands[side].model_copy(update=fields)})
+def change_hand(context: DuelContext, side: str, **fields: object) -> None:
+    hands = context.scene.state.hands
+    context.update(hands={**hands, side: hands[side].model_copy(update=fields)})

@@ -6,7 +6,7 @@ from typing import Any
 from table.rules.duel import armies
 from table.rules.duel.keys import LAST_INITIATIVE, ROLLED, TARGETINGS, DuelProfile
 from table.rules.duel.scene import DuelScene
-from table.rules.duel.setting_up import TERMS, term_told
+from table.rules.duel.setup import TERMS, describe_term
 from table.rules.duel.stats import FULL_SQUAD, for_count, money
 from table.rules.engine.offering import offer
 from table.rules.engine.words import capital, spoken
@@ -58,14 +58,14 @@ def _term_offers(scene: DuelScene) -> Iterator[Offer]:
     for term, values in choices.items():
         options = tuple(
             Option(
-                label=capital(term_told(scene, term, value)),
+                label=capital(describe_term(scene, term, value)),
                 value=list(value) if isinstance(value, tuple) else value,
             )
             for value in values
         )
         blank = Blank(key="value", kind="pick", prompt="What shall it be?", options=options)
         yield Offer(
-            label=f"{capital(TERMS[term])}: {term_told(scene, term, getattr(terms, term))}",
+            label=f"{capital(TERMS[term])}: {describe_term(scene, term, getattr(terms, term))}",
             step={"do": "agree", "term": term},
             blanks=(blank if options else _GOLD,),
             group=_TERMS,
@@ -80,13 +80,15 @@ def _army(scene: DuelScene, side: str) -> Iterator[Offer]:
     for race, creatures in races.items():
         affordable = [one for one in creatures if one.price * least <= left]
         if affordable and not form.whole_race and len(army) != form.squads:
-            options = tuple(Option(label=creature_told(one), value=one.id) for one in affordable)
+            options = tuple(
+                Option(label=describe_creature(one), value=one.id) for one in affordable
+            )
             which = Blank(key="profile", kind="pick", prompt="Which creature?", options=options)
             yield Offer(
                 label=f"Recruit {capital(spoken(race))}",
                 step={"do": "recruit", "side": side},
                 blanks=(which,) if form.full else (which, _HOW_MANY),
-                hint=f"Spent: {armies.purse_told(scene, side)}.",
+                hint=f"Spent: {armies.describe_spending(scene, side)}.",
             )
     if races and not limit:
         options = tuple(
@@ -105,7 +107,7 @@ def _army(scene: DuelScene, side: str) -> Iterator[Offer]:
         yield Offer(label="Dismiss them all", step={"do": "disband", "side": side})
 
 
-def creature_told(profile: DuelProfile) -> str:
+def describe_creature(profile: DuelProfile) -> str:
     """Its price, and each stat from one creature to a full squad."""
     words = list(map(spoken, profile.traits))
     for name in ("move", "attack", "shoot", "sorcery", "defence"):

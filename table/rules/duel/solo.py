@@ -12,9 +12,9 @@ from table.rules.duel.dice import draw_lot
 from table.rules.duel.fighting import require_can_attack, require_can_shoot
 from table.rules.duel.moving import arrive, points
 from table.rules.duel.rounds import require_turn, require_unmoved
-from table.rules.duel.scene import DuelHearing, DuelScene, cell_of, spend, whose
-from table.rules.duel.tactics import Plan, Tactician
-from table.rules.engine.hearing import passes
+from table.rules.duel.scene import DuelContext, DuelScene, cell_of, spend, whose
+from table.rules.duel.tactics import Plan, Planner
+from table.rules.engine.context import is_allowed
 from table.rules.engine.steps import ModelStep
 from table.rules.engine.words import cell_name
 from table.rules.state import Model
@@ -22,70 +22,70 @@ from table.rules.state import Model
 T = TypeVar("T")
 
 
-def plan(hearing: DuelHearing, step: ModelStep) -> Json:
-    model = hearing.scene.model(step.model)
+def plan(context: DuelContext, step: ModelStep) -> Json:
+    model = context.scene.model(step.model)
     ties: list[str] = []
 
     def first(tied: Sequence[T], what: str) -> T:
         ties.append(f"In play, a die would choose among {len(tied)} {what}.")
         return tied[0]
 
-    made = Tactician(hearing.scene, model, first).plan()
+    made = Planner(context.scene, model, first).plan()
     deeds = [
         f"{'march' if made.march else 'move'} to {cell_name(cell)}" for cell in made.route[-1:]
     ]
     deeds += [made.action] * (made.action != "move")
-    hearing.say(f"{model.name} {made.why}: it would {' and '.join(deeds)}.")
+    context.say(f"{model.name} {made.why}: it would {' and '.join(deeds)}.")
     for tie in ties:
-        hearing.say(tie)
-    return _shown(hearing, model, made)
+        context.say(tie)
+    return _shown(context, model, made)
 
 
-def solo(hearing: DuelHearing, step: ModelStep) -> Json:
-    scene = hearing.scene
+def solo(context: DuelContext, step: ModelStep) -> Json:
+    scene = context.scene
     model = scene.model(step.model)
     if not scene.is_solo(model.side):
-        hearing.forbid("not-solo", f"The solo opponent does not play {model.side}.")
-    require_fresh(hearing, model)
+        context.forbid("not-solo", f"The solo opponent does not play {model.side}.")
+    require_fresh(context, model)
     ties: list[str] = []
 
     def by_lot(tied: Sequence[T], what: str) -> T:
         ties.append(f"A die chose among {len(tied)} {what}.")
-        return draw_lot(hearing, tied, f"for {whose(model)} choice of {what}")
+        return draw_lot(context, tied, f"for {whose(model)} choice of {what}")
 
-    made = Tactician(scene, model, by_lot).plan()
-    facts = _shown(hearing, model, made)
-    hearing.say(f"{model.name} {made.why}.")
+    made = Planner(scene, model, by_lot).plan()
+    facts = _shown(context, model, made)
+    context.say(f"{model.name} {made.why}.")
     if made.march:
-        hearing.say(take_boost(hearing, model, "march", "marches"))
+        context.say(take_boost(context, model, "march", "marches"))
     if made.route:
-        arrive(hearing, scene.in_cell(model, made.route[-1]), len(made.route))
+        arrive(context, scene.in_cell(model, made.route[-1]), len(made.route))
     for tie in ties:
-        hearing.say(tie)
+        context.say(tie)
     if made.target is None:
-        hearing.say(take_boost(hearing, model, "defend", "defends"))
+        context.say(take_boost(context, model, "defend", "defends"))
     elif made.action == "move":
-        spend(hearing, model, over=True)
+        spend(context, model, over=True)
     else:
-        spend(hearing, model, orders={"do": made.action, "target": made.target.id})
+        spend(context, model, orders={"do": made.action, "target": made.target.id})
     return facts
 
 
-def require_fresh(hearing: DuelHearing, model: Model) -> None:
-    require_turn(hearing, model)
-    require_unmoved(hearing, model, "the solo opponent plans only a whole turn")
-    require_can_boost(hearing, model, "march")
+def require_fresh(context: DuelContext, model: Model) -> None:
+    require_turn(context, model)
+    require_unmoved(context, model, "the solo opponent plans only a whole turn")
+    require_can_boost(context, model, "march")
 
 
-def _shown(hearing: DuelHearing, model: Model, made: Plan) -> Json:
-    scene, target = hearing.scene, made.target
+def _shown(context: DuelContext, model: Model, made: Plan) -> Json:
+    scene, target = context.scene, made.target
     if made.route:
         way = tuple(map(scene.field.outline, made.route))
-        hearing.draw(route=points(scene, model, made.route), area=way)
+        context.draw(route=points(scene, model, made.route), area=way)
     if target:
-        hearing.draw(struck=(target.id,))
+        context.draw(struck=(target.id,))
     if target and made.action == "shoot":
-        hearing.draw(line=(model.at, target.at))
+        context.draw(line=(model.at, target.at))
     return {
         "action": made.action,
         "target": target and target.id,
@@ -99,6 +99,9 @@ def next_step(scene: DuelScene, model: Model) -> Json:
     if orders := scene.spent(model).orders:
         target = scene.models.get(orders["target"])
         check = require_can_attack if orders["do"] == "attack" else require_can_shoot
-        if target and target.on_table and passes(scene, check, model, target):
+        if target and target.on_table and is_allowed(scene, check, model, target):
             return {"model": model.id, **orders}
-    return {"do": "solo" if passes(scene, require_fresh, model) else "end-turn", "model": model.id}
+    return {
+        "do": "solo" if is_allowed(scene, require_fresh, model) else "end-turn",
+        "model": model.id,
+    }

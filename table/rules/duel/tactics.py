@@ -33,7 +33,7 @@ class Plan:
     route: Route = ()
 
 
-class Tactician:
+class Planner:
     """Plans a fresh turn for one squad."""
 
     def __init__(self, scene: DuelScene, model: Model, break_tie: TieBreaker) -> None:

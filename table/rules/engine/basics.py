@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from pydantic import Field
 
 from table.board.fields import Angle, Json, Name, Word
-from table.rules.engine.hearing import Hearing
+from table.rules.engine.context import RuleContext
 from table.rules.engine.keys import Stat, Stats
 from table.rules.engine.scene import Scene, Turns
 from table.rules.engine.steps import BadStep, ModelStep, SpotStep, Step, parse_step
@@ -16,19 +16,19 @@ MOST_DICE = 100
 MOST_SIDES = 1000
 
 
-class Look(ModelStep):
+class LookStep(ModelStep):
     needs_life: ClassVar[bool] = False
     needs_table: ClassVar[bool] = False
 
 
-class Put(SpotStep):
+class PlaceStep(SpotStep):
     under: bool = False
     angle: Angle | None = None
 
     needs_table: ClassVar[bool] = False
 
 
-class Set(Look):
+class SetStep(LookStep):
     stats: Stats = Field(default_factory=dict)
     stat: Word | None = None
     """With `value`, one stat, as a form gives it."""
@@ -36,7 +36,7 @@ class Set(Look):
     alive: bool | None = None
 
 
-class Remove(ModelStep):
+class RemoveStep(ModelStep):
     needs_table: ClassVar[bool] = False
 
 
@@ -46,59 +46,59 @@ class RollDice(Step):
     side: Name | None = None
 
 
-def look(hearing: Hearing[Scene[Any]], step: Look) -> Json:
-    scene = hearing.scene
+def look(context: RuleContext[Scene[Any]], step: LookStep) -> Json:
+    scene = context.scene
     model = scene.model(step.model)
     facts = scene.look(model)
     if not model.on_table:
-        hearing.say(f"{model.name} is {'not on the table' if model.alive else 'dead'}.")
+        context.say(f"{model.name} is {'not on the table' if model.alive else 'dead'}.")
         return facts
     words = [f"has {facts['stats']['health']:g} health"]
     if facts["elevation"]:
         words.append(f"stands at elevation {facts['elevation']}")
     if facts["engaged"]:
         words.append(f"is engaged with {listed(scene.models[it].name for it in facts['engaged'])}")
-    hearing.say(f"{model.name} {listed(words)}.")
+    context.say(f"{model.name} {listed(words)}.")
     return facts
 
 
-def place(hearing: Hearing[Scene[Any]], step: Put) -> Json:
-    scene = hearing.scene
+def place(context: RuleContext[Scene[Any]], step: PlaceStep) -> Json:
+    scene = context.scene
     model = scene.destination(scene.model(step.model), step)
     angle = model.angle if step.angle is None else step.angle
-    hearing.put(model, away=False, under=step.under, angle=angle)
+    context.put(model, away=False, under=step.under, angle=angle)
     across, up = map(scene.length, model.at)
     where = f"in {cell_name(model.cell)}" if model.cell else f"{across} across and {up} up"
-    hearing.say(f"{model.name} is placed {where}.")
+    context.say(f"{model.name} is placed {where}.")
     return {}
 
 
-def correct(hearing: Hearing[Scene[Any]], step: Set) -> Json:
-    model = hearing.scene.model(step.model)
-    sheet = hearing.scene.sheet(model)
-    changes = _changes(hearing.scene, step)
+def correct(context: RuleContext[Scene[Any]], step: SetStep) -> Json:
+    model = context.scene.model(step.model)
+    sheet = context.scene.sheet(model)
+    changes = _changes(context.scene, step)
     alive = step.alive
     if alive is None:
         alive = changes["health"] > 0 if "health" in changes else model.alive
     stats = sheet.stats | changes
     stats["health"] = max(int(stats["health"]), int(alive))
-    hearing.note(model, stats=stats, full_health=max(sheet.full_health, stats["health"]))
+    context.note(model, stats=stats, full_health=max(sheet.full_health, stats["health"]))
     if changes:
-        told = listed(f"{spoken(name)} {stats[name]:g}" for name in changes)
-        hearing.say(f"{model.name} now has {told}.")
+        text = listed(f"{spoken(name)} {stats[name]:g}" for name in changes)
+        context.say(f"{model.name} now has {text}.")
     if alive != model.alive or not changes:
-        hearing.put(model, alive=alive)
-        hearing.say(f"{model.name} is {'back in play' if alive else 'dead'}.")
+        context.put(model, alive=alive)
+        context.say(f"{model.name} is {'back in play' if alive else 'dead'}.")
     return {}
 
 
-def _changes(scene: Scene[Any], step: Set) -> dict[str, float]:
+def _changes(scene: Scene[Any], step: SetStep) -> dict[str, float]:
     if (step.stat is None) != (step.value is None):
         raise BadStep("`stat` and `value` go together; give both", "stat")
     changes = step.stats
     if step.stat:
         one = {"do": step.do, "model": step.model, "stats": {step.stat: step.value}}
-        changes = changes | parse_step(one, Set).stats
+        changes = changes | parse_step(one, SetStep).stats
     if not changes and step.alive is None:
         raise BadStep("say what to correct, with `stats` or `alive`", "stats")
     try:
@@ -107,30 +107,30 @@ def _changes(scene: Scene[Any], step: Set) -> dict[str, float]:
         raise BadStep(str(error), "stats") from None
 
 
-def remove(hearing: Hearing[Scene[Any]], step: Remove) -> Json:
-    model = hearing.scene.model(step.model)
-    hearing.kill(model)
-    hearing.say(f"{model.name} is a casualty.")
+def remove(context: RuleContext[Scene[Any]], step: RemoveStep) -> Json:
+    model = context.scene.model(step.model)
+    context.kill(model)
+    context.say(f"{model.name} is a casualty.")
     return {"killed": [model.id]}
 
 
-def begin(hearing: Hearing[Scene[Any]], step: Step) -> Json:
-    scene = hearing.scene
+def begin(context: RuleContext[Scene[Any]], step: Step) -> Json:
+    scene = context.scene
     if not scene.state.turns.deploying:
-        hearing.forbid("begun", "The game has begun already.")
+        context.forbid("begun", "The game has begun already.")
     for side in scene.sides:
         if not any(model.side == side for model in scene.on_table):
-            hearing.refuse("not-deployed", f"{side} has no model on the table; place one first.")
-    hearing.update(turns=Turns(round=1))
-    hearing.say("The game begins.")
+            context.refuse("not-deployed", f"{side} has no model on the table; place one first.")
+    context.update(turns=Turns(round=1))
+    context.say("The game begins.")
     return {}
 
 
-def roll(hearing: Hearing[Scene[Any]], step: RollDice) -> Json:
-    side = step.side and hearing.scene.side(step.side)
-    faces = hearing.roll([Die(sides=step.sides, why="for the table", side=side)] * step.count)
+def roll(context: RuleContext[Scene[Any]], step: RollDice) -> Json:
+    side = step.side and context.scene.side(step.side)
+    faces = context.roll([Die(sides=step.sides, why="for the table", side=side)] * step.count)
     working = f"{' + '.join(map(str, faces))} = " if step.count > 1 else ""
-    hearing.say(f"{side or 'The table'} rolls {step.count}d{step.sides}: {working}{sum(faces)}.")
+    context.say(f"{side or 'The table'} rolls {step.count}d{step.sides}: {working}{sum(faces)}.")
     return {"faces": faces, "total": sum(faces)}
 
 

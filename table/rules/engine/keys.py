@@ -116,6 +116,6 @@ class GameTable(TableFile, Book):
     def _moves_suit_the_board(self) -> Self:
         for index, model in enumerate(self.model):
             if self.board.cell and model.stats.get("move", 0) % 1:
-                mend = "on a grid a move is a whole number of steps, with no unit"
-                raise Misplaced(mend, "model", index, "stats", "move")
+                advice = "on a grid a move is a whole number of steps, with no unit"
+                raise Misplaced(advice, "model", index, "stats", "move")
         return self

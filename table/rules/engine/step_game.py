@@ -1,4 +1,4 @@
-"""A game made of rules, each a function of a hearing and a typed step."""
+"""A game made of rules, each a function of a context and a typed step."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, TypeAlias, TypeVar, get_type_hints
 
 from table.board.fields import Json
 from table.board.reading import Document
-from table.rules.engine.hearing import Adjourned, Hearing, Refusal, SceneT
+from table.rules.engine.context import NeedsInput, Refusal, RuleContext, SceneT
 from table.rules.engine.keys import Book, GameTable
 from table.rules.engine.scene import PlayState
 from table.rules.engine.steps import Action, BadStep, Step, find, parse_step
@@ -21,7 +21,7 @@ RECORD_VERSION = 1
 S = TypeVar("S", bound=PlayState)
 
 Rule: TypeAlias = Callable[[Any, Any], Json]
-"""`rule(hearing, step)` gives the ruling's keys. Its `step` annotation says what keys it takes."""
+"""`rule(context, step)` gives the ruling's keys. Its `step` annotation says what keys it takes."""
 
 
 class StepGame(Game[S], Generic[S, SceneT]):
@@ -46,7 +46,7 @@ class StepGame(Game[S], Generic[S, SceneT]):
     @abstractmethod
     def stage(self, state: S) -> SceneT: ...
 
-    def conclude(self, hearing: Hearing[SceneT], before: SceneT) -> None:
+    def conclude(self, context: RuleContext[SceneT], before: SceneT) -> None:
         """What follows from any step that changed something, such as victory."""
 
     def scene(self, state: S) -> SceneT:
@@ -71,24 +71,24 @@ class StepGame(Game[S], Generic[S, SceneT]):
         rule = self._rule_for(step)
         typed = parse_step(step, _schema(rule))
         scene = self.scene(state)
-        hearing = Hearing(scene, faces, lenient=lenient, asking=asking)
+        context = RuleContext(scene, faces, lenient=lenient, asking=asking)
         try:
-            _admit(hearing, typed)
-            facts = rule(hearing, typed)
-            if hearing.scene is not scene:
-                self.conclude(hearing, scene)
+            _admit(context, typed)
+            facts = rule(context, typed)
+            if context.scene is not scene:
+                self.conclude(context, scene)
         except Refusal as refusal:
             return Ruling(
                 typed.do,
                 refusal.text,
                 state,
                 refused=refusal.word,
-                drawing=hearing.drawing,
+                drawing=context.drawing,
                 secret=self.keeper(state, step),
             )
-        except Adjourned as adjourned:
-            return adjourned.request
-        return hearing.ruling(typed.do, facts)
+        except NeedsInput as needed:
+            return needed.request
+        return context.ruling(typed.do, facts)
 
     def _rule_for(self, step: object) -> Rule:
         do = step.get("do") if isinstance(step, dict) else None
@@ -103,14 +103,14 @@ def _schema(rule: Rule) -> type[Step]:
     return schema
 
 
-def _admit(hearing: Hearing[Any], step: Step) -> None:
+def _admit(context: RuleContext[Any], step: Step) -> None:
     """The refusals that come before any rule's own."""
-    models = [hearing.scene.model(name, key) for key, name in step.named()]
+    models = [context.scene.model(name, key) for key, name in step.named()]
     for model in models:
         if step.needs_life and not model.alive:
-            hearing.forbid("dead", f"{model.name} is dead.")
+            context.forbid("dead", f"{model.name} is dead.")
     for model in models:
         if step.needs_table and model.away:
-            hearing.forbid("away", f"{model.name} is not on the table; place it first.")
+            context.forbid("away", f"{model.name} is not on the table; place it first.")
     if isinstance(step, Action):
-        require_turn(hearing, models[0])
+        require_turn(context, models[0])

@@ -15,9 +15,9 @@ CellKey = tuple[Whole, Whole]
 class BadStep(BadInput):
     """A fault in a step, at `place` inside it."""
 
-    def __init__(self, mend: str, *place: str | int) -> None:
-        super().__init__(f"{place[0]}: {mend}" if place else mend)
-        self.mend = mend
+    def __init__(self, advice: str, *place: str | int) -> None:
+        super().__init__(f"{place[0]}: {advice}" if place else advice)
+        self.advice = advice
         self.place = place
 
 
@@ -62,8 +62,8 @@ StepT = TypeVar("StepT", bound=Step)
 
 
 class _StepDocument(Document):
-    def complaint(self, mend: str, *place: str | int) -> BadInput:
-        return BadStep(mend, *place)
+    def complaint(self, advice: str, *place: str | int) -> BadInput:
+        return BadStep(advice, *place)
 
 
 def parse_step(step: Json, schema: type[StepT]) -> StepT:

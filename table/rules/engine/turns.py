@@ -4,7 +4,7 @@ from itertools import groupby
 from typing import Any
 
 from table.board.fields import Name
-from table.rules.engine.hearing import Hearing
+from table.rules.engine.context import RuleContext
 from table.rules.engine.scene import Scene, Turns
 from table.rules.engine.steps import Step
 from table.rules.engine.words import listed
@@ -16,26 +16,26 @@ class NextTurn(Step):
     side: Name | None = None
 
 
-def require_begun(hearing: Hearing[Scene[Any]]) -> None:
-    if hearing.scene.state.turns.deploying:
+def require_begun(context: RuleContext[Scene[Any]]) -> None:
+    if context.scene.state.turns.deploying:
         text = 'The game has not begun: place the models, then choose "Begin" (do = "begin").'
-        hearing.refuse("deploying", text)
+        context.refuse("deploying", text)
 
 
-def require_turn(hearing: Hearing[Scene[Any]], model: Model) -> None:
-    require_begun(hearing)
-    scene = hearing.scene
+def require_turn(context: RuleContext[Scene[Any]], model: Model) -> None:
+    require_begun(context)
+    scene = context.scene
     if not scene.state.turns.deploying and not scene.may_act(model):
-        hearing.refuse("not-your-turn", f"{model.name} must wait: {scene.why_wait(model)}.")
+        context.refuse("not-your-turn", f"{model.name} must wait: {scene.why_wait(model)}.")
 
 
-def ranked(hearing: Hearing[Scene[Any]], sides: tuple[str, ...], die: int) -> list[str]:
+def ranked(context: RuleContext[Scene[Any]], sides: tuple[str, ...], die: int) -> list[str]:
     """Initiative, highest first. Those that tie roll again among themselves."""
     ranks = [sides]
     while tied := next((rank for rank in ranks if len(rank) > 1), None):
         dice = [Die(sides=die, why="for initiative", side=side) for side in tied]
-        faces = dict(zip(tied, hearing.roll(dice), strict=True))
-        hearing.say(f"{listed(f'{side} rolls {face}' for side, face in faces.items())}.")
+        faces = dict(zip(tied, context.roll(dice), strict=True))
+        context.say(f"{listed(f'{side} rolls {face}' for side, face in faces.items())}.")
         by_face = groupby(sorted(tied, key=faces.__getitem__, reverse=True), faces.__getitem__)
         index = ranks.index(tied)
         ranks[index : index + 1] = [tuple(alike) for _, alike in by_face]

@@ -15,7 +15,7 @@ from table.rules.open.scene import OpenScene, OpenSheet, OpenState, OpenTable
 from table.rules.state import Model
 from table.rules.terrain.game import TerrainGame, sheet_keys
 from table.rules.terrain.keys import TerrainBook
-from table.rules.terrain.offering import terrain_offers
+from table.rules.terrain.offers import terrain_offers
 from table.rules.terrain.readings import placing
 from table.rules.terrain.steps import TERRAIN_RULES
 from table.rules.terrain.steps.moving import Allowance
@@ -53,7 +53,7 @@ class OpenGame(TerrainGame[OpenState, OpenScene]):
         )
 
     def stage(self, state: OpenState) -> OpenScene:
-        return OpenScene(self.table, state, self.layouts)
+        return OpenScene(self.table, state, self.ground_cache)
 
     def allowance(self, scene: OpenScene, model: Model) -> Allowance:
         return scene.allowance(model)

@@ -49,7 +49,7 @@ class Notation:
 
 
 def parse_notation(typed: str, need: int | None = None) -> Notation:
-    """Raises `ValueError`, with the mend."""
+    """Raises `ValueError`, with the advice."""
     text = " ".join(unicodedata.normalize("NFKC", typed).translate(_SIGNS).casefold().split())
     total = False
     if wanted := _NEED.search(text):
@@ -73,8 +73,8 @@ def parse_notation(typed: str, need: int | None = None) -> Notation:
     kept = first.keep or first.count
     if len(handfuls) == 1 and bonus and kept > 1 and need <= min(first.sides, kept + max(bonus, 0)):
         # Whoever writes 10d6+1 4+ means the bonus for each die, which the notation does not.
-        mend = f'for each die, take it out and need {need - bonus}+; or write "total {need}+"'
-        raise ValueError(f"a bonus is added to the total; {mend}")
+        advice = f'for each die, take it out and need {need - bonus}+; or write "total {need}+"'
+        raise ValueError(f"a bonus is added to the total; {advice}")
     each = len(terms) == 1 and kept > 1 and need <= first.sides
     return Notation(text, handfuls, bonus, need, each)
 

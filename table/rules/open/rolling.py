@@ -7,7 +7,7 @@ from typing import Any
 
 from table.board.fields import Count, Json, Name
 from table.rules.engine import basics
-from table.rules.engine.hearing import Hearing
+from table.rules.engine.context import RuleContext
 from table.rules.engine.scene import Scene
 from table.rules.engine.steps import BadStep
 from table.rules.open.notation import Handful, Notation, parse_notation
@@ -37,17 +37,17 @@ class _Rolled:
         return sum(self.faces)
 
     def __str__(self) -> str:
-        told = f"{self.rerolled}→" * (self.rerolled is not None) + "!".join(map(str, self.faces))
-        return told if self.kept else f"({told})"
+        text = f"{self.rerolled}→" * (self.rerolled is not None) + "!".join(map(str, self.faces))
+        return text if self.kept else f"({text})"
 
 
-def roll(hearing: Hearing[Scene[Any]], step: RollNotation) -> Json:
+def roll(context: RuleContext[Scene[Any]], step: RollNotation) -> Json:
     if step.notation is None and step.need is None:
-        return basics.roll(hearing, step)
+        return basics.roll(context, step)
     notation = _notation(step)
-    side = step.side and hearing.scene.side(step.side)
+    side = step.side and context.scene.side(step.side)
     dice = [_Rolled(handful) for handful in notation.handfuls for _ in range(handful.count)]
-    _throw_all(hearing, dice, notation.text, side)
+    _throw_all(context, dice, notation.text, side)
     for handful in notation.handfuls:
         own = [die for die in dice if die.handful is handful]
         own.sort(key=lambda die: die.value, reverse=handful.keeps == "highest")
@@ -56,19 +56,19 @@ def roll(hearing: Hearing[Scene[Any]], step: RollNotation) -> Json:
     kept = [die for die in dice if die.kept]
     total = sum(die.handful.sign * die.value for die in kept) + notation.bonus
     facts: Json = {"faces": [die.value for die in dice], "total": total}
-    told = f"{side or 'The table'} rolls {notation.text}"
+    text = f"{side or 'The table'} rolls {notation.text}"
     if notation.need is None:
-        hearing.say(f"{told}: {_sum_told(dice, notation.bonus, total)}.")
+        context.say(f"{text}: {_describe_sum(dice, notation.bonus, total)}.")
     elif notation.each:
         count = facts["successes"] = sum(die.value >= notation.need for die in kept)
         successes = f"{count} success{'es' * (count != 1)}"
-        hearing.say(f"{told} needing {notation.need}+: {successes}.")
-        hearing.say(f"The dice show {', '.join(map(str, dice))}.")
+        context.say(f"{text} needing {notation.need}+: {successes}.")
+        context.say(f"The dice show {', '.join(map(str, dice))}.")
     else:
         facts["successes"] = int(total >= notation.need)
         verdict = "a success" if facts["successes"] else "a failure"
-        working = _sum_told(dice, notation.bonus, total)
-        hearing.say(f"{told} needing a total of {notation.need}+: {working}, {verdict}.")
+        working = _describe_sum(dice, notation.bonus, total)
+        context.say(f"{text} needing a total of {notation.need}+: {working}, {verdict}.")
     return facts
 
 
@@ -82,12 +82,12 @@ def _notation(step: RollNotation) -> Notation:
 
 
 def _throw_all(
-    hearing: Hearing[Scene[Any]], dice: Sequence[_Rolled], text: str, side: str | None
+    context: RuleContext[Scene[Any]], dice: Sequence[_Rolled], text: str, side: str | None
 ) -> None:
     def throw(these: Sequence[_Rolled], why: str) -> None:
         # Hardly anybody owns a d3, so the table waits for the d6 that players really throw.
         real = [6 if (n := die.handful.sides) in _READ_FROM_A_D6 else n for die in these]
-        faces = hearing.roll([Die(sides=sides, why=why, side=side) for sides in real])
+        faces = context.roll([Die(sides=sides, why=why, side=side) for sides in real])
         for die, face, sides in zip(these, faces, real, strict=True):
             die.faces.append(math.ceil(face * die.handful.sides / sides))
 
@@ -101,7 +101,7 @@ def _throw_all(
         throw([die for die in topped if die.handful.explodes], f"more for {text}")
 
 
-def _sum_told(dice: Sequence[_Rolled], bonus: int, total: int) -> str:
+def _describe_sum(dice: Sequence[_Rolled], bonus: int, total: int) -> str:
     parts = [f"{'-' if die.handful.sign < 0 else '+'} {die}" for die in dice]
     parts += [f"{'-' if bonus < 0 else '+'} {abs(bonus)}"] * bool(bonus)
     working = " ".join(parts).removeprefix("+ ")

@@ -13,24 +13,24 @@ from table.rules.engine.keys import named
 from table.rules.engine.steps import Action, BadStep, CellKey, find
 from table.rules.engine.words import capital, counted, listed, spoken
 from table.rules.outcomes import Die
-from table.rules.skirmish.aiming import in_range, require_seen, stand_ins
 from table.rules.skirmish.keys import SkirmishModel, Spell
-from table.rules.skirmish.pool import pay, require_mana
+from table.rules.skirmish.mana import pay, require_mana
 from table.rules.skirmish.scene import (
     D6,
     Effect,
-    SkirmishHearing,
+    SkirmishContext,
     SkirmishScene,
     new_sheet,
-    require_awake,
     require_mage,
+    require_not_new,
     spend,
 )
+from table.rules.skirmish.targeting import in_range, require_seen, stand_ins
 from table.rules.state import Model
+from table.rules.terrain.cell_index import cells_apart, cells_of
 from table.rules.terrain.game import miniature
-from table.rules.terrain.room import require_room
+from table.rules.terrain.placement import require_room
 from table.rules.terrain.steps.harm import heal, hurt
-from table.rules.terrain.survey import cells_apart, cells_of
 
 LEVELS_A_TURN = 3
 """Three of level 1; or one of level 2 and one of level 1; or one of level 3."""
@@ -43,55 +43,55 @@ class Cast(Action):
     cell: CellKey | None = None
 
 
-def cast(hearing: SkirmishHearing, step: Cast) -> Json:
-    scene = hearing.scene
+def cast(context: SkirmishContext, step: Cast) -> Json:
+    scene = context.scene
     mage = scene.model(step.model)
     spell = find(scene.table.spells, step.spell, "spell", "spell")
-    covered = _covered_cells(hearing, step, spell)
+    covered = _covered_cells(context, step, spell)
     struck = _struck(scene, step, spell, covered)
-    hearing.draw(struck=[model.id for model in struck])
-    require_can_cast(hearing, mage, spell)
+    context.draw(struck=[model.id for model in struck])
+    require_can_cast(context, mage, spell)
     if not covered:
-        _require_group(hearing, spell, struck)
+        _require_group(context, spell, struck)
     cost = spell.cost + spell.cost_per_cell * len(covered or _all_cells(struck))
-    require_mana(hearing, mage, cost)
-    _aim(hearing, mage, spell, struck, covered)
-    summoned = _summon(hearing, mage, spell.summon, covered[0]) if spell.summon else None
-    _pay_for(hearing, mage, spell, cost)
+    require_mana(context, mage, cost)
+    _aim(context, mage, spell, struck, covered)
+    summoned = _summon(context, mage, spell.summon, covered[0]) if spell.summon else None
+    _pay_for(context, mage, spell, cost)
     if summoned:
-        hearing.say(f"{summoned.name} appears.")
+        context.say(f"{summoned.name} appears.")
     elif not struck:
-        hearing.say("It strikes nobody.")
-    affected = _strike(hearing, mage, spell, struck)
+        context.say("It strikes nobody.")
+    affected = _strike(context, mage, spell, struck)
     return {
         "cost": cost,
         "struck": [model.id for model in struck],
         "affected": [model.id for model in affected],
         "resisted": [model.id for model in struck if model not in affected],
-        "killed": sorted(hearing.killed),
+        "killed": sorted(context.killed),
         "summoned": summoned and summoned.id,
     }
 
 
-def require_can_cast(hearing: SkirmishHearing, mage: Model, spell: Spell) -> None:
+def require_can_cast(context: SkirmishContext, mage: Model, spell: Spell) -> None:
     """All that does not depend on the target."""
-    scene = hearing.scene
-    require_awake(hearing, mage)
-    require_mage(hearing, mage)
+    scene = context.scene
+    require_not_new(context, mage)
+    require_mage(context, mage)
     if spell.race and spell.race != scene.sheet(mage).race:
-        hearing.refuse("wrong-race", f"Only {spoken(spell.race)} mages cast {spell.title}.")
+        context.refuse("wrong-race", f"Only {spoken(spell.race)} mages cast {spell.title}.")
     if (levels := scene.spent(mage).levels) + spell.level > LEVELS_A_TURN:
         used = f"{mage.name} has cast {levels} of this turn's {LEVELS_A_TURN} levels"
-        hearing.refuse("spell-limit", f"{used}, and {spell.title} is level {spell.level}.")
+        context.refuse("spell-limit", f"{used}, and {spell.title} is level {spell.level}.")
     if not spell.concentration:
         return
     if enemies := scene.engaged(mage):
         zone = f"the zone of control of {listed(enemy.name for enemy in enemies)}"
         text = f"{mage.name} cannot concentrate on {spell.title} in {zone}."
-        hearing.refuse("in-zone-of-control", text)
+        context.refuse("in-zone-of-control", text)
     if (left := scene.steps_left(mage)) < spell.concentration:
         needs = f"{spell.title} takes {counted(spell.concentration, 'step')} of concentration"
-        hearing.refuse("no-steps", f"{needs}, and {mage.name} has {left} left.")
+        context.refuse("no-steps", f"{needs}, and {mage.name} has {left} left.")
 
 
 def span(scene: SkirmishScene, spell: Spell) -> Cell | None:
@@ -99,8 +99,8 @@ def span(scene: SkirmishScene, spell: Spell) -> Cell | None:
     return named(scene.table.profile, spell.summon).cells if spell.summon else spell.area
 
 
-def _covered_cells(hearing: SkirmishHearing, step: Cast, spell: Spell) -> tuple[Cell, ...]:
-    cells, grid = span(hearing.scene, spell), hearing.scene.grid
+def _covered_cells(context: SkirmishContext, step: Cast, spell: Spell) -> tuple[Cell, ...]:
+    cells, grid = span(context.scene, spell), context.scene.grid
     if cells is None or grid is None:
         if step.cell or not (step.target or step.targets):
             key = "targets" if spell.takes_group else "target"
@@ -109,7 +109,7 @@ def _covered_cells(hearing: SkirmishHearing, step: Cast, spell: Spell) -> tuple[
     if step.cell is None or step.target or step.targets:
         raise BadStep(f"{spell.title} is cast on the board; give a `cell` and no target", "cell")
     area: tuple[Outline, ...] = (grid.outline(step.cell, cells),)
-    hearing.draw(area=area)
+    context.draw(area=area)
     return footprint(step.cell, cells)
 
 
@@ -125,47 +125,47 @@ def _all_cells(models: Sequence[Model]) -> list[Cell]:
     return [cell for model in models for cell in cells_of(model)]
 
 
-def _require_group(hearing: SkirmishHearing, spell: Spell, group: Sequence[Model]) -> None:
+def _require_group(context: SkirmishContext, spell: Spell, group: Sequence[Model]) -> None:
     most = spell.group or (len(group) if spell.group_cells else 1)
     if len(group) > most:
         text = f"{spell.title} takes at most {counted(most, 'model')}, not {len(group)}."
-        hearing.refuse("group-too-big", text)
+        context.refuse("group-too-big", text)
     if spell.group_cells and (cells := len(_all_cells(group))) > spell.group_cells:
         text = f"{spell.title} takes at most {counted(spell.group_cells, 'cell')}, not {cells}."
-        hearing.refuse("group-too-big", text)
+        context.refuse("group-too-big", text)
     chain = [group[0]]
     for link in chain:
         chain += [one for one in group if one not in chain and cells_apart(link, one) <= 1]
     if apart := [model.name for model in group if model not in chain]:
-        hearing.refuse(
+        context.refuse(
             "group-apart", f"No chain of neighbours joins {group[0].name} to {apart[0]}."
         )
 
 
 def _aim(
-    hearing: SkirmishHearing,
+    context: SkirmishContext,
     mage: Model,
     spell: Spell,
     struck: Sequence[Model],
     covered: Sequence[Cell],
 ) -> None:
-    scene = hearing.scene
+    scene = context.scene
     if covered:
         cells = [cell for cell in covered if scene.grid and scene.grid.holds(cell)]
         if spell.area and not cells:
-            hearing.refuse("out-of-range", "That area lies off the board.")
+            context.refuse("out-of-range", "That area lies off the board.")
         marks = [mark for cell in cells or covered for mark in stand_ins(scene, cell)]
         what = "that area" if len(covered) > 1 else "that cell"
     else:
         marks = list(struck)
         what = "that group" if len(struck) > 1 else struck[0].name
-    marks = in_range(hearing, mage, marks, spell.range, what)
+    marks = in_range(context, mage, marks, spell.range, what)
     if not spell.unrestricted:
-        require_seen(hearing, mage, marks, what)
+        require_seen(context, mage, marks, what)
 
 
-def _summon(hearing: SkirmishHearing, mage: Model, name: str, cell: Cell) -> Model:
-    scene = hearing.scene
+def _summon(context: SkirmishContext, mage: Model, name: str, cell: Cell) -> Model:
+    scene = context.scene
     profile = named(scene.table.profile, name)
     number = next(n for n in count(1) if f"{profile.id}-{n}" not in scene.models)
     title = f"{profile.name or capital(spoken(profile.id))} {number}"
@@ -174,32 +174,32 @@ def _summon(hearing: SkirmishHearing, mage: Model, name: str, cell: Cell) -> Mod
     model = miniature(scene.table, entry)
     # A mage beneath an overhang summons beneath it.
     model = scene.on_floor(model, None) if mage.under else model
-    require_room(hearing, model, "no-room")
-    hearing.put(model)
-    hearing.update(sheets={**scene.state.sheets, model.id: new_sheet(scene.table, entry)})
-    spend(hearing, model, summoned=True)
+    require_room(context, model, "no-room")
+    context.put(model)
+    context.update(sheets={**scene.state.sheets, model.id: new_sheet(scene.table, entry)})
+    spend(context, model, summoned=True)
     return model
 
 
-def _pay_for(hearing: SkirmishHearing, mage: Model, spell: Spell, cost: int) -> None:
-    spent = hearing.scene.spent(mage)
-    pay(hearing, mage, cost)
+def _pay_for(context: SkirmishContext, mage: Model, spell: Spell, cost: int) -> None:
+    spent = context.scene.spent(mage)
+    pay(context, mage, cost)
     spend(
-        hearing,
+        context,
         mage,
         levels=spent.levels + spell.level,
         steps=spent.steps + spell.concentration,
         concentrated=spent.concentrated or spell.concentration > 0,
     )
     steps = f" and {counted(spell.concentration, 'step')}" if spell.concentration else ""
-    hearing.say(f"{mage.name} casts {spell.title}, for {cost} mana{steps}.")
+    context.say(f"{mage.name} casts {spell.title}, for {cost} mana{steps}.")
 
 
 def _strike(
-    hearing: SkirmishHearing, mage: Model, spell: Spell, struck: Sequence[Model]
+    context: SkirmishContext, mage: Model, spell: Spell, struck: Sequence[Model]
 ) -> list[Model]:
     """Gives those that it affects."""
-    scene = hearing.scene
+    scene = context.scene
     resistance = {model: scene.stat(model, "resistance") for model in struck}
     margins = {
         model: D6 if spell.power is None else spell.power - resistance[model] for model in struck
@@ -209,44 +209,44 @@ def _strike(
         Die(sides=D6, why=f"for {model.name}'s resistance", side=model.side, model=model.id)
         for model in rolling
     ]
-    faces = dict(zip(rolling, hearing.roll(dice, independent=True), strict=True))
+    faces = dict(zip(rolling, context.roll(dice, independent=True), strict=True))
     affected = [model for model in struck if faces.get(model, 1) <= margins[model]]
     for model in struck:
         if spell.power is not None:
-            test = _test_told(model, margins[model], faces.get(model))
-            hearing.say(f"Power {spell.power} against resistance {resistance[model]}: {test}.")
+            test = _describe_test(model, margins[model], faces.get(model))
+            context.say(f"Power {spell.power} against resistance {resistance[model]}: {test}.")
         if model in affected:
-            _affect(hearing, mage, spell, model)
+            _affect(context, mage, spell, model)
         else:
-            hearing.upshot(model, "resists")
+            context.upshot(model, "resists")
     return affected
 
 
-def _test_told(model: Model, margin: int, face: int | None) -> str:
+def _describe_test(model: Model, margin: int, face: int | None) -> str:
     if face is None:
         return f"{model.name} {'cannot resist' if margin > 0 else 'resists with no roll'}"
     resists = ", and resists" if face > margin else ""
     return f"{model.name} needs {margin + 1} or more, rolled {face}{resists}"
 
 
-def _affect(hearing: SkirmishHearing, mage: Model, spell: Spell, model: Model) -> None:
-    hurt(hearing, model, spell.damage)
-    if model.id in hearing.killed:
+def _affect(context: SkirmishContext, mage: Model, spell: Spell, model: Model) -> None:
+    hurt(context, model, spell.damage)
+    if model.id in context.killed:
         return
-    heal(hearing, model, spell.heal)
+    heal(context, model, spell.heal)
     if not spell.effect:
         return
     effect = Effect(spell=spell.id, caster=mage.id, side=mage.side)
-    effects = hearing.scene.sheet(model).effects
-    hearing.note(model, effects=tuple(dict.fromkeys((*effects, effect))))
-    hearing.upshot(model, "is affected")
+    effects = context.scene.sheet(model).effects
+    context.note(model, effects=tuple(dict.fromkeys((*effects, effect))))
+    context.upshot(model, "is affected")
     own = model.id == mage.id
     changes = {name: by for name, by in spell.effect.items() if name != "move" or not own}
     if changes:
-        hearing.say(f"{model.name} has {changes_told(changes)} until {mage.side}'s next turn.")
+        context.say(f"{model.name} has {describe_changes(changes)} until {mage.side}'s next turn.")
     else:
-        hearing.say("A mage's own spells never change its move.")
+        context.say("A mage's own spells never change its move.")
 
 
-def changes_told(changes: dict[str, float]) -> str:
+def describe_changes(changes: dict[str, float]) -> str:
     return listed(f"{by:+g} {spoken(name)}" for name, by in changes.items())

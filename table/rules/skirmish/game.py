@@ -5,17 +5,17 @@ from typing import ClassVar
 
 from table.board.fields import Json
 from table.board.shapes import Outline
-from table.rules.engine.hearing import Hearing
+from table.rules.engine.context import RuleContext
 from table.rules.engine.scene import Turns
 from table.rules.engine.step_game import Rule
 from table.rules.engine.turns import banner
 from table.rules.offers import Card, Meter, Offer, Turn
-from table.rules.skirmish import casting, fighting, marching, offering, pool, rounds
+from table.rules.skirmish import casting, fighting, mana, moving, offers, rounds
 from table.rules.skirmish.keys import SkirmishBook, SkirmishTable
 from table.rules.skirmish.scene import SkirmishScene, SkirmishState, new_sheet
 from table.rules.state import Model
-from table.rules.terrain.borders import cell_outlines
 from table.rules.terrain.game import TerrainGame
+from table.rules.terrain.outlines import cell_outlines
 from table.rules.terrain.steps import TERRAIN_RULES
 from table.rules.terrain.steps.moving import Allowance
 
@@ -31,16 +31,16 @@ class Skirmish(TerrainGame[SkirmishState, SkirmishScene]):
         **TERRAIN_RULES,
         "initiative": rounds.initiative,
         "next-turn": rounds.next_turn,
-        "move": marching.move,
-        "climb": marching.climb,
-        "fall": marching.fall,
-        "pathway": marching.pathway,
-        "breach": marching.breach,
-        "dismantle": marching.dismantle,
-        "batter": marching.batter,
-        "zone": marching.zone,
-        "mana": pool.gather,
-        "give-mana": pool.give,
+        "move": moving.move,
+        "climb": moving.climb,
+        "fall": moving.fall,
+        "pathway": moving.pathway,
+        "breach": moving.breach,
+        "dismantle": moving.dismantle,
+        "batter": moving.batter,
+        "zone": moving.zone,
+        "mana": mana.gather,
+        "give-mana": mana.give,
         "cast": casting.cast,
         "attack": fighting.attack,
         "storm": fighting.storm,
@@ -58,19 +58,19 @@ class Skirmish(TerrainGame[SkirmishState, SkirmishScene]):
         )
 
     def stage(self, state: SkirmishState) -> SkirmishScene:
-        return SkirmishScene(self.table, state, self.layouts)
+        return SkirmishScene(self.table, state, self.ground_cache)
 
-    def conclude(self, hearing: Hearing[SkirmishScene], before: SkirmishScene) -> None:
-        pool.spill_excess(hearing)
-        pool.feed_on_the_slain(hearing)
-        if hearing.scene.over and not before.over:
-            hearing.say(f"{rounds.result_told(hearing.scene)}.")
+    def conclude(self, context: RuleContext[SkirmishScene], before: SkirmishScene) -> None:
+        mana.drop_excess(context)
+        mana.feed_on_the_slain(context)
+        if context.scene.over and not before.over:
+            context.say(f"{rounds.describe_result(context.scene)}.")
 
     def allowance(self, scene: SkirmishScene, model: Model) -> Allowance | None:
-        return None if scene.spent(model).summoned else marching.allowance(scene, model)
+        return None if scene.spent(model).summoned else moving.allowance(scene, model)
 
     def play_offers(self, scene: SkirmishScene) -> Iterator[Offer]:
-        return offering.play_offers(scene)
+        return offers.play_offers(scene)
 
     def due(self, state: SkirmishState) -> Json | None:
         return rounds.due(self.scene(state))
@@ -78,7 +78,7 @@ class Skirmish(TerrainGame[SkirmishState, SkirmishScene]):
     def turn(self, state: SkirmishState) -> Turn:
         scene, turns = self.scene(state), state.turns
         return Turn(
-            text=rounds.result_told(scene) if scene.over else banner(turns),
+            text=rounds.describe_result(scene) if scene.over else banner(turns),
             deploying=turns.deploying,
             round=turns.round,
             side=None if scene.over else turns.side,
@@ -90,7 +90,7 @@ class Skirmish(TerrainGame[SkirmishState, SkirmishScene]):
         scene = self.scene(state)
         assert scene.grid is not None
         return {
-            side: cell_outlines(scene.grid, marching.controlled_cells(scene, side))
+            side: cell_outlines(scene.grid, moving.controlled_cells(scene, side))
             for side in scene.sides
         }
 

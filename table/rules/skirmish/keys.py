@@ -50,8 +50,8 @@ def skirmish_stats(stats: dict[str, float]) -> dict[str, float]:
 def _passing(effect: dict[str, float]) -> dict[str, float]:
     for pool in ("health", "mana"):
         if pool in effect:
-            mend = f"an effect wears off, so it cannot change {pool}; see `damage` and `heal`"
-            raise Misplaced(mend, pool)
+            advice = f"an effect wears off, so it cannot change {pool}; see `damage` and `heal`"
+            raise Misplaced(advice, pool)
     return effect
 
 
@@ -158,7 +158,7 @@ class SkirmishTable(SkirmishBook, TerrainTable):
     @model_validator(mode="after")
     def _is_a_skirmish(self) -> Self:
         if self.board.cell is None:
-            mend = 'a skirmish needs a grid; give [board] a `cell`, or play rules = "open"'
-            raise Misplaced(mend, "board")
+            advice = 'a skirmish needs a grid; give [board] a `cell`, or play rules = "open"'
+            raise Misplaced(advice, "board")
         self._check_artifacts("model", self.model)
         return self

@@ -13,57 +13,57 @@ from table.rules.engine.turns import (
     require_begun,
 )
 from table.rules.engine.words import capital, listed
-from table.rules.skirmish.scene import D6, SkirmishHearing, SkirmishScene, Spent
+from table.rules.skirmish.scene import D6, SkirmishContext, SkirmishScene, Spent
 
 
-def initiative(hearing: SkirmishHearing, step: Step) -> Json:
-    scene = hearing.scene
-    require_begun(hearing)
+def initiative(context: SkirmishContext, step: Step) -> Json:
+    scene = context.scene
+    require_begun(context)
     if not scene.table.turns or not scene.playing:
-        hearing.forbid("no-turns", "This game has no initiative.")
+        context.forbid("no-turns", "This game has no initiative.")
     if scene.state.turns.side:
-        hearing.refuse("already-rolled", "This round's initiative is settled.")
-    order = ranked(hearing, scene.playing, D6)
-    hearing.say(f"{order[0]} goes first.")
-    _open_round(hearing)
+        context.refuse("already-rolled", "This round's initiative is settled.")
+    order = ranked(context, scene.playing, D6)
+    context.say(f"{order[0]} goes first.")
+    _open_round(context)
     turns = Turns(round=max(1, scene.state.turns.round), side=order[0], waiting=tuple(order[1:]))
-    _start_turn(hearing, turns, order[0])
+    _start_turn(context, turns, order[0])
     return {"order": order}
 
 
-def next_turn(hearing: SkirmishHearing, step: NextTurn) -> Json:
-    scene = hearing.scene
+def next_turn(context: SkirmishContext, step: NextTurn) -> Json:
+    scene = context.scene
     side = step.side and scene.side(step.side)
     turns = scene.state.turns
-    require_begun(hearing)
+    require_begun(context)
     if not scene.table.turns:
-        hearing.say(f"{capital(side)}'s turn begins." if side else "A new turn begins.")
-        hearing.update(gathered=())
-        _start_turn(hearing, turns, side)
+        context.say(f"{capital(side)}'s turn begins." if side else "A new turn begins.")
+        context.update(gathered=())
+        _start_turn(context, turns, side)
         return {}
     if not turns.side and not side:
-        hearing.forbid("not-your-turn", "It is nobody's turn yet: initiative comes first.")
+        context.forbid("not-your-turn", "It is nobody's turn yet: initiative comes first.")
     after = handed_on(turns, scene.playing, side)
     if after is None:
         # Naming a side that has had its turn starts a round with that side first.
         last = turns if turns.side else Turns(round=max(0, turns.round - 1))
         after = new_round(last, led_by(side, scene.playing) if side else ())
         if side:
-            _open_round(hearing)
-    hearing.say(f"{banner(after)}.")
-    _start_turn(hearing, after, after.side)
+            _open_round(context)
+    context.say(f"{banner(after)}.")
+    _start_turn(context, after, after.side)
     return {}
 
 
-def _open_round(hearing: SkirmishHearing) -> None:
-    scene = hearing.scene
+def _open_round(context: SkirmishContext) -> None:
+    scene = context.scene
     mages = [one for one in scene.on_table if scene.is_mage(one) and scene.room_for_mana(one) > 0]
-    hearing.update(gathering=tuple(mage.id for mage in mages), gathered=())
+    context.update(gathering=tuple(mage.id for mage in mages), gathered=())
 
 
-def _start_turn(hearing: SkirmishHearing, turns: Turns, side: str | None) -> None:
+def _start_turn(context: SkirmishContext, turns: Turns, side: str | None) -> None:
     """Renews every limit, and ends that side's spells."""
-    scene = hearing.scene
+    scene = context.scene
     # A beaten side has no next turn, so its spells end with the first turn that it misses.
     lasting = set(scene.playing if scene.table.turns else scene.sides) - {side}
     sheets = dict(scene.state.sheets)
@@ -72,10 +72,10 @@ def _start_turn(hearing: SkirmishHearing, turns: Turns, side: str | None) -> Non
         kept = tuple(effect for effect in sheet.effects if effect.side in lasting)
         ended |= dict.fromkeys(effect.spell for effect in sheet.effects if effect not in kept)
         sheets[name] = sheet.model_copy(update={"effects": kept, "spent": Spent()})
-    hearing.update(turns=turns, sheets=sheets)
+    context.update(turns=turns, sheets=sheets)
     if ended:
         titles = listed(scene.table.spells[spell].title for spell in ended)
-        hearing.say(f"{titles} {'wears' if len(ended) == 1 else 'wear'} off.")
+        context.say(f"{titles} {'wears' if len(ended) == 1 else 'wear'} off.")
 
 
 def due(scene: SkirmishScene) -> Json | None:
@@ -90,5 +90,5 @@ def due(scene: SkirmishScene) -> Json | None:
     return None
 
 
-def result_told(scene: SkirmishScene) -> str:
+def describe_result(scene: SkirmishScene) -> str:
     return f"{capital(scene.winner)} wins" if scene.winner else "Nobody is left: it is a draw"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from table.board.fields import Frozen, Json
-from table.rules.engine.hearing import Hearing
+from table.rules.engine.context import RuleContext
 from table.rules.engine.keys import named
 from table.rules.skirmish.keys import STATS, SkirmishTable, Warrior, skirmish_stats
 from table.rules.state import Model
@@ -110,7 +110,7 @@ class SkirmishScene(TerrainScene[SkirmishSheet]):
         return self.playing[0] if self.over and self.playing else None
 
 
-SkirmishHearing: TypeAlias = Hearing[SkirmishScene]
+SkirmishContext: TypeAlias = RuleContext[SkirmishScene]
 
 
 def new_sheet(table: SkirmishTable, warrior: Warrior) -> SkirmishSheet:
@@ -129,21 +129,21 @@ def new_sheet(table: SkirmishTable, warrior: Warrior) -> SkirmishSheet:
     )
 
 
-def spend(hearing: SkirmishHearing, model: Model, **fields: object) -> None:
-    hearing.note(model, spent=hearing.scene.spent(model).model_copy(update=fields))
+def spend(context: SkirmishContext, model: Model, **fields: object) -> None:
+    context.note(model, spent=context.scene.spent(model).model_copy(update=fields))
 
 
-def require_awake(hearing: SkirmishHearing, model: Model) -> None:
-    if hearing.scene.spent(model).summoned:
+def require_not_new(context: SkirmishContext, model: Model) -> None:
+    if context.scene.spent(model).summoned:
         text = f"{model.name} has only just been summoned, and stands where it is this turn."
-        hearing.refuse("just-summoned", text)
+        context.refuse("just-summoned", text)
 
 
-def require_attack(hearing: SkirmishHearing, model: Model) -> None:
-    if hearing.scene.spent(model).attacked:
-        hearing.refuse("already-attacked", f"{model.name} has used this turn's attack.")
+def require_attack(context: SkirmishContext, model: Model) -> None:
+    if context.scene.spent(model).attacked:
+        context.refuse("already-attacked", f"{model.name} has used this turn's attack.")
 
 
-def require_mage(hearing: SkirmishHearing, model: Model) -> None:
-    if not hearing.scene.is_mage(model):
-        hearing.refuse("not-a-mage", f"{model.name} is no mage.")
+def require_mage(context: SkirmishContext, model: Model) -> None:
+    if not context.scene.is_mage(model):
+        context.refuse("not-a-mage", f"{model.name} is no mage.")

@@ -13,9 +13,9 @@ from table.rules.engine.words import spoken
 from table.rules.offers import Card, Meter, Offer, Reading
 from table.rules.state import Model, Piece
 from table.rules.terrain import readings
-from table.rules.terrain.ground import Layouts
+from table.rules.terrain.ground import GroundCache
 from table.rules.terrain.keys import Body, TerrainModel, TerrainTable
-from table.rules.terrain.offering import terrain_tools
+from table.rules.terrain.offers import terrain_tools
 from table.rules.terrain.scene import TerrainScene, TerrainState
 from table.rules.terrain.sight import visibility_map
 from table.rules.terrain.steps.moving import Allowance, reach
@@ -29,7 +29,7 @@ class TerrainGame(StepGame[S, SceneT]):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.layouts = Layouts(self.table, self.table.house)
+        self.ground_cache = GroundCache(self.table, self.table.house)
 
     @abstractmethod
     def allowance(self, scene: SceneT, model: Model) -> Allowance | None:

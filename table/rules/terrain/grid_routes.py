@@ -9,20 +9,20 @@ from typing import NamedTuple
 from table.board.fields import Cell
 from table.board.shapes import base_radius
 from table.rules.state import Model
-from table.rules.terrain.room import neighbours
+from table.rules.terrain.cell_index import DIRECTIONS, NO_LINES, cell_index, cell_of, cells_around
+from table.rules.terrain.placement import neighbours
 from table.rules.terrain.routes import Route
 from table.rules.terrain.scene import AnyScene, has_trait, is_solid, stands_above
-from table.rules.terrain.survey import DIRECTIONS, NO_LINES, cell_of, cells_around, survey
 
 
-class _Trail(NamedTuple):
+class _Path(NamedTuple):
     cell: Cell
     steps: int = 0
     crossed: int = 0
     struck: int = 0
     """The dangerous zones that have hit."""
     diagonals: int = 0
-    before: "_Trail | None" = None
+    before: "_Path | None" = None
 
 
 class Walker:
@@ -33,12 +33,12 @@ class Walker:
         self._scene, self._model, self._grid = scene, model, scene.grid
         self._start = cell_of(model)
         self._floor = floor = scene.floor(model)
-        self._survey = measured = survey(scene.ground, model.cells)
-        self._roof = measured.mask(lambda one: one is floor)
-        self._bars = measured.mask(
+        self._index = index = cell_index(scene.ground, model.cells)
+        self._roof = index.mask(lambda one: one is floor)
+        self._bars = index.mask(
             lambda one: is_solid(one, floor, model.size) or has_trait(one, floor, "impassable")
         )
-        self._barricades = measured.mask(
+        self._barricades = index.mask(
             lambda one: one.kind == "barricade" and stands_above(one, floor)
         )
         self._dangers = self._zones("dangerous")
@@ -61,31 +61,31 @@ class Walker:
     ) -> Route | None:
         """The best within the budget; failing that the cheapest; None if there is no route."""
         limit = math.inf if budget is None else budget
-        trail = self._search(to, math.inf, 0, 0, cheapest=True)
-        if trail and trail.steps + self._toll(trail) <= limit:
-            trail = self._search(to, limit, self._dangers, self._spoilers if charge else 0)
-        return self._route(trail) if trail else None
+        path = self._search(to, math.inf, 0, 0, cheapest=True)
+        if path and path.steps + self._penalty(path) <= limit:
+            path = self._search(to, limit, self._dangers, self._spoilers if charge else 0)
+        return self._route(path) if path else None
 
     def follow(self, cells: Sequence[Cell]) -> Route:
         """A stated path, each cell next to the one before."""
-        trail = _Trail(self._start)
+        path = _Path(self._start)
         barred: list[str] = []
         for cell in cells:
-            if trail.steps and (enemy := self._halted_by(trail.cell)):
+            if path.steps and (enemy := self._halted_by(path.cell)):
                 barred.append(enemy.id)
             if cell in self._foes:
                 barred.append(self._taken[cell].id)
-            line = self._survey.between(trail.cell, cell)
-            left = self._roof & ~self._survey.whole.get(cell, 0)
-            barred += [one.id for one in self._survey.pieces(line & self._bars | left)]
-            trail = self._stepped(trail, cell, line)
+            line = self._index.between(path.cell, cell)
+            left = self._roof & ~self._index.whole.get(cell, 0)
+            barred += [one.id for one in self._index.pieces(line & self._bars | left)]
+            path = self._stepped(path, cell, line)
         off_board = not all(self._grid.holds(cell, self._model.cells) for cell in cells)
-        return self._route(trail, tuple(dict.fromkeys(barred)), off_board)
+        return self._route(path, tuple(dict.fromkeys(barred)), off_board)
 
     def reach(self, budget: float | None) -> list[Cell]:
         """Every other place where it could end, by its lowest-left cell."""
         limit = math.inf if budget is None else budget
-        toll = self._scene.table.house.broken_steps
+        penalty = self._scene.table.house.broken_steps
         # A cell reached without paying for broken ground need never be reached with it.
         clean, paid = {self._start}, set[Cell]()
         frontier = [(self._start, False)]
@@ -99,16 +99,16 @@ class Walker:
                     if not broken and not line & self._broken:
                         clean.add(cell)
                         ahead.append((cell, False))
-                    elif cell not in paid and steps + toll <= limit:
+                    elif cell not in paid and steps + penalty <= limit:
                         paid.add(cell)
                         ahead.append((cell, True))
             frontier, steps = ahead, steps + 1
-        inside = self._survey.inside
+        inside = self._index.inside
         ends = (clean | paid).difference(self._taken, [self._start])
         return sorted(cell for cell in ends if not inside.get(cell, 0) & self._barricades)
 
     def _zones(self, trait: str) -> int:
-        return self._survey.mask(lambda one: has_trait(one, self._floor, trait))
+        return self._index.mask(lambda one: has_trait(one, self._floor, trait))
 
     def _depth_of(self, enemy: Model) -> int:
         """How many cells away that enemy could engage it."""
@@ -133,8 +133,8 @@ class Walker:
             return exits
         last_column = self._grid.columns - self._model.cells[0]
         last_row = self._grid.rows - self._model.cells[1]
-        whole, roof, bars, foes = self._survey.whole, self._roof, self._bars, self._foes
-        for (x, y), line in zip(DIRECTIONS, self._survey.lines.get(here, NO_LINES), strict=True):
+        whole, roof, bars, foes = self._index.whole, self._roof, self._bars, self._foes
+        for (x, y), line in zip(DIRECTIONS, self._index.lines.get(here, NO_LINES), strict=True):
             cell = column, row = here[0] + x, here[1] + y
             if line & bars or cell in foes or (roof and not whole.get(cell, 0) & roof):
                 continue
@@ -142,49 +142,49 @@ class Walker:
                 exits.append((cell, line))
         return exits
 
-    def _stepped(self, trail: _Trail, cell: Cell, line: int) -> _Trail:
-        touched = self._survey.touched
-        met = line | touched.get(cell, 0) & ~touched.get(trail.cell, 0)
-        diagonal = cell[0] != trail.cell[0] and cell[1] != trail.cell[1]
-        return _Trail(
+    def _stepped(self, path: _Path, cell: Cell, line: int) -> _Path:
+        touched = self._index.touched
+        met = line | touched.get(cell, 0) & ~touched.get(path.cell, 0)
+        diagonal = cell[0] != path.cell[0] and cell[1] != path.cell[1]
+        return _Path(
             cell,
-            trail.steps + 1,
-            trail.crossed | line,
-            trail.struck | met & self._dangers,
-            trail.diagonals + diagonal,
-            trail,
+            path.steps + 1,
+            path.crossed | line,
+            path.struck | met & self._dangers,
+            path.diagonals + diagonal,
+            path,
         )
 
-    def _toll(self, trail: _Trail) -> int:
-        return self._scene.table.house.broken_steps if trail.crossed & self._broken else 0
+    def _penalty(self, path: _Path) -> int:
+        return self._scene.table.house.broken_steps if path.crossed & self._broken else 0
 
     def _search(
         self, to: Cell, limit: float, dangers: int, spoilers: int, *, cheapest: bool = False
-    ) -> _Trail | None:
+    ) -> _Path | None:
         """A*, by fewest hits, still charging, shortest, fewest barricades, and then straightest."""
-        queue: list[tuple[tuple[int, ...], int, _Trail]] = [((), 0, _Trail(self._start))]
-        kept: dict[Cell, list[_Trail]] = {}
+        queue: list[tuple[tuple[int, ...], int, _Path]] = [((), 0, _Path(self._start))]
+        kept: dict[Cell, list[_Path]] = {}
         pushed = 0
         while queue:
-            trail = heapq.heappop(queue)[2]
-            if trail.cell == to:
-                return trail
-            rivals = kept.setdefault(trail.cell, [])
-            if any(self._beats(rival, trail, dangers, spoilers) for rival in rivals):
+            path = heapq.heappop(queue)[2]
+            if path.cell == to:
+                return path
+            rivals = kept.setdefault(path.cell, [])
+            if any(self._beats(rival, path, dangers, spoilers) for rival in rivals):
                 continue
-            rivals.append(trail)
-            for cell, line in self._exits_from(trail.cell):
-                ahead = self._stepped(trail, cell, line)
+            rivals.append(path)
+            for cell, line in self._exits_from(path.cell):
+                ahead = self._stepped(path, cell, line)
                 across, up = abs(to[0] - cell[0]), abs(to[1] - cell[1])
-                least, toll = ahead.steps + max(across, up), self._toll(ahead)
-                if least + toll > limit:
+                least, penalty = ahead.steps + max(across, up), self._penalty(ahead)
+                if least + penalty > limit:
                     continue
                 rank = (
                     (ahead.struck & dangers).bit_count(),
                     bool(ahead.crossed & spoilers),
-                    least + toll * cheapest,
+                    least + penalty * cheapest,
                     (ahead.crossed & self._barricades).bit_count(),
-                    toll,
+                    penalty,
                     ahead.diagonals + min(across, up),
                     -ahead.steps,
                 )
@@ -192,39 +192,39 @@ class Walker:
                 heapq.heappush(queue, (rank, pushed, ahead))
         return None
 
-    def _beats(self, rival: _Trail, trail: _Trail, dangers: int, spoilers: int) -> bool:
+    def _beats(self, rival: _Path, path: _Path, dangers: int, spoilers: int) -> bool:
         """Whether the rival is at least as good, however the two go on from their cell."""
         return (
-            rival.steps <= trail.steps
-            and not rival.struck & dangers & ~trail.struck
-            and bool(rival.crossed & spoilers) <= bool(trail.crossed & spoilers)
-            and self._toll(rival) <= self._toll(trail)
-            and (rival.steps < trail.steps or not rival.crossed & self._barricades & ~trail.crossed)
+            rival.steps <= path.steps
+            and not rival.struck & dangers & ~path.struck
+            and bool(rival.crossed & spoilers) <= bool(path.crossed & spoilers)
+            and self._penalty(rival) <= self._penalty(path)
+            and (rival.steps < path.steps or not rival.crossed & self._barricades & ~path.crossed)
         )
 
     def _route(
-        self, trail: _Trail, barred_by: tuple[str, ...] = (), off_board: bool = False
+        self, path: _Path, barred_by: tuple[str, ...] = (), off_board: bool = False
     ) -> Route:
-        cells = reversed([*_back_along(trail)])
-        end = self._scene.on_floor(self._scene.in_cell(self._model, trail.cell), self._floor)
+        cells = reversed([*_back_along(path)])
+        end = self._scene.on_floor(self._scene.in_cell(self._model, path.cell), self._floor)
         return Route(
             points=tuple(self._grid.centre(cell, self._model.cells) for cell in cells),
-            length=trail.steps,
-            cost=trail.steps + self._toll(trail),
-            zones=tuple(one for one in self._survey.pieces(trail.crossed) if one.is_zone),
+            length=path.steps,
+            cost=path.steps + self._penalty(path),
+            zones=tuple(one for one in self._index.pieces(path.crossed) if one.is_zone),
             under=end.under,
-            dangers=self._survey.pieces(trail.struck),
-            barricades=self._survey.pieces(trail.crossed & self._barricades),
-            keeps_charge=not trail.crossed & self._spoilers,
+            dangers=self._index.pieces(path.struck),
+            barricades=self._index.pieces(path.crossed & self._barricades),
+            keeps_charge=not path.crossed & self._spoilers,
             barred_by=barred_by,
             off_board=off_board,
         )
 
 
-def _back_along(trail: _Trail | None) -> Iterator[Cell]:
-    while trail:
-        yield trail.cell
-        trail = trail.before
+def _back_along(path: _Path | None) -> Iterator[Cell]:
+    while path:
+        yield path.cell
+        path = path.before
 
 
 def is_chain(cells: Iterable[Cell]) -> bool:

@@ -210,7 +210,7 @@ class Ground:
         )
 
 
-class Layouts:
+class GroundCache:
     """Gives the `Ground` for a state's terrain, and remembers the last few."""
 
     def __init__(self, table: TableFile, rules: GroundRules) -> None:

@@ -17,7 +17,7 @@ from table.rules.offers import Reading
 from table.rules.outcomes import Ruling
 from table.rules.state import Model
 from table.rules.terrain.ground import Feature
-from table.rules.terrain.room import Search, free_spots, has_room, nearest_spot
+from table.rules.terrain.placement import Search, free_spots, has_room, nearest_spot
 from table.rules.terrain.scene import AnyScene, TerrainState
 from table.rules.terrain.steps.climbing import CLIMB_REACH
 from table.rules.terrain.steps.pathways import passages

@@ -12,14 +12,14 @@ import shapely
 from table.board.fields import Json
 from table.board.grid import ONE_CELL
 from table.board.shapes import base_radius
-from table.rules.engine.hearing import Hearing
+from table.rules.engine.context import RuleContext
 from table.rules.engine.scene import PlayState, Scene, Sheet
 from table.rules.engine.steps import find
 from table.rules.state import Model
 from table.rules.terrain.bases import HAIR, PlacedBase
-from table.rules.terrain.ground import Feature, Ground, Layouts
+from table.rules.terrain.cell_index import cell_index, cell_of, cells_apart, cells_of
+from table.rules.terrain.ground import Feature, Ground, GroundCache
 from table.rules.terrain.keys import ModelType, TerrainTable
-from table.rules.terrain.survey import cell_of, cells_apart, cells_of, survey
 
 Floor: TypeAlias = Feature | None
 """A vantage point, or None for the ground, hills and all."""
@@ -40,18 +40,18 @@ SheetT_co = TypeVar("SheetT_co", bound=TerrainSheet, covariant=True)
 class TerrainScene(Scene[SheetT_co]):
     table: TerrainTable
     state: TerrainState
-    layouts: Layouts
+    ground_cache: GroundCache
 
     @cached_property
     def ground(self) -> Ground:
-        return self.layouts.ground(self.state.terrain)
+        return self.ground_cache.ground(self.state.terrain)
 
     def piece_id(self, name: str) -> str:
         ids = {piece.id: piece.id for piece in self.state.terrain}
         return find(ids, name, "terrain piece", "terrain")
 
     def floor(self, model: Model) -> Floor:
-        if model.cell and not survey(self.ground, model.cells).inside.get(model.cell):
+        if model.cell and not cell_index(self.ground, model.cells).inside.get(model.cell):
             return None
         return self.ground.footing(model).vantage_point
 
@@ -69,8 +69,8 @@ class TerrainScene(Scene[SheetT_co]):
     def touching(self, model: Model) -> list[Feature]:
         """The terrain that it touches, seen from above."""
         if model.cell:
-            measured = survey(self.ground, model.cells)
-            return list(measured.pieces(measured.touched.get(model.cell, 0)))
+            index = cell_index(self.ground, model.cells)
+            return list(index.pieces(index.touched.get(model.cell, 0)))
         base = PlacedBase.of(model)
         return self.ground.near(base.core, base.radius + self.table.house.touch)
 
@@ -131,24 +131,24 @@ class TerrainScene(Scene[SheetT_co]):
 
     def _walled(self, model: Model, enemy: Model) -> bool:
         floors = self.floor(model), self.floor(enemy)
-        measured = survey(self.ground, ONE_CELL)
-        walls = measured.mask(
+        index = cell_index(self.ground, ONE_CELL)
+        walls = index.mask(
             lambda one: one.kind == "wall" and any(stands_above(one, floor) for floor in floors)
         )
         if not walls or cell_of(model) == cell_of(enemy):
             return False
         gaps = [
-            measured.between(own, other) & walls
+            index.between(own, other) & walls
             for own, other in product(cells_of(model), cells_of(enemy))
             if max(abs(own[0] - other[0]), abs(own[1] - other[1])) == 1
         ]
         if gaps:
             return all(gaps)
         line = shapely.linestrings([model.at, enemy.at])
-        return any(wall.shape.intersects(line) for wall in measured.pieces(walls))
+        return any(wall.shape.intersects(line) for wall in index.pieces(walls))
 
 
-TerrainHearing: TypeAlias = Hearing[TerrainScene[TerrainSheet]]
+TerrainContext: TypeAlias = RuleContext[TerrainScene[TerrainSheet]]
 AnyScene: TypeAlias = TerrainScene[Any]
 
 

@@ -12,13 +12,13 @@ from table.rules.terrain import templates
 from table.rules.terrain.sight import stand_in
 from table.rules.terrain.steps.harm import heal, hurt
 from table.rules.terrain.steps.measuring import CLOSE_CALL
-from table.rules.terrain.steps.scenery import require_unengaged
+from table.rules.terrain.steps.pieces import require_unengaged
 from table.rules.warband import spells
-from table.rules.warband.blows import credit_kills, stance
 from table.rules.warband.endings import end_game
 from table.rules.warband.keys import D20, TRANSCENDENCE, Spell
-from table.rules.warband.scene import MAGES, WarbandHearing, WarbandScene, require_deed, spend_deed
-from table.rules.warband.shooting import defence, loose, require_in_range, require_seen
+from table.rules.warband.opposed_rolls import credit_kills, roller
+from table.rules.warband.scene import MAGES, WarbandContext, WarbandScene, require_deed, spend_deed
+from table.rules.warband.shooting import defence, require_in_range, require_seen, roll_shot
 from table.rules.warband.state import Ending
 
 ACTIONS_FOR_TWO_SPELLS = 3
@@ -35,29 +35,29 @@ class Cast(Action):
     """The same, for any model struck."""
 
 
-def require_can_cast(hearing: WarbandHearing, mage: Model, spell: Spell) -> None:
+def require_can_cast(context: WarbandContext, mage: Model, spell: Spell) -> None:
     """All that does not depend on the target."""
-    scene = hearing.scene
+    scene = context.scene
     if scene.role(mage) not in MAGES:
-        hearing.refuse("not-a-mage", f"{mage.name} is neither wizard nor apprentice.")
+        context.refuse("not-a-mage", f"{mage.name} is neither wizard nor apprentice.")
     if not spells.knows(scene, mage, spell):
-        hearing.refuse("not-known", f"{mage.name} does not know {spell.title}.")
+        context.refuse("not-known", f"{mage.name} does not know {spell.title}.")
     if has_tried(scene, mage, spell):
-        hearing.refuse("spell-limit", f"{mage.name} may try {spell.title} only once a game.")
-    require_free_to_cast(hearing, mage)
+        context.refuse("spell-limit", f"{mage.name} may try {spell.title} only once a game.")
+    require_free_to_cast(context, mage)
 
 
 def has_tried(scene: WarbandScene, mage: Model, spell: Spell) -> bool:
     return spell.id == TRANSCENDENCE and scene.sheet(mage).tried_to_transcend
 
 
-def require_free_to_cast(hearing: WarbandHearing, mage: Model) -> None:
-    scene = hearing.scene
+def require_free_to_cast(context: WarbandContext, mage: Model) -> None:
+    scene = context.scene
     most = 2 if scene.stat(mage, "actions") >= ACTIONS_FOR_TWO_SPELLS else 1
     if scene.spent(mage).spells >= most:
-        hearing.refuse("spell-limit", f"{mage.name} casts only {counted(most, 'spell')} a turn.")
-    require_deed(hearing, mage)
-    require_unengaged(hearing, mage)
+        context.refuse("spell-limit", f"{mage.name} casts only {counted(most, 'spell')} a turn.")
+    require_deed(context, mage)
+    require_unengaged(context, mage)
 
 
 def aimed(scene: WarbandScene, step: Cast) -> tuple[Spell, Model | Point | None]:
@@ -82,67 +82,67 @@ def resist_empowering(scene: WarbandScene, step: Cast) -> dict[str, int]:
     return chosen
 
 
-def cast(hearing: WarbandHearing, step: Cast) -> Json:
-    scene = hearing.scene
+def cast(context: WarbandContext, step: Cast) -> Json:
+    scene = context.scene
     mage = scene.model(step.model)
     spell, mark = aimed(scene, step)
     struck = spells.struck_by(scene, spell, mark)
-    hearing.draw(struck=[one.id for one in struck])
+    context.draw(struck=[one.id for one in struck])
     if spell.radius and mark:
         centre = mark.at if isinstance(mark, Model) else mark
-        hearing.draw(area=(templates.circle(centre, spell.radius).outline,))
-    require_can_cast(hearing, mage, spell)
-    close = _aim(hearing, mage, spell, mark)
+        context.draw(area=(templates.circle(centre, spell.radius).outline,))
+    require_can_cast(context, mage, spell)
+    close = _aim(context, mage, spell, mark)
     # Cover is nothing to a spell, so the screens are not to speak of it.
-    hearing.draw(verdict=None, culprits=())
-    _require_health(hearing, mage, spell, step)
-    spend_deed(hearing, mage, spells=scene.spent(mage).spells + 1)
-    total, missed_by = _try(hearing, mage, spell, step.empower)
+    context.draw(verdict=None, culprits=())
+    _require_health(context, mage, spell, step)
+    spend_deed(context, mage, spells=scene.spent(mage).spells + 1)
+    total, missed_by = _try(context, mage, spell, step.empower)
     backlash = spells.backlash(scene.table.house, missed_by)
     resisted: list[str] = []
     if missed_by > 0:
         struck = []
-        hearing.draw(struck=(), area=())
-        hurt(hearing, mage, backlash, "from the backlash")
+        context.draw(struck=(), area=())
+        hurt(context, mage, backlash, "from the backlash")
     else:
-        hearing.note(mage, spells_cast=scene.sheet(mage).spells_cast + 1)
+        context.note(mage, spells_cast=scene.sheet(mage).spells_cast + 1)
         if mark and not struck:
-            hearing.say("It strikes nobody.")
+            context.say("It strikes nobody.")
     for model in struck:
-        if spell.resist and _resists(hearing, scene, model, total, step):
+        if spell.resist and _resists(context, scene, model, total, step):
             resisted.append(model.id)
-            hearing.upshot(model, "resists")
+            context.upshot(model, "resists")
         else:
-            _take(hearing, scene, mage, spell, model)
-    credit_kills(hearing, mage, *struck)
+            _take(context, scene, mage, spell, model)
+    credit_kills(context, mage, *struck)
     if spell.id == TRANSCENDENCE:
-        _transcend(hearing, mage, succeeded=missed_by <= 0)
+        _transcend(context, mage, succeeded=missed_by <= 0)
     if close:
-        hearing.say(CLOSE_CALL)
+        context.say(CLOSE_CALL)
     return {
         "total": total,
         "success": missed_by <= 0,
         "backlash": backlash,
         "struck": [model.id for model in struck],
         "resisted": resisted,
-        "killed": sorted(hearing.killed),
+        "killed": sorted(context.killed),
     }
 
 
-def _aim(hearing: WarbandHearing, mage: Model, spell: Spell, mark: Model | Point | None) -> bool:
+def _aim(context: WarbandContext, mage: Model, spell: Spell, mark: Model | Point | None) -> bool:
     """Gives whether sight was a close call."""
     if mark is None or mark is mage:
         return False
-    require_in_range(hearing, mage, mark, spell.range)
+    require_in_range(context, mage, mark, spell.range)
     if isinstance(mark, Model):
-        return require_seen(hearing, mage, mark, mark.name).close
-    size = hearing.scene.table.house.sizes["infantry"]
-    spot = stand_in(hearing.scene.ground, at=mark, size=size)
-    return require_seen(hearing, mage, spot, "that spot").close
+        return require_seen(context, mage, mark, mark.name).close
+    size = context.scene.table.house.sizes["infantry"]
+    spot = stand_in(context.scene.ground, at=mark, size=size)
+    return require_seen(context, mage, spot, "that spot").close
 
 
-def _require_health(hearing: WarbandHearing, mage: Model, spell: Spell, step: Cast) -> None:
-    scene = hearing.scene
+def _require_health(context: WarbandContext, mage: Model, spell: Spell, step: Cast) -> None:
+    scene = context.scene
     prices = resist_empowering(scene, step) if spell.resist else {}
     prices[mage.id] = prices.get(mage.id, 0) + (step.empower or 0)
     for name, price in prices.items():
@@ -150,27 +150,27 @@ def _require_health(hearing: WarbandHearing, mage: Model, spell: Spell, step: Ca
         if price > spells.spare_health(scene, model):
             has = f"{model.name} has {scene.stat(model, 'health')} health"
             keep = scene.table.house.keep_health
-            hearing.refuse(
+            context.refuse(
                 "no-health", f"{has} and must keep {keep}, so cannot empower by {price}."
             )
 
 
 def _try(
-    hearing: WarbandHearing, mage: Model, spell: Spell, empower: int | None
+    context: WarbandContext, mage: Model, spell: Spell, empower: int | None
 ) -> tuple[int, int]:
     """The casting roll. Gives its result, and how far that falls short."""
-    scene = hearing.scene
+    scene = context.scene
     needed = spells.casting_number(scene, mage, spell)
-    roll = spells.casting_stance(scene, mage)
-    [face] = hearing.roll([scene.die(mage, f"for {mage.name} to cast {spell.title}")])
-    told = f"{roll.told(face)} to cast {spell.title}, which needs {needed}."
+    roll = spells.casting_roller(scene, mage)
+    [face] = context.roll([scene.die(mage, f"for {mage.name} to cast {spell.title}")])
+    words = f"{roll.text(face)} to cast {spell.title}, which needs {needed}."
     if empower is None and len(options := _empowerings(scene, mage, spell, roll.total(face))) > 1:
-        text = f"{told} Empower it? Each point costs 1 health."
-        hearing.ask(ChoiceRequest(key="empower", text=text, options=options, side=mage.side))
-    hearing.say(told)
-    total = roll.total(face) + _empower(hearing, mage, empower or 0)
+        text = f"{words} Empower it? Each point costs 1 health."
+        context.ask(ChoiceRequest(key="empower", text=text, options=options, side=mage.side))
+    context.say(words)
+    total = roll.total(face) + _empower(context, mage, empower or 0)
     result = f"With {total}, it" if empower else "It"
-    hearing.say(f"{result} {'succeeds' if total >= needed else f'fails by {needed - total}'}.")
+    context.say(f"{result} {'succeeds' if total >= needed else f'fails by {needed - total}'}.")
     return total, needed - total
 
 
@@ -193,62 +193,62 @@ def _empowerings(scene: WarbandScene, mage: Model, spell: Spell, rolled: int) ->
     return tuple(options)
 
 
-def _empower(hearing: WarbandHearing, model: Model, by: int) -> int:
+def _empower(context: WarbandContext, model: Model, by: int) -> int:
     """Gives what was paid: less than asked, only where a refusal was let pass."""
-    by = min(by, spells.spare_health(hearing.scene, model))
-    hurt(hearing, model, by, "to empower it")
+    by = min(by, spells.spare_health(context.scene, model))
+    hurt(context, model, by, "to empower it")
     return by
 
 
 def _resists(
-    hearing: WarbandHearing, before: WarbandScene, model: Model, total: int, step: Cast
+    context: WarbandContext, before: WarbandScene, model: Model, total: int, step: Cast
 ) -> bool:
     """`before` is the scene with no empowering paid, by which wounds are judged."""
-    roll = stance(before, model, "will")
-    [face] = hearing.roll([before.die(model, f"for {model.name} to resist {total}")])
-    told = f"{roll.told(face)} to resist {total}."
+    roll = roller(before, model, "will")
+    [face] = context.roll([before.die(model, f"for {model.name} to resist {total}")])
+    words = f"{roll.text(face)} to resist {total}."
     short = total - roll.total(face)
     by = resist_empowering(before, step).get(model.id)
-    can_pay = 0 < short <= spells.spare_health(hearing.scene, model)
+    can_pay = 0 < short <= spells.spare_health(context.scene, model)
     if by is None and can_pay and before.role(model) != "creature":
         options = tuple(
             Option(label=label, value=step.resisting | {model.id: price})
             for label, price in (("No: take the spell", 0), (f"By {short}: resist it", short))
         )
-        text = f"{told} Empower the roll? Each point costs 1 health."
-        hearing.ask(ChoiceRequest(key="resisting", text=text, options=options, side=model.side))
-    hearing.say(told)
-    resists = _empower(hearing, model, by or 0) >= short
-    hearing.say(f"{model.name} {'resists' if resists else 'does not resist'}.")
+        text = f"{words} Empower the roll? Each point costs 1 health."
+        context.ask(ChoiceRequest(key="resisting", text=text, options=options, side=model.side))
+    context.say(words)
+    resists = _empower(context, model, by or 0) >= short
+    context.say(f"{model.name} {'resists' if resists else 'does not resist'}.")
     return resists
 
 
 def _take(
-    hearing: WarbandHearing, before: WarbandScene, mage: Model, spell: Spell, model: Model
+    context: WarbandContext, before: WarbandScene, mage: Model, spell: Spell, model: Model
 ) -> None:
     if spell.shot is not None:
-        loose(hearing, mage, spells.spell_shot(spell), model, defence(before, model))
-    hurt(hearing, model, spell.damage)
-    if model.id in hearing.killed:
+        roll_shot(context, mage, spells.spell_shot(spell), model, defence(before, model))
+    hurt(context, model, spell.damage)
+    if model.id in context.killed:
         return
-    heal(hearing, model, spell.heal)
-    sheet = hearing.scene.sheet(model)
+    heal(context, model, spell.heal)
+    sheet = context.scene.sheet(model)
     if spell.effect and spell.id in sheet.effects:
-        hearing.say(f"{model.name} is under {spell.title} already, and it counts once.")
+        context.say(f"{model.name} is under {spell.title} already, and it counts once.")
     elif spell.effect:
-        changes = spells.changes_told(spell.effect, before.table.board.unit)
-        hearing.say(f"{model.name} has {changes} for the rest of the game.")
-        hearing.upshot(model, f"has {changes}")
+        changes = spells.describe_changes(spell.effect, before.table.board.unit)
+        context.say(f"{model.name} has {changes} for the rest of the game.")
+        context.upshot(model, f"has {changes}")
         health = int(spell.effect.get("health", 0))
         full = max(1, sheet.full_health + health)
-        hearing.note(model, effects=(*sheet.effects, spell.id), full_health=full)
-        hearing.add(model, "health", max(0, health))
-        hurt(hearing, model, -health)
+        context.note(model, effects=(*sheet.effects, spell.id), full_health=full)
+        context.add(model, "health", max(0, health))
+        hurt(context, model, -health)
 
 
-def _transcend(hearing: WarbandHearing, wizard: Model, *, succeeded: bool) -> None:
-    hearing.note(wizard, tried_to_transcend=True, escaped=succeeded)
+def _transcend(context: WarbandContext, wizard: Model, *, succeeded: bool) -> None:
+    context.note(wizard, tried_to_transcend=True, escaped=succeeded)
     if succeeded:
-        hearing.put(wizard, away=True)
-        hearing.say(f"{wizard.name} passes to a higher plane.")
-        end_game(hearing, Ending(why="transcended", winner=wizard.side))
+        context.put(wizard, away=True)
+        context.say(f"{wizard.name} passes to a higher plane.")
+        end_game(context, Ending(why="transcended", winner=wizard.side))

@@ -14,11 +14,11 @@ from table.rules.engine.words import capital, spoken
 from table.rules.outcomes import Die
 from table.rules.state import Model
 from table.rules.terrain.game import miniature
-from table.rules.terrain.room import Search, nearest_spot
-from table.rules.warband import marching
+from table.rules.terrain.placement import Search, nearest_spot
+from table.rules.warband import moving
 from table.rules.warband.fighting import fight
 from table.rules.warband.keys import D20, WarbandModel
-from table.rules.warband.scene import WarbandHearing, WarbandScene, spend, spend_deed
+from table.rules.warband.scene import WarbandContext, WarbandScene, spend, spend_deed
 from table.rules.warband.shooting import can_aim_at, gap_to
 from table.rules.warband.state import new_sheet
 
@@ -31,33 +31,33 @@ class Prowl(Action):
     pass
 
 
-def prowl(hearing: WarbandHearing, step: Prowl) -> Json:
+def prowl(context: WarbandContext, step: Prowl) -> Json:
     """One action, so that the miniature can be moved before any dice are asked for."""
-    scene = hearing.scene
+    scene = context.scene
     model = scene.model(step.model)
     if scene.role(model) != "creature":
-        hearing.forbid("not-a-creature", f"{model.name} is no creature; its player moves it.")
-    if not is_restless(scene, model):
-        hearing.forbid("no-actions", f"{model.name} has done all that it will this round.")
+        context.forbid("not-a-creature", f"{model.name} is no creature; its player moves it.")
+    if not can_prowl(scene, model):
+        context.forbid("no-actions", f"{model.name} has done all that it will this round.")
     if foes := scene.engaged(model):
         foe = min(foes, key=lambda one: (scene.stat(one, "health"), one.id))
-        hearing.draw(struck=[foe.id])
-        spend_deed(hearing, model)
-        return {"target": foe.id, "did": "fight", **fight(hearing, model, foe, pushes=False)}
+        context.draw(struck=[foe.id])
+        spend_deed(context, model)
+        return {"target": foe.id, "did": "fight", **fight(context, model, foe, pushes=False)}
     if prey := _prey(scene, model):
         far = scene.length(gap_to(model, prey))
-        hearing.say(f"{model.name} goes for {prey.name}, the nearest that it sees, {far} away.")
-        _advance(hearing, model, _route_to(scene, model, prey))
+        context.say(f"{model.name} goes for {prey.name}, the nearest that it sees, {far} away.")
+        _advance(context, model, _route_to(scene, model, prey))
         return {"target": prey.id, "did": "hunt"}
     die = Die(sides=D20, why=f"for where {model.name} wanders", model=model.id, hidden=True)
-    heading = cmath.rect(scene.stride(model), 2 * math.pi * hearing.roll([die])[0] / D20)
+    heading = cmath.rect(scene.move_length(model), 2 * math.pi * context.roll([die])[0] / D20)
     sight = scene.length(scene.table.house.creature_sight)
-    hearing.say(f"{model.name} sees nobody within {sight}, and wanders.")
-    _advance(hearing, model, (model.at, (model.at[0] + heading.real, model.at[1] + heading.imag)))
+    context.say(f"{model.name} sees nobody within {sight}, and wanders.")
+    _advance(context, model, (model.at, (model.at[0] + heading.real, model.at[1] + heading.imag)))
     return {"target": None, "did": "wander"}
 
 
-def is_restless(scene: WarbandScene, model: Model) -> bool:
+def can_prowl(scene: WarbandScene, model: Model) -> bool:
     """Whether a creature has anything left to do. It wanders only as its first action."""
     spent = scene.spent(model)
     if scene.role(model) != "creature" or spent.done or not scene.actions_left(model):
@@ -76,49 +76,49 @@ def _prey(scene: WarbandScene, model: Model) -> Model | None:
 def _route_to(scene: WarbandScene, model: Model, prey: Model) -> Sequence[Point]:
     """Into touch, or failing that as near as its own floor goes."""
     nearest = nearest_spot(scene, model, Search(scene.floor(model), prey.at))
-    for spot in filter(None, (marching.beside(scene, model, prey), nearest)):
-        if route := marching.route_to(scene, model, spot.at, None):
+    for spot in filter(None, (moving.beside(scene, model, prey), nearest)):
+        if route := moving.route_to(scene, model, spot.at, None):
             return route
     return model.at, prey.at
 
 
-def _advance(hearing: WarbandHearing, model: Model, route: Sequence[Point]) -> None:
-    if step := marching.farthest_along(hearing.scene, model, route, engaging=True):
-        marching.move(hearing, step)
+def _advance(context: WarbandContext, model: Model, route: Sequence[Point]) -> None:
+    if step := moving.farthest_along(context.scene, model, route, engaging=True):
+        moving.move(context, step)
     else:
-        spend(hearing, model, done=True)
-        hearing.say("Its way is barred, so it stays where it is.")
+        spend(context, model, done=True)
+        context.say("Its way is barred, so it stays where it is.")
 
 
-def encounter(hearing: WarbandHearing, step: Step) -> Json:
-    scene, house = hearing.scene, hearing.scene.table.house
+def encounter(context: WarbandContext, step: Step) -> Json:
+    scene, house = context.scene, context.scene.table.house
     if not scene.state.encounters:
-        hearing.refuse("no-encounter", "No creature is coming.")
-    profile = named(scene.table.profile, _random(hearing, house.encounters, "which creature comes"))
-    edge = _random(hearing, list(EDGES), "the edge where it enters")
+        context.refuse("no-encounter", "No creature is coming.")
+    profile = named(scene.table.profile, _random(context, house.encounters, "which creature comes"))
+    edge = _random(context, list(EDGES), "the edge where it enters")
     number = next(n for n in count(1) if f"{profile.id}-{n}" not in scene.models)
     title = f"{profile.name or capital(spoken(profile.id))} {number}"
-    inset = base_radius(profile.base) + marching.SNUG
+    inset = base_radius(profile.base) + moving.SNUG
     sides = zip(EDGES[edge], scene.table.board.size, strict=True)
     at = tuple(inset + share * (side - 2 * inset) for share, side in sides)
     own: Json = {"id": f"{profile.id}-{number}", "name": title, "side": house.wild_side, "at": at}
     own["role"] = "creature"
     entry = WarbandModel.model_construct(**dict(profile) | own)
-    hearing.update(encounters=max(0, scene.state.encounters - 1))
+    context.update(encounters=max(0, scene.state.encounters - 1))
     model = miniature(scene.table, entry)
     spot = nearest_spot(scene, model, Search(None, model.at))
     if spot is None:
-        hearing.say(f"{title} finds no room, and stays away.")
+        context.say(f"{title} finds no room, and stays away.")
         return {"creature": None, "edge": edge}
-    hearing.update(sheets={**scene.state.sheets, model.id: new_sheet(scene.table, entry)})
-    hearing.put(spot)
-    hearing.say(f"{title} enters at the {edge} edge.")
+    context.update(sheets={**scene.state.sheets, model.id: new_sheet(scene.table, entry)})
+    context.put(spot)
+    context.say(f"{title} enters at the {edge} edge.")
     return {"creature": model.id, "edge": edge}
 
 
-def _random(hearing: WarbandHearing, choices: Sequence[T], why: str) -> T:
+def _random(context: WarbandContext, choices: Sequence[T], why: str) -> T:
     """The d20's faces are split evenly, and leftover ones are rolled again."""
     each = D20 // len(choices)
-    while (face := hearing.roll([Die(sides=D20, why=f"for {why}")])[0]) > each * len(choices):
+    while (face := context.roll([Die(sides=D20, why=f"for {why}")])[0]) > each * len(choices):
         continue
     return choices[(face - 1) // each]

@@ -9,7 +9,7 @@ from table.rules.engine.steps import ModelStep, Step, find
 from table.rules.engine.words import capital, counted, listed
 from table.rules.state import Model
 from table.rules.warband.keys import Fate, FateRow, Role, WarbandHouse, row_for
-from table.rules.warband.scene import MAGES, WarbandHearing, WarbandScene
+from table.rules.warband.scene import MAGES, WarbandContext, WarbandScene
 from table.rules.warband.state import Ending
 
 SOLDIERS_FATE = (
@@ -17,7 +17,7 @@ SOLDIERS_FATE = (
     FateRow(up_to=8, outcome="wounded"),
     FateRow(up_to=20, outcome="well"),
 )
-FATES_TOLD: dict[Fate, str] = {
+FATE_WORDS: dict[Fate, str] = {
     "dead": "is dead",
     "injured": "is injured for good",
     "wounded": "is wounded, and misses the next game",
@@ -131,42 +131,42 @@ def earnings(scene: WarbandScene) -> Iterator[Earning]:
             yield Earning(side, count * worth.treasure, f"{counted(count, 'treasure')} recovered")
 
 
-def ending_told(ending: Ending) -> str:
+def describe_ending(ending: Ending) -> str:
     upshot = f"{capital(ending.winner)} wins" if ending.winner else "A draw"
     nobody = ending.why == "wiped-out" and not ending.winner
     return f"{upshot}: {'no warband is left' if nobody else _WHY[ending.why]}"
 
 
-def end_game(hearing: WarbandHearing, ending: Ending) -> None:
-    hearing.update(ending=ending)
-    hearing.say(f"{ending_told(ending)}.")
-    left = sum(not one.secured_by for one in hearing.scene.state.treasure.values())
+def end_game(context: WarbandContext, ending: Ending) -> None:
+    context.update(ending=ending)
+    context.say(f"{describe_ending(ending)}.")
+    left = sum(not one.secured_by for one in context.scene.state.treasure.values())
     if ending.has_spoils and ending.winner and left:
-        hearing.say(f"{ending.winner} takes the {counted(left, 'treasure')} still on the table.")
+        context.say(f"{ending.winner} takes the {counted(left, 'treasure')} still on the table.")
 
 
-def look_for_the_end(hearing: WarbandHearing, before: WarbandScene) -> None:
+def check_for_ending(context: WarbandContext, before: WarbandScene) -> None:
     """After every change. A correction that brings a model or a treasure back reopens the game."""
-    scene = hearing.scene
+    scene = context.scene
     revived = [m for m in before.state.models if not m.alive and scene.models[m.id].alive]
     for model in revived:
-        hearing.note(model, slain_by=None)
+        context.note(model, slain_by=None)
     corrected = revived or _secured(scene).total() < _secured(before).total()
     if corrected and scene.state.ending and scene.state.ending.why not in _FINAL:
-        hearing.update(ending=None)
-    if not hearing.scene.state.ending and (ending := ending_of(hearing.scene)):
-        end_game(hearing, ending)
+        context.update(ending=None)
+    if not context.scene.state.ending and (ending := ending_of(context.scene)):
+        end_game(context, ending)
 
 
-def result(hearing: WarbandHearing, step: Step) -> Json:
-    scene = hearing.scene
+def result(context: WarbandContext, step: Step) -> Json:
+    scene = context.scene
     ending, treasure = ending_of(scene), recovered(scene)
     experience = dict.fromkeys(scene.sides, 0)
     for earning in earnings(scene):
         experience[earning.side] += earning.points
-    hearing.say(f"{ending_told(ending)}." if ending else "The game goes on.")
+    context.say(f"{describe_ending(ending)}." if ending else "The game goes on.")
     for side in scene.warbands:
-        hearing.say(
+        context.say(
             f"{side} has {counted(treasure[side], 'treasure')} and {experience[side]} experience."
         )
     return {
@@ -177,38 +177,38 @@ def result(hearing: WarbandHearing, step: Step) -> Json:
     }
 
 
-def declare(hearing: WarbandHearing, step: Declare) -> Json:
+def declare(context: WarbandContext, step: Declare) -> Json:
     """For a victory condition that only the players can judge."""
-    winner = step.winner and _warband(hearing, step.winner, "winner")
-    end_game(hearing, Ending(why="declared", winner=winner))
+    winner = step.winner and _warband(context, step.winner, "winner")
+    end_game(context, Ending(why="declared", winner=winner))
     return {"winner": winner}
 
 
-def concede(hearing: WarbandHearing, step: Concede) -> Json:
-    side = _warband(hearing, step.side, "side")
-    others = [other for other in hearing.scene.warbands if other != side]
-    if ending_of(hearing.scene):
-        hearing.forbid("over", "The game is over already.")
+def concede(context: WarbandContext, step: Concede) -> Json:
+    side = _warband(context, step.side, "side")
+    others = [other for other in context.scene.warbands if other != side]
+    if ending_of(context.scene):
+        context.forbid("over", "The game is over already.")
     if len(others) > 1:
-        mend = "remove its models as casualties, or declare a winner"
-        hearing.forbid("not-two", f"{listed(others)} play on without {side}: {mend}.")
+        advice = "remove its models as casualties, or declare a winner"
+        context.forbid("not-two", f"{listed(others)} play on without {side}: {advice}.")
     winner = others[0] if others else None
-    end_game(hearing, Ending(why="conceded", winner=winner))
+    end_game(context, Ending(why="conceded", winner=winner))
     return {"winner": winner}
 
 
-def _warband(hearing: WarbandHearing, name: str, key: str) -> str:
-    return find({side: side for side in hearing.scene.warbands}, name, "warband", key)
+def _warband(context: WarbandContext, name: str, key: str) -> str:
+    return find({side: side for side in context.scene.warbands}, name, "warband", key)
 
 
 def fate(house: WarbandHouse, role: Role, face: int) -> Fate:
     return row_for(house.survival if role in MAGES else SOLDIERS_FATE, face).outcome
 
 
-def recover(hearing: WarbandHearing, step: Recover) -> Json:
-    scene = hearing.scene
+def recover(context: WarbandContext, step: Recover) -> Json:
+    scene = context.scene
     model = scene.model(step.model)
-    [face] = hearing.roll([scene.die(model, f"for {model.name}'s recovery")])
+    [face] = context.roll([scene.die(model, f"for {model.name}'s recovery")])
     outcome = fate(scene.table.house, scene.role(model), face)
-    hearing.say(f"{model.name} rolls {face} and {FATES_TOLD[outcome]}.")
+    context.say(f"{model.name} rolls {face} and {FATE_WORDS[outcome]}.")
     return {"outcome": outcome}

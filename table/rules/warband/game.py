@@ -5,7 +5,7 @@ from itertools import islice
 from typing import ClassVar
 
 from table.board.fields import Json, Point
-from table.rules.engine.hearing import Hearing, passes
+from table.rules.engine.context import RuleContext, is_allowed
 from table.rules.engine.scene import Turns
 from table.rules.engine.step_game import Rule
 from table.rules.engine.words import spoken
@@ -18,12 +18,12 @@ from table.rules.terrain.steps import TERRAIN_RULES
 from table.rules.terrain.steps.moving import Allowance
 from table.rules.warband import (
     casting,
-    chances,
     creatures,
     endings,
     fighting,
-    marching,
-    offering,
+    moving,
+    odds,
+    offers,
     phases,
     shooting,
     treasure,
@@ -44,14 +44,14 @@ class Warband(TerrainGame[WarbandState, WarbandScene]):
         **TERRAIN_RULES,
         "initiative": phases.initiative,
         "next-turn": phases.next_turn,
-        "move": marching.move,
-        "approach": marching.approach,
-        "leave": marching.leave,
-        "climb": marching.climb,
-        "fall": marching.fall,
-        "pathway": marching.pathway,
-        "breach": marching.breach,
-        "dismantle": marching.dismantle,
+        "move": moving.move,
+        "approach": moving.approach,
+        "leave": moving.leave,
+        "climb": moving.climb,
+        "fall": moving.fall,
+        "pathway": moving.pathway,
+        "breach": moving.breach,
+        "dismantle": moving.dismantle,
         "attack": fighting.attack,
         "storm": fighting.storm,
         "push": fighting.push,
@@ -80,27 +80,27 @@ class Warband(TerrainGame[WarbandState, WarbandScene]):
         )
 
     def stage(self, state: WarbandState) -> WarbandScene:
-        return WarbandScene(self.table, state, self.layouts)
+        return WarbandScene(self.table, state, self.ground_cache)
 
-    def conclude(self, hearing: Hearing[WarbandScene], before: WarbandScene) -> None:
-        treasure.drop_from_the_lost(hearing)
-        endings.look_for_the_end(hearing, before)
+    def conclude(self, context: RuleContext[WarbandScene], before: WarbandScene) -> None:
+        treasure.drop_from_lost_carriers(context)
+        endings.check_for_ending(context, before)
 
     def allowance(self, scene: WarbandScene, model: Model) -> Allowance | None:
-        free = passes(scene, marching.require_can_move, model)
-        return Allowance(scene.stride(model)) if free else None
+        free = is_allowed(scene, moving.require_can_move, model)
+        return Allowance(scene.move_length(model)) if free else None
 
     def play_offers(self, scene: WarbandScene) -> Iterator[Offer]:
-        return offering.play_offers(scene)
+        return offers.play_offers(scene)
 
     def offers(self, state: WarbandState, side: str | None) -> tuple[Offer, ...]:
-        return (*super().offers(state, side), *offering.side_offers(self.scene(state)))
+        return (*super().offers(state, side), *offers.side_offers(self.scene(state)))
 
     def due(self, state: WarbandState) -> Json | None:
         return phases.due(self.scene(state))
 
     def chances(self, state: WarbandState, step: Json) -> Tally | None:
-        return chances.chances(self.scene(state), step)
+        return odds.chances(self.scene(state), step)
 
     def objectives(self, state: WarbandState) -> tuple[Objective, ...]:
         return tuple(treasure.objectives(self.scene(state)))
@@ -110,7 +110,7 @@ class Warband(TerrainGame[WarbandState, WarbandScene]):
         ending = endings.ending_of(scene)
         acting = phases.acting(scene) if self.table.turns else []
         return Turn(
-            text=endings.ending_told(ending) if ending else phases.banner(scene),
+            text=endings.describe_ending(ending) if ending else phases.banner(scene),
             deploying=turns.deploying,
             round=turns.round,
             side=None if ending else turns.side,
@@ -137,14 +137,14 @@ class Warband(TerrainGame[WarbandState, WarbandScene]):
         return Card(
             z=card.z,
             meters=(*card.meters, *actions * (found.on_table and scene.may_act(found))),
-            notes=tuple(note for note in notes if note != spoken(offering.MELEE_ONLY)),
+            notes=tuple(note for note in notes if note != spoken(offers.MELEE_ONLY)),
         )
 
     def lifted(self, state: WarbandState, model: str) -> Json | None:
         """A carrier that is taken off, within its moves of the edge, has left the board."""
         scene = self.scene(state)
         found = scene.model(model)
-        can_leave = scene.may_act(found) and marching.way_out(scene, found)
+        can_leave = scene.may_act(found) and moving.way_out(scene, found)
         return {"do": "leave", "model": found.id} if can_leave else None
 
     def readings(
@@ -162,9 +162,7 @@ class Warband(TerrainGame[WarbandState, WarbandScene]):
         model = scene.models[spot.id]
         if (ways := super().ways(state, spot)) or not scene.may_act(model):
             return ways
-        for there, moves in islice(
-            marching.stages(scene, model, forgiven(scene, spot).at), 1, None
-        ):
+        for there, moves in islice(moving.stages(scene, model, forgiven(scene, spot).at), 1, None):
             if rest := super().ways(there.state, spot):
                 steps = (one.model_dump(mode="json", exclude_defaults=True) for one in moves)
                 return [Reading(label="Ran", steps=(*steps, *rest[0].steps))]

@@ -155,7 +155,7 @@ class Victory(Section):
     rounds: Annotated[int, Field(ge=1, le=1000)] | None = None
 
 
-class Fixture(Section):
+class CampaignGame(Section):
     """Which game of which campaign this table is."""
 
     id: Name
@@ -238,7 +238,7 @@ class WarbandBook(TerrainBook):
 class WarbandTable(WarbandBook, TerrainTable):
     options: Options = Field(default_factory=Options)
     victory: Victory = Field(default_factory=Victory)
-    campaign: Fixture | None = None
+    campaign: CampaignGame | None = None
     treasure: tuple[TreasureEntry, ...] = Field((), max_length=MOST_TREASURE)
     model: tuple[WarbandModel, ...] = Field((), max_length=MOST_MODELS)
 
@@ -251,8 +251,8 @@ class WarbandTable(WarbandBook, TerrainTable):
         ids = [one.id for one in self.treasure]
         for index, one in enumerate(self.treasure):
             if ids.index(one.id) < index:
-                mend = "an earlier treasure has this id too; give each its own"
-                raise Misplaced(mend, "treasure", index, "id")
+                advice = "an earlier treasure has this id too; give each its own"
+                raise Misplaced(advice, "treasure", index, "id")
             if not all(0 <= at <= side for at, side in zip(one.at, self.board.size, strict=True)):
                 raise Misplaced("this is off the board; check its unit", "treasure", index, "at")
         return self

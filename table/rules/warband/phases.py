@@ -9,69 +9,69 @@ from table.rules.engine.turns import NextTurn, led_by, ranked, require_begun
 from table.rules.engine.words import capital, listed
 from table.rules.state import Model
 from table.rules.terrain.bases import PlacedBase
-from table.rules.warband.creatures import is_restless
+from table.rules.warband.creatures import can_prowl
 from table.rules.warband.keys import D20, Role
-from table.rules.warband.scene import MAGES, WarbandHearing, WarbandScene
+from table.rules.warband.scene import MAGES, WarbandContext, WarbandScene
 from table.rules.warband.state import PHASES, Spent
 
 
-def initiative(hearing: WarbandHearing, step: Step) -> Json:
-    scene = hearing.scene
-    require_begun(hearing)
+def initiative(context: WarbandContext, step: Step) -> Json:
+    scene = context.scene
+    require_begun(context)
     if not scene.table.turns or not scene.in_the_field:
-        hearing.forbid("no-turns", "This game has no initiative.")
-    _require_going_on(hearing)
+        context.forbid("no-turns", "This game has no initiative.")
+    _require_going_on(context)
     if scene.state.phase:
-        hearing.refuse("already-rolled", "This round's initiative is settled.")
-    order = ranked(hearing, scene.in_the_field, D20)
-    hearing.say(f"{order[0]} goes first in each phase.")
-    _open_round(hearing, tuple(order))
-    _hand_on(hearing, None)
+        context.refuse("already-rolled", "This round's initiative is settled.")
+    order = ranked(context, scene.in_the_field, D20)
+    context.say(f"{order[0]} goes first in each phase.")
+    _open_round(context, tuple(order))
+    _hand_on(context, None)
     return {"order": order}
 
 
-def next_turn(hearing: WarbandHearing, step: NextTurn) -> Json:
-    scene = hearing.scene
+def next_turn(context: WarbandContext, step: NextTurn) -> Json:
+    scene = context.scene
     side = step.side and scene.side(step.side)
-    require_begun(hearing)
+    require_begun(context)
     if not scene.table.turns:
-        _renew(hearing)
-        hearing.say(f"{capital(side)}'s turn begins." if side else "A new turn begins.")
+        _renew(context)
+        context.say(f"{capital(side)}'s turn begins." if side else "A new turn begins.")
         return {}
-    _require_going_on(hearing)
+    _require_going_on(context)
     if scene.state.phase is None and side is None:
-        hearing.forbid("not-your-turn", "It is nobody's turn yet: initiative comes first.")
+        context.forbid("not-your-turn", "It is nobody's turn yet: initiative comes first.")
     if scene.state.phase:
-        _retire(hearing)
-        _hand_on(hearing, side)
-    if side and hearing.scene.state.phase is None:
+        _end_activations(context)
+        _hand_on(context, side)
+    if side and context.scene.state.phase is None:
         # Naming a side with no turn left starts a round with that side first.
-        _open_round(hearing, led_by(side, scene.in_the_field))
-        _hand_on(hearing, None)
+        _open_round(context, led_by(side, scene.in_the_field))
+        _hand_on(context, None)
     return {}
 
 
-def _require_going_on(hearing: WarbandHearing) -> None:
-    if hearing.scene.state.ending:
-        hearing.refuse("over", "The game is over.")
+def _require_going_on(context: WarbandContext) -> None:
+    if context.scene.state.ending:
+        context.refuse("over", "The game is over.")
 
 
-def _renew(hearing: WarbandHearing) -> None:
-    sheets = hearing.scene.state.sheets.items()
-    hearing.update(sheets={name: one.model_copy(update={"spent": Spent()}) for name, one in sheets})
+def _renew(context: WarbandContext) -> None:
+    sheets = context.scene.state.sheets.items()
+    context.update(sheets={name: one.model_copy(update={"spent": Spent()}) for name, one in sheets})
 
 
-def _open_round(hearing: WarbandHearing, order: tuple[str, ...]) -> None:
-    turns = Turns(round=max(1, hearing.scene.state.turns.round))
-    hearing.update(order=order, phase=None, turns=turns)
+def _open_round(context: WarbandContext, order: tuple[str, ...]) -> None:
+    turns = Turns(round=max(1, context.scene.state.turns.round))
+    context.update(order=order, phase=None, turns=turns)
 
 
-def _retire(hearing: WarbandHearing) -> None:
+def _end_activations(context: WarbandContext) -> None:
     """A soldier that did not join its mage still has its own phase."""
-    scene = hearing.scene
+    scene = context.scene
     for model in acting(scene):
         if scene.spent(model).stirred or scene.role(model) == scene.state.phase:
-            hearing.note(model, spent=scene.spent(model).model_copy(update={"done": True}))
+            context.note(model, spent=scene.spent(model).model_copy(update={"done": True}))
 
 
 def _turns_to_come(scene: WarbandScene) -> Iterator[tuple[Role, str | None]]:
@@ -96,15 +96,15 @@ def _waiting(scene: WarbandScene, role: Role, side: str | None) -> list[Model]:
     ]
 
 
-def _hand_on(hearing: WarbandHearing, wanted: str | None) -> None:
-    scene, house = hearing.scene, hearing.scene.table.house
+def _hand_on(context: WarbandContext, wanted: str | None) -> None:
+    scene, house = context.scene, context.scene.table.house
     number = scene.state.turns.round
     turns = (turn for turn in _turns_to_come(scene) if wanted in (None, turn[1]))
     phase, side = next(turns, (None, None))
     if phase is None:
-        _renew(hearing)
-        hearing.update(turns=Turns(round=number + 1), phase=None, escorts={})
-        hearing.say(f"Round {number} is over.")
+        _renew(context)
+        context.update(turns=Turns(round=number + 1), phase=None, escorts={})
+        context.say(f"Round {number} is over.")
         return
     mages = _waiting(scene, phase, side) if phase in MAGES else []
     escorts = {
@@ -112,11 +112,11 @@ def _hand_on(hearing: WarbandHearing, wanted: str | None) -> None:
         for soldier in _waiting(scene, "soldier", side)
         if (near := _within(house.group_within, soldier, mages))
     }
-    hearing.update(turns=Turns(round=number, side=side), phase=phase, escorts=escorts)
-    hearing.say(f"{banner(hearing.scene)}.")
+    context.update(turns=Turns(round=number, side=side), phase=phase, escorts=escorts)
+    context.say(f"{banner(context.scene)}.")
     if escorts:
         some = f"Up to {house.group} of " * (len(escorts) > house.group)
-        hearing.say(f"{some}{listed(scene.models[one].name for one in escorts)} may act too.")
+        context.say(f"{some}{listed(scene.models[one].name for one in escorts)} may act too.")
 
 
 def _within(length: float, soldier: Model, mages: list[Model]) -> tuple[str, ...]:
@@ -154,5 +154,5 @@ def due(scene: WarbandScene) -> Json | None:
         return {"do": "initiative"} if scene.in_the_field else None
     if state.phase != "creature":
         return None
-    restless = next((one for one in scene.on_table if is_restless(scene, one)), None)
-    return {"do": "prowl", "model": restless.id} if restless else {"do": "next-turn"}
+    creature = next((one for one in scene.on_table if can_prowl(scene, one)), None)
+    return {"do": "prowl", "model": creature.id} if creature else {"do": "next-turn"}

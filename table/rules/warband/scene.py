@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from table.board.fields import Json
-from table.rules.engine.hearing import Hearing
+from table.rules.engine.context import RuleContext
 from table.rules.engine.words import counted, spoken
 from table.rules.outcomes import Die
 from table.rules.state import Model
@@ -25,15 +25,15 @@ FEEL_NO_WOUNDS = frozenset({"undead", "demon", "construct"})
 class WarbandScene(TerrainScene[WarbandSheet]):
     table: WarbandTable
     state: WarbandState
-    verge: float = 0.0
+    margin: float = 0.0
     """How far the ground runs on past the board's edge, for a carrier on its way out."""
 
     @cached_property
     def ground(self) -> Ground:
-        ground = self.layouts.ground(self.state.terrain)
-        if self.verge:
+        ground = self.ground_cache.ground(self.state.terrain)
+        if self.margin:
             ground = copy(ground)
-            ground.board = ground.board.buffer(self.verge, join_style="mitre")
+            ground.board = ground.board.buffer(self.margin, join_style="mitre")
         return ground
 
     def role(self, model: Model) -> Role:
@@ -112,14 +112,14 @@ class WarbandScene(TerrainScene[WarbandSheet]):
         most = max(1, self.stat(model, "actions") - 1)
         return self.actions_left(model) > 0 and self.spent(model).deeds < most
 
-    def stride(self, model: Model) -> float:
+    def move_length(self, model: Model) -> float:
         """How far its next move may go."""
         return self.stats(model)["move"] / (2 if self.spent(model).moves else 1)
 
     def range_left(self, model: Model) -> float:
         """How far it goes if it does nothing but move."""
         left = self.actions_left(model)
-        return self.stride(model) + (left - 1) * self.stats(model)["move"] / 2 if left else 0.0
+        return self.move_length(model) + (left - 1) * self.stats(model)["move"] / 2 if left else 0.0
 
     def may_act(self, model: Model) -> bool:
         state, role = self.state, self.role(model)
@@ -162,7 +162,7 @@ class WarbandScene(TerrainScene[WarbandSheet]):
         return Die(sides=D20, why=why, side=side, model=model.id)
 
 
-WarbandHearing: TypeAlias = Hearing[WarbandScene]
+WarbandContext: TypeAlias = RuleContext[WarbandScene]
 
 
 def _all_find_a_leader(choices: Sequence[Iterable[str]], most: int) -> bool:
@@ -182,22 +182,22 @@ def _all_find_a_leader(choices: Sequence[Iterable[str]], most: int) -> bool:
     return all(seated(soldier, set()) for soldier in range(len(choices)))
 
 
-def spend(hearing: WarbandHearing, model: Model, **fields: object) -> None:
-    spent = hearing.scene.spent(model).model_copy(update={"stirred": True, **fields})
-    hearing.note(model, spent=spent)
+def spend(context: WarbandContext, model: Model, **fields: object) -> None:
+    spent = context.scene.spent(model).model_copy(update={"stirred": True, **fields})
+    context.note(model, spent=spent)
 
 
-def spend_deed(hearing: WarbandHearing, model: Model, **fields: object) -> None:
-    spend(hearing, model, deeds=hearing.scene.spent(model).deeds + 1, **fields)
+def spend_deed(context: WarbandContext, model: Model, **fields: object) -> None:
+    spend(context, model, deeds=context.scene.spent(model).deeds + 1, **fields)
 
 
-def require_action(hearing: WarbandHearing, model: Model) -> None:
-    if not hearing.scene.actions_left(model):
-        wounded = " is wounded, and" if hearing.scene.is_wounded(model) else ""
-        hearing.refuse("no-actions", f"{model.name}{wounded} has no actions left.")
+def require_action(context: WarbandContext, model: Model) -> None:
+    if not context.scene.actions_left(model):
+        wounded = " is wounded, and" if context.scene.is_wounded(model) else ""
+        context.refuse("no-actions", f"{model.name}{wounded} has no actions left.")
 
 
-def require_deed(hearing: WarbandHearing, model: Model) -> None:
-    require_action(hearing, model)
-    if not hearing.scene.has_deed(model):
-        hearing.refuse("no-actions", f"{model.name}'s last action can only be a move.")
+def require_deed(context: WarbandContext, model: Model) -> None:
+    require_action(context, model)
+    if not context.scene.has_deed(model):
+        context.refuse("no-actions", f"{model.name}'s last action can only be a move.")

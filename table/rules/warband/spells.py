@@ -7,8 +7,8 @@ from table.board.lengths import show_length
 from table.rules.engine.words import capital, listed
 from table.rules.state import Model
 from table.rules.terrain.bases import HAIR
-from table.rules.warband.blows import Stance, stance
 from table.rules.warband.keys import TRANSCENDENCE, Spell, WarbandHouse
+from table.rules.warband.opposed_rolls import Roller, roller
 from table.rules.warband.scene import WarbandScene
 from table.rules.warband.shooting import gap_to
 
@@ -25,13 +25,13 @@ def casting_number(scene: WarbandScene, mage: Model, spell: Spell) -> int:
     return spell.casting - scene.sheet(mage).improved.get(spell.id, 0)
 
 
-def casting_stance(scene: WarbandScene, mage: Model) -> Stance:
+def casting_roller(scene: WarbandScene, mage: Model) -> Roller:
     novice = scene.role(mage) == "apprentice"
-    return stance(scene, mage, None, apprentice=scene.table.house.apprentice * novice)
+    return roller(scene, mage, None, apprentice=scene.table.house.apprentice * novice)
 
 
-def spell_shot(spell: Spell) -> Stance:
-    return Stance(capital(spell.title), {"shot": spell.shot or 0})
+def spell_shot(spell: Spell) -> Roller:
+    return Roller(capital(spell.title), {"shot": spell.shot or 0})
 
 
 def backlash(house: WarbandHouse, missed_by: int) -> int:
@@ -55,14 +55,14 @@ def struck_by(scene: WarbandScene, spell: Spell, mark: Model | Point | None) -> 
     return sorted(touched, key=lambda one: one.id)
 
 
-def changes_told(changes: Mapping[str, float], unit: str = "in") -> str:
+def describe_changes(changes: Mapping[str, float], unit: str = "in") -> str:
     def amount(name: str, by: float) -> str:
         return "+" * (by > 0) + (show_length(by, unit) if name == "move" else f"{by:g}")
 
     return listed(f"{amount(name, by)} {name}" for name, by in changes.items())
 
 
-def spell_told(spell: Spell, unit: str = "in") -> str:
+def describe_spell(spell: Spell, unit: str = "in") -> str:
     """What it does, and to whom."""
     if spell.id == TRANSCENDENCE:
         return "Once a game. The wizard leaves this world, and wins."
@@ -70,7 +70,7 @@ def spell_told(spell: Spell, unit: str = "in") -> str:
         f"a {spell.shot or 0:+} shot": spell.shot is not None,
         f"{spell.damage} damage": spell.damage,
         f"heals {spell.heal}": spell.heal,
-        changes_told(spell.effect, unit): spell.effect,
+        describe_changes(spell.effect, unit): spell.effect,
     }
     terms = {
         listed([words for words, on in deeds.items() if on] or ["does nothing"]): True,

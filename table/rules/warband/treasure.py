@@ -10,7 +10,7 @@ from table.rules.offers import Objective
 from table.rules.state import Model
 from table.rules.terrain.bases import HAIR
 from table.rules.warband.keys import MOST_TREASURE
-from table.rules.warband.scene import WarbandHearing, WarbandScene, require_deed, spend_deed
+from table.rules.warband.scene import WarbandContext, WarbandScene, require_deed, spend_deed
 from table.rules.warband.shooting import gap_to
 from table.rules.warband.state import Treasure
 
@@ -18,7 +18,7 @@ ENCOUNTER_FROM = 16
 _HOARD = ("idol", "chest", "urn", "casket", "reliquary", "crown", "torc", "horn")
 
 
-class Handle(Action):
+class TreasureStep(Action):
     treasure: Name
 
 
@@ -28,87 +28,87 @@ class PlaceTreasure(Step):
     to: Place
 
 
-def require_can_pick_up(hearing: WarbandHearing, model: Model, name: str) -> None:
-    scene = hearing.scene
+def require_can_pick_up(context: WarbandContext, model: Model, name: str) -> None:
+    scene = context.scene
     treasure, title = scene.state.treasure[name], scene.treasure_name(name)
-    require_deed(hearing, model)
+    require_deed(context, model)
     if held := scene.carried.get(model.id):
-        hearing.forbid("encumbered", f"{model.name} carries the {scene.treasure_name(held)}.")
+        context.forbid("encumbered", f"{model.name} carries the {scene.treasure_name(held)}.")
     if treasure.secured_by:
-        hearing.forbid("not-touching", f"The {title} has left the table.")
+        context.forbid("not-touching", f"The {title} has left the table.")
     if treasure.carrier:
-        hearing.refuse("not-touching", f"{scene.models[treasure.carrier].name} has the {title}.")
+        context.refuse("not-touching", f"{scene.models[treasure.carrier].name} has the {title}.")
     elif (gap := gap_to(model, treasure.at)) > scene.table.house.touch + HAIR:
-        hearing.refuse("not-touching", f"{model.name} is {scene.length(gap)} from the {title}.")
+        context.refuse("not-touching", f"{model.name} is {scene.length(gap)} from the {title}.")
 
 
-def pick_up(hearing: WarbandHearing, step: Handle) -> Json:
-    scene = hearing.scene
+def pick_up(context: WarbandContext, step: TreasureStep) -> Json:
+    scene = context.scene
     model, name = scene.model(step.model), treasure_id(scene, step.treasure)
-    require_can_pick_up(hearing, model, name)
-    spend_deed(hearing, model)
-    _change(hearing, name, carrier=model.id, found=True)
+    require_can_pick_up(context, model, name)
+    spend_deed(context, model)
+    _change(context, name, carrier=model.id, found=True)
     title = scene.treasure_name(name)
-    hearing.say(f"{model.name} picks up the {title}, and has half move and -1 fight.")
+    context.say(f"{model.name} picks up the {title}, and has half move and -1 fight.")
     if scene.state.treasure[name].found or not scene.table.options.encounters:
         return {"encounter": False}
-    [face] = hearing.roll([scene.die(model, f"for an encounter, on {ENCOUNTER_FROM} or more")])
+    [face] = context.roll([scene.die(model, f"for an encounter, on {ENCOUNTER_FROM} or more")])
     encounter = face >= ENCOUNTER_FROM
-    hearing.update(encounters=scene.state.encounters + encounter)
+    context.update(encounters=scene.state.encounters + encounter)
     upshot = "a creature is coming" if encounter else "nothing stirs"
-    hearing.say(f"An encounter needs {ENCOUNTER_FROM} or more, and the die shows {face}: {upshot}.")
+    context.say(f"An encounter needs {ENCOUNTER_FROM} or more, and the die shows {face}: {upshot}.")
     return {"encounter": encounter}
 
 
-def drop(hearing: WarbandHearing, step: Handle) -> Json:
-    scene = hearing.scene
+def drop(context: WarbandContext, step: TreasureStep) -> Json:
+    scene = context.scene
     model, name = scene.model(step.model), treasure_id(scene, step.treasure)
-    require_deed(hearing, model)
+    require_deed(context, model)
     if scene.carried.get(model.id) != name:
-        hearing.forbid(
+        context.forbid(
             "not-touching", f"{model.name} does not carry the {scene.treasure_name(name)}."
         )
-    spend_deed(hearing, model)
-    _change(hearing, name, carrier=None, at=_on_board(scene, model.at))
-    hearing.say(f"{model.name} puts down the {scene.treasure_name(name)}.")
+    spend_deed(context, model)
+    _change(context, name, carrier=None, at=_on_board(scene, model.at))
+    context.say(f"{model.name} puts down the {scene.treasure_name(name)}.")
     return {"encounter": False}
 
 
-def place_treasure(hearing: WarbandHearing, step: PlaceTreasure) -> Json:
-    scene = hearing.scene
+def place_treasure(context: WarbandContext, step: PlaceTreasure) -> Json:
+    scene = context.scene
     treasure, at = scene.state.treasure, _on_board(scene, step.to)
     if step.treasure:
         name = treasure_id(scene, step.treasure)
     elif len(treasure) >= MOST_TREASURE:
-        hearing.forbid("too-many", f"A game has at most {MOST_TREASURE} treasures.")
+        context.forbid("too-many", f"A game has at most {MOST_TREASURE} treasures.")
     else:
         names = chain(_HOARD, (f"treasure-{number}" for number in count(len(treasure) + 1)))
         name = next(name for name in names if name not in treasure)
-        hearing.update(treasure={**treasure, name: Treasure(at=at)})
-    _change(hearing, name, at=at, carrier=None, secured_by=None)
+        context.update(treasure={**treasure, name: Treasure(at=at)})
+    _change(context, name, at=at, carrier=None, secured_by=None)
     across, up = map(scene.length, at)
-    hearing.say(f"The {scene.treasure_name(name)} lies {across} across and {up} up.")
+    context.say(f"The {scene.treasure_name(name)} lies {across} across and {up} up.")
     return {}
 
 
-def secure(hearing: WarbandHearing, model: Model) -> None:
-    name = hearing.scene.carried[model.id]
-    _change(hearing, name, carrier=None, secured_by=model.side)
-    hearing.put(model, away=True)
-    hearing.note(model, escaped=True)
-    title = hearing.scene.treasure_name(name)
-    hearing.say(f"{model.name} leaves the board, and {model.side} secures the {title}.")
+def secure(context: WarbandContext, model: Model) -> None:
+    name = context.scene.carried[model.id]
+    _change(context, name, carrier=None, secured_by=model.side)
+    context.put(model, away=True)
+    context.note(model, escaped=True)
+    title = context.scene.treasure_name(name)
+    context.say(f"{model.name} leaves the board, and {model.side} secures the {title}.")
 
 
-def drop_from_the_lost(hearing: WarbandHearing) -> None:
-    scene = hearing.scene
+def drop_from_lost_carriers(context: WarbandContext) -> None:
+    scene = context.scene
     for carrier, name in scene.carried.items():
         # An edit of the table file may have taken the carrier out of the game.
         model = scene.models.get(carrier)
         if model is None or not model.on_table:
             at = model.at if model else scene.state.treasure[name].at
-            _change(hearing, name, carrier=None, at=_on_board(scene, at))
-            hearing.say(f"The {scene.treasure_name(name)} is dropped on the spot.")
+            _change(context, name, carrier=None, at=_on_board(scene, at))
+            context.say(f"The {scene.treasure_name(name)} is dropped on the spot.")
 
 
 def objectives(scene: WarbandScene) -> Iterator[Objective]:
@@ -123,9 +123,9 @@ def treasure_id(scene: WarbandScene, name: str) -> str:
     return find({one: one for one in scene.state.treasure}, name, "treasure", "treasure")
 
 
-def _change(hearing: WarbandHearing, name: str, **fields: Any) -> None:
-    treasure = hearing.scene.state.treasure
-    hearing.update(treasure={**treasure, name: treasure[name].model_copy(update=fields)})
+def _change(context: WarbandContext, name: str, **fields: Any) -> None:
+    treasure = context.scene.state.treasure
+    context.update(treasure={**treasure, name: treasure[name].model_copy(update=fields)})
 
 
 def _on_board(scene: WarbandScene, at: Point) -> Point:

@@ -4,7 +4,7 @@ import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from table.rules.terrain.survey import DIRECTIONS
+from table.rules.terrain.cell_index import DIRECTIONS
 from tests.rules.tables import CELL, block, blue, cells, gridded, red, skirmish
 
 

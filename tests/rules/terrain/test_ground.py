@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from table.board.pieces import Opening, Pathway
 from table.rules.terrain.bases import PlacedBase
-from table.rules.terrain.ground import Ground, Layouts
+from table.rules.terrain.ground import Ground, GroundCache
 from tests.rules.terrain.layouts import (
     RULES,
     fine_base,
@@ -97,7 +97,7 @@ def test_a_piece_that_is_destroyed_or_not_found_is_not_there():
 
 def test_the_same_terrain_is_laid_out_once():
     table_file = table(HILL, TOWER)
-    layouts = Layouts(table_file, RULES)
+    layouts = GroundCache(table_file, RULES)
     ground = layouts.ground(standing(table_file))
     assert layouts.ground(standing(table_file)[:1]) is not ground
     assert layouts.ground(standing(table_file)) is ground

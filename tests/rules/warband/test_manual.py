@@ -5,7 +5,7 @@ from pathlib import Path
 from table.board.reading import parse_toml
 from table.rules.games import game_from
 from table.rules.terrain.keys import TerrainHouse
-from table.rules.warband.spells import changes_told, spell_told
+from table.rules.warband.spells import describe_changes, describe_spell
 from tests.rules.test_manual import examples, page
 from tests.rules.warband.tables import warband
 
@@ -21,8 +21,8 @@ def test_the_examples_make_a_sound_table():
 
 def test_the_stock_is_listed_as_it_is():
     table, text = warband().game.table, page("warband") + page("campaign")
-    rows = [f"`{s.id}` | {s.casting} | {spell_told(s)}" for s in table.spell if s.school]
-    rows += [f"`{i.id}` | {i.kind} | {changes_told(i.effect)} | {i.price}" for i in table.item]
+    rows = [f"`{s.id}` | {s.casting} | {describe_spell(s)}" for s in table.spell if s.school]
+    rows += [f"`{i.id}` | {i.kind} | {describe_changes(i.effect)} | {i.price}" for i in table.item]
     for one in table.profile:
         stats = (one.stats[name] for name in ("fight", "shoot", "armour", "will", "health"))
         rows.append(

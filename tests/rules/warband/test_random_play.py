@@ -8,7 +8,7 @@ import pytest
 
 from table.rules.outcomes import RollRequest
 from table.rules.starter import starters
-from table.rules.terrain.room import has_room
+from table.rules.terrain.placement import has_room
 from tests.rules.player import resolve
 from tests.rules.tables import block, blue, red
 from tests.rules.test_random_play import stock_game

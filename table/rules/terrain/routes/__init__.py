@@ -1,6 +1,6 @@
 """Routes across a free board. docs/geometry.md says how they are found."""
 
 from table.rules.terrain.routes.mover import Mover
-from table.rules.terrain.routes.tolls import Route
+from table.rules.terrain.routes.penalties import Route
 
 __all__ = ["Mover", "Route"]

@@ -8,7 +8,7 @@ import shapely
 from numpy.typing import NDArray
 
 from table.board.fields import Point
-from table.rules.terrain.routes.course import Region
+from table.rules.terrain.routes.regions import Region
 
 Points: TypeAlias = NDArray[np.complex128]
 """Each as x + iy."""

@@ -9,8 +9,8 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from table.rules.terrain.routes.course import Course, Region, Role
 from table.rules.terrain.routes.graph import START, Graph, Points, rings, segments
+from table.rules.terrain.routes.regions import Region, RegionKind, RegionMap
 
 _SAG = 0.4
 """Millimetres. A map needs less detail than a ruling."""
@@ -20,42 +20,44 @@ _OVERLAP = 0.02
 """Radians by which fans overlap, so that no seam shows."""
 
 
-def open_ground(course: Course, bars: Sequence[Region]) -> BaseGeometry:
+def open_ground(region_map: RegionMap, bars: Sequence[Region]) -> BaseGeometry:
     """Where the model's centre could get to with no limit."""
     # The margin is for a base that starts a little over the board's edge.
-    everywhere = course.ground.board.buffer(1, join_style="mitre")
+    everywhere = region_map.ground.board.buffer(1, join_style="mitre")
     free = everywhere.difference(shapely.union_all([region.shape for region in bars]))
     parts = shapely.get_parts(free)
-    return shapely.union_all(parts[shapely.intersects_xy(parts, *course.model.at)])
+    return shapely.union_all(parts[shapely.intersects_xy(parts, *region_map.model.at)])
 
 
-def within_reach(course: Course, budget: float | None) -> BaseGeometry:
+def within_reach(region_map: RegionMap, budget: float | None) -> BaseGeometry:
     """Where the model's centre may end a move that costs at most `budget`."""
-    start = shapely.Point(course.model.at)
-    regions = course.regions(start, math.inf if budget is None else budget, _SAG)
+    start = shapely.Point(region_map.model.at)
+    regions = region_map.regions(start, math.inf if budget is None else budget, _SAG)
     bars = [region for region in regions if region.bars]
-    reached = open_ground(course, bars)
+    reached = open_ground(region_map, bars)
     if budget is not None and not reached.is_empty:
         broken = [
             region
             for region in regions
-            if region.role is Role.ZONE and region.feature and "broken" in region.feature.traits
+            if region.kind is RegionKind.ZONE
+            and region.feature
+            and "broken" in region.feature.traits
         ]
         fans = []
         if not any(region.shape.intersects(start) for region in broken):
-            fans += _fans(course, bars + broken, budget)
+            fans += _fans(region_map, bars + broken, budget)
         if broken:
-            fans += _fans(course, bars, budget - course.ground.rules.broken_ground)
+            fans += _fans(region_map, bars, budget - region_map.ground.rules.broken_ground)
         reached = reached.intersection(shapely.union_all(fans))
-    taken = [one.shape for one in regions if one.role in (Role.FRIEND, Role.BARRICADE)]
+    taken = [one.shape for one in regions if one.kind in (RegionKind.FRIEND, RegionKind.BARRICADE)]
     parts = shapely.get_parts(reached.difference(shapely.union_all(taken)).simplify(_SAG / 4))
     return shapely.MultiPolygon([part for part in parts if part.area > _SAG])
 
 
-def _fans(course: Course, bars: Sequence[Region], budget: float) -> list[BaseGeometry]:
+def _fans(region_map: RegionMap, bars: Sequence[Region], budget: float) -> list[BaseGeometry]:
     if budget <= 0:
         return []
-    graph = Graph(course.model.at, None, budget, bars)
+    graph = Graph(region_map.model.at, None, budget, bars)
     tips, lengths, bearings = [], [], []
     for node, (so_far, before) in _shortest(graph, budget).items():
         tips.append(graph.at[node])

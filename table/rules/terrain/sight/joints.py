@@ -9,7 +9,7 @@ import shapely
 from table.board.shapes import Outline
 from table.rules.terrain.bases import HAIR
 from table.rules.terrain.ground import Feature
-from table.rules.terrain.sight.solids import Solid
+from table.rules.terrain.sight.solids import FlatSolid
 
 _SEAL = 0.01
 """Half the thickness of what closes a joint."""
@@ -19,29 +19,29 @@ _SEAL = 0.01
 class Joint:
     """What closes a narrow gap, so long as the pieces on both sides of it block."""
 
-    between: frozenset[Solid]
-    seals: Sequence[Solid]
+    between: frozenset[FlatSolid]
+    seals: Sequence[FlatSolid]
 
     @cached_property
-    def whole(self) -> list[Solid]:
+    def whole(self) -> list[FlatSolid]:
         """The pieces and the seals, with one outline round them."""
         shapes = [solid.shape for solid in (*self.between, *self.seals)]
-        return Solid.filling((), shapely.union_all(shapes))
+        return FlatSolid.filling((), shapely.union_all(shapes))
 
 
-class Joinery:
+class JointCache:
     """Remembers its last layout, so that opening one door of a map does not rejoin every wall."""
 
     def __init__(self) -> None:
-        self._solids: dict[tuple[str, Outline], Solid] = {}
-        self._joints: dict[tuple[Solid, Solid], Joint | None] = {}
+        self._solids: dict[tuple[str, Outline], FlatSolid] = {}
+        self._joints: dict[tuple[FlatSolid, FlatSolid], Joint | None] = {}
 
-    def solids(self, features: Sequence[Feature]) -> list[Solid]:
+    def solids(self, features: Sequence[Feature]) -> list[FlatSolid]:
         keys, known = [(one.id, one.outline) for one in features], self._solids
-        self._solids = {key: known.get(key) or Solid.polygon(key[:1], key[1]) for key in keys}
+        self._solids = {key: known.get(key) or FlatSolid.polygon(key[:1], key[1]) for key in keys}
         return list(self._solids.values())
 
-    def joints(self, pieces: Sequence[tuple[Solid, Feature]], gap: float) -> list[Joint]:
+    def joints(self, pieces: Sequence[tuple[FlatSolid, Feature]], gap: float) -> list[Joint]:
         tree = shapely.STRtree([feature.shape for _, feature in pieces])
         near = tree.query(tree.geometries, "dwithin", gap).T.tolist() if pieces else []
         pairs = sorted((one != other, one, other) for one, other in near if one <= other)
@@ -53,7 +53,9 @@ class Joinery:
         return [joint for joint in self._joints.values() if joint]
 
 
-def _joint(one: tuple[Solid, Feature], two: tuple[Solid, Feature], gap: float) -> Joint | None:
+def _joint(
+    one: tuple[FlatSolid, Feature], two: tuple[FlatSolid, Feature], gap: float
+) -> Joint | None:
     """Between two pieces, or within one."""
     (solid, feature), (other_solid, other) = one, two
     if feature is other:
@@ -63,7 +65,7 @@ def _joint(one: tuple[Solid, Feature], two: tuple[Solid, Feature], gap: float) -
     if not threads:
         return None
     seal = shapely.union_all([thread.buffer(_SEAL, cap_style="square") for thread in threads])
-    seals = Solid.filling((feature.id, other.id), seal.simplify(HAIR))
+    seals = FlatSolid.filling((feature.id, other.id), seal.simplify(HAIR))
     return Joint(frozenset([solid, other_solid]), seals)
 
 
@@ -74,9 +76,9 @@ def _threads(one: Feature, other: Feature, joint: float) -> list[shapely.LineStr
     return list(shapely.shortest_line(corners[shapely.dwithin(rim, corners, reach)], rim))
 
 
-def _slots(feature: Feature, joint: float) -> list[Solid]:
+def _slots(feature: Feature, joint: float) -> list[FlatSolid]:
     """What fills the narrow gaps in one piece, such as a courtyard wall drawn as a single C."""
     half = joint / 2 - HAIR
     closed = feature.shape.buffer(half, join_style="mitre").buffer(-half, join_style="mitre")
     gaps = closed.difference(feature.shape.buffer(_SEAL, join_style="mitre"))
-    return Solid.filling((feature.id,), gaps.buffer(2 * _SEAL, join_style="mitre"))
+    return FlatSolid.filling((feature.id,), gaps.buffer(2 * _SEAL, join_style="mitre"))

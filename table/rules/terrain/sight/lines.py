@@ -22,7 +22,7 @@ from table.rules.terrain.sight.plane import (
     tangent,
     unit,
 )
-from table.rules.terrain.sight.solids import Clutter, Solid
+from table.rules.terrain.sight.solids import Clipped, FlatSolid
 
 _PARALLEL = 1e-3
 _PADDING = 0.05
@@ -30,7 +30,7 @@ _SMOOTH: Corner = (0j, 0j, 0j)
 """Stands for a corner that a line may graze in any direction."""
 
 
-def open_line(viewer: Rim, target: Rim, blockers: Clutter) -> Edge | None:
+def open_line(viewer: Rim, target: Rim, blockers: Clipped) -> Edge | None:
     """A line from one base to the other that crosses no blocker, if there is one."""
     for point, direction in _lines_to_try(viewer, target, blockers):
         near, far = viewer.chord(point, direction), target.chord(point, direction)
@@ -41,7 +41,7 @@ def open_line(viewer: Rim, target: Rim, blockers: Clutter) -> Edge | None:
     return None
 
 
-def whole_view(viewer: Rim, target: Rim, obstacles: Clutter) -> complex | None:
+def whole_view(viewer: Rim, target: Rim, obstacles: Clipped) -> complex | None:
     """A point of the viewer's base from which no line to the target crosses anything."""
     target = target.grown(-GRAZE)
     if _overlaps(target, obstacles):
@@ -52,7 +52,7 @@ def whole_view(viewer: Rim, target: Rim, obstacles: Clutter) -> complex | None:
     return None
 
 
-def intrudes(eye: complex, target: Rim, obstacle: Clutter) -> bool:
+def intrudes(eye: complex, target: Rim, obstacle: Clipped) -> bool:
     """Whether any line from one point to the target crosses the obstacle."""
     return _in_view(eye, target, obstacle) or _overlaps(target, obstacle)
 
@@ -62,7 +62,7 @@ def may_be_cut(base: Rim, edges: list[Edge]) -> bool:
     return len(edges) > 1 and sum(map(base.meets, edges)) > 1
 
 
-def strays(base: Rim, edges: list[Edge], blockers: Clutter) -> list[Solid]:
+def strays(base: Rim, edges: list[Edge], blockers: Clipped) -> list[FlatSolid]:
     """The parts of a base that poke out beyond a blocker. Nothing sees from or to them."""
     if len(edges) < 2 or len([*_crossings(base, edges)]) <= 2:
         return []
@@ -74,10 +74,10 @@ def strays(base: Rim, edges: list[Edge], blockers: Clutter) -> list[Solid]:
     # Padded, since the polygon of a round base lies just inside it.
     padded = [part.convex_hull.buffer(_PADDING, quad_segs=1) for part in parts[:-1]]
     body = parts[-1].buffer(_PADDING) if padded else None
-    return [solid for part in padded for solid in Solid.filling(ids, part.difference(body))]
+    return [solid for part in padded for solid in FlatSolid.filling(ids, part.difference(body))]
 
 
-def _lines_to_try(viewer: Rim, target: Rim, blockers: Clutter) -> Iterator[Edge]:
+def _lines_to_try(viewer: Rim, target: Rim, blockers: Clipped) -> Iterator[Edge]:
     """The middle line, then each that could not turn any further to the left."""
     span = target.centre - viewer.centre
     axis = unit(span)
@@ -99,7 +99,7 @@ def _lines_to_try(viewer: Rim, target: Rim, blockers: Clutter) -> Iterator[Edge]
             yield line
 
 
-def _eyes_to_try(viewer: Rim, target: Rim, obstacles: Clutter) -> Iterator[complex]:
+def _eyes_to_try(viewer: Rim, target: Rim, obstacles: Clipped) -> Iterator[complex]:
     """Each point of the viewer's rim that could not slide any further to the right."""
     if viewer.radius:
         ends = (tangent(viewer.centre, viewer.radius, at, -radius) for at, radius in target.posts)
@@ -150,24 +150,24 @@ def _disc_crossings(base: Rim, disc: Disc) -> Iterator[complex]:
                 yield base.centre + offset * unit(centre - base.centre)
 
 
-def _buried(point: complex, clutter: Clutter) -> bool:
-    return any(solid.holds(point) for solid in clutter.solids)
+def _buried(point: complex, clipped: Clipped) -> bool:
+    return any(solid.holds(point) for solid in clipped.solids)
 
 
-def _overlaps(target: Rim, clutter: Clutter) -> bool:
+def _overlaps(target: Rim, clipped: Clipped) -> bool:
     return (
-        any(map(target.meets, clutter.by_target))
-        or any(target.distance(centre) < radius for centre, radius in clutter.discs)
-        or _buried(target.centre, clutter)
+        any(map(target.meets, clipped.by_target))
+        or any(target.distance(centre) < radius for centre, radius in clipped.discs)
+        or _buried(target.centre, clipped)
     )
 
 
-def _in_view(eye: complex, target: Rim, clutter: Clutter) -> bool:
+def _in_view(eye: complex, target: Rim, clipped: Clipped) -> bool:
     """Whether anything lies in the triangle between a point and the target's flanks."""
     right, left = target.flanks(eye)
-    if crosses(eye, right, clutter.edges) or crosses(eye, left, clutter.edges):
+    if crosses(eye, right, clipped.edges) or crosses(eye, left, clipped.edges):
         return True
-    for centre, radius in clutter.discs:
+    for centre, radius in clipped.discs:
         if min(distance_to_edge(centre, eye, right), distance_to_edge(centre, eye, left)) < radius:
             return True
     # What crosses neither side is wholly in or wholly out.
@@ -176,5 +176,5 @@ def _in_view(eye: complex, target: Rim, clutter: Clutter) -> bool:
         ((point - eye) / to_right).imag > 0
         and ((point - eye) / to_left).imag < 0
         and ((point - right) / across).imag > 0
-        for point, _ in (*clutter.edges, *clutter.discs)
+        for point, _ in (*clipped.edges, *clipped.discs)
     )

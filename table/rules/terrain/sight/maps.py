@@ -13,14 +13,14 @@ from table.board.grid import footprint
 from table.board.lengths import INCH
 from table.board.shapes import Outline
 from table.rules.state import Model
-from table.rules.terrain.borders import borders
 from table.rules.terrain.ground import Footing, Ground
-from table.rules.terrain.sight import bulk
-from table.rules.terrain.sight.field import OPENING_RANGE, Field, Stance
+from table.rules.terrain.outlines import borders
+from table.rules.terrain.sight import batch
+from table.rules.terrain.sight.check import SightCheck
+from table.rules.terrain.sight.index import OPENING_RANGE, Figure, SightIndex
+from table.rules.terrain.sight.occlusion import classify, floor_between
 from table.rules.terrain.sight.plane import Rim
-from table.rules.terrain.sight.procedure import Look
-from table.rules.terrain.sight.screen import floor_between, sort_out
-from table.rules.terrain.sight.solids import Solid
+from table.rules.terrain.sight.solids import FlatSolid
 
 STAND_IN_BASE = 25.0
 
@@ -28,7 +28,7 @@ _MOST_SPOTS = 2400
 """A free board is mapped inch by inch, or more coarsely if it would have more spots than this."""
 _SPOTS_AT_ONCE = 1024
 _NOWHERE = (-1e6, -1e6)
-_CODES = {"clear": bulk.CLEAR, "obscured": bulk.OBSCURED, "blocked": bulk.BLOCKED}
+_CODES = {"clear": batch.CLEAR, "obscured": batch.OBSCURED, "blocked": batch.BLOCKED}
 
 
 def stand_in(
@@ -52,14 +52,14 @@ def visibility_map(
     Each cell, or each spot of a free board, has the verdict that a ruling would give there. Where
     a model stands, it has the verdict on that model.
     """
-    field, spots = Field.of(ground, models), _spots(ground)
-    stance = field.stance(viewer)
-    codes = _in_bulk(stance, spots)
-    for other in field.stances.values():
-        codes[spots.taken_by(other)] = _CODES[Look(stance, other).verdict()]
-    for index in np.flatnonzero(codes == bulk.UNSURE).tolist():
-        target = Stance(field, spots.models[index], spots.rim(index), spots.footing(index))
-        codes[index] = _CODES[Look(stance, target).verdict()]
+    sight_index, spots = SightIndex.of(ground, models), _spots(ground)
+    figure = sight_index.figure(viewer)
+    codes = _in_batches(figure, spots)
+    for other in sight_index.figures.values():
+        codes[spots.taken_by(other)] = _CODES[SightCheck(figure, other).verdict()]
+    for index in np.flatnonzero(codes == batch.UNSURE).tolist():
+        target = Figure(sight_index, spots.models[index], spots.rim(index), spots.footing(index))
+        codes[index] = _CODES[SightCheck(figure, target).verdict()]
     return {word: spots.outlines(codes == _CODES[word]) for word in ("clear", "obscured")}
 
 
@@ -80,7 +80,7 @@ class _Spots:
             for x in range(self.shape[0])
             for y in range(self.shape[1])
         ]
-        self.at: bulk.Points = np.array([complex(*model.at) for model in self.models])
+        self.at: batch.Points = np.array([complex(*model.at) for model in self.models])
         raised = shapely.union_all([one.shape for one in ground.features if one.size])
         shapely.prepare(raised)
         near = shapely.dwithin(
@@ -101,14 +101,14 @@ class _Spots:
     def footing(self, index: int) -> Footing:
         return self.levels[int(self.level[index])]
 
-    def taken_by(self, stance: Stance) -> list[int] | bulk.Flags:
-        model, rim = stance.model, stance.rim
+    def taken_by(self, figure: Figure) -> list[int] | batch.Flags:
+        model, rim = figure.model, figure.rim
         if self._grid and model.cell:
             cells = filter(self._grid.holds, footprint(model.cell, model.cells))
             return [column * self.shape[1] + row for column, row in cells]
         return np.abs(self.at - rim.centre) < rim.extent + STAND_IN_BASE / 2
 
-    def outlines(self, chosen: bulk.Flags) -> tuple[Outline, ...]:
+    def outlines(self, chosen: batch.Flags) -> tuple[Outline, ...]:
         return borders(chosen.reshape(self.shape), self.step, smooth=not self._grid)
 
 
@@ -117,59 +117,63 @@ def _spots(ground: Ground) -> _Spots:
     return _Spots(ground)
 
 
-def _in_bulk(viewer: Stance, spots: _Spots) -> NDArray[np.int8]:
-    """The verdicts that can be had in bulk."""
+def _in_batches(viewer: Figure, spots: _Spots) -> NDArray[np.int8]:
+    """The verdicts that can be had for many spots at once."""
     solids, roles = _roles(viewer, spots)
-    in_the_thick = [_reaches(solid, viewer.rim) for solid in solids]
-    plain = (roles[:, in_the_thick].sum(axis=1) == 0)[spots.level] & _is_plain(viewer, spots)
-    codes = np.full(len(spots.at), bulk.UNSURE, np.int8)
+    at_viewer = [_reaches(solid, viewer.rim) for solid in solids]
+    plain = (roles[:, at_viewer].sum(axis=1) == 0)[spots.level] & _is_plain(viewer, spots)
+    codes = np.full(len(spots.at), batch.UNSURE, np.int8)
     indices = np.flatnonzero(plain)
     for first in range(0, len(indices), _SPOTS_AT_ONCE):
         some = indices[first : first + _SPOTS_AT_ONCE]
-        codes[some] = bulk.plain_verdicts(
+        codes[some] = batch.plain_verdicts(
             viewer.rim, spots.at[some], STAND_IN_BASE / 2, solids, roles[spots.level[some]]
         )
     return codes
 
 
-def _roles(viewer: Stance, spots: _Spots) -> tuple[list[Solid], NDArray[np.int8]]:
+def _roles(viewer: Figure, spots: _Spots) -> tuple[list[FlatSolid], NDArray[np.int8]]:
     """What each solid does to a target that touches nothing, with a row for each level."""
-    field = viewer.field
-    others = [one for one in field.obstacles if one.feature or one.solid.ids != (viewer.model.id,)]
-    aloof = Stance.of(field, stand_in(field.ground, _NOWHERE))
-    sorted_out = [
-        sort_out(others, viewer, Stance(field, aloof.model, aloof.rim, level))
+    sight_index = viewer.sight_index
+    others = [
+        one for one in sight_index.obstacles if one.feature or one.solid.ids != (viewer.model.id,)
+    ]
+    far_away = Figure.of(sight_index, stand_in(sight_index.ground, _NOWHERE))
+    classified = [
+        classify(others, viewer, Figure(sight_index, far_away.model, far_away.rim, level))
         for level in spots.levels
     ]
-    for blockers, _ in sorted_out:
+    for blockers, _ in classified:
         # In bulk only what one solid hides is sure, so joined pieces are given as one too.
-        blockers += [one for joint in field.scenery.joints_among(blockers) for one in joint.whole]
-    solids = list(dict.fromkeys(one for pair in sorted_out for some in pair for one in some))
+        blockers += [
+            one for joint in sight_index.terrain.joints_among(blockers) for one in joint.whole
+        ]
+    solids = list(dict.fromkeys(one for pair in classified for some in pair for one in some))
     column = {solid: index for index, solid in enumerate(solids)}
-    roles = np.full((len(sorted_out), len(solids)), bulk.IGNORED, np.int8)
-    for row, (blockers, obscurers) in zip(roles, sorted_out, strict=True):
-        row[[column[solid] for solid in blockers]] = bulk.BLOCKS
-        row[[column[solid] for solid in obscurers]] = bulk.OBSCURES
+    roles = np.full((len(classified), len(solids)), batch.IGNORED, np.int8)
+    for row, (blockers, obscurers) in zip(roles, classified, strict=True):
+        row[[column[solid] for solid in blockers]] = batch.BLOCKS
+        row[[column[solid] for solid in obscurers]] = batch.OBSCURES
     return solids, roles
 
 
-def _reaches(solid: Solid, base: Rim) -> bool:
+def _reaches(solid: FlatSolid, base: Rim) -> bool:
     if abs(solid.centre - base.centre) >= solid.radius + base.extent:
         return False
     circle = Rim(base.centre, base.extent)
     return not solid.edges or solid.holds(base.centre) or any(map(circle.meets, solid.edges))
 
 
-def _is_plain(viewer: Stance, spots: _Spots) -> bulk.Flags:
+def _is_plain(viewer: Figure, spots: _Spots) -> batch.Flags:
     """The spots where no opening, floor, or obstacle that both touch has a say."""
-    field = viewer.field
+    sight_index = viewer.sight_index
     if viewer.openings:
         return np.zeros(len(spots.at), bool)
-    room = max(STAND_IN_BASE, math.hypot(*spots.step)) / 2 + field.ground.rules.touch
+    room = max(STAND_IN_BASE, math.hypot(*spots.step)) / 2 + sight_index.ground.rules.touch
     discs = [(viewer.rim.centre, viewer.rim.extent)]
-    discs += [(complex(*opening.at), OPENING_RANGE) for _, opening in field.scenery.openings]
+    discs += [(complex(*opening.at), OPENING_RANGE) for _, opening in sight_index.terrain.openings]
     for obstacle in viewer.touched:
-        discs.append((obstacle.solid.centre, obstacle.solid.radius + field.widest_room))
+        discs.append((obstacle.solid.centre, obstacle.solid.radius + sight_index.widest_room))
     floors = [floor_between(viewer.footing, level) is not None for level in spots.levels]
     plain = ~np.array(floors)[spots.level]
     for centre, radius in discs:

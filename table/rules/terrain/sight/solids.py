@@ -20,7 +20,7 @@ from table.rules.terrain.sight.plane import (
 
 
 @dataclass(slots=True, eq=False)
-class Solid:
+class FlatSolid:
     """A polygon, or with no edges the whole of its bounding circle."""
 
     ids: tuple[str, ...]
@@ -75,10 +75,10 @@ class Solid:
 
 
 @dataclass(slots=True)
-class Clutter:
+class Clipped:
     """Of some solids, the edges, corners and discs that lie in one corridor."""
 
-    solids: list[Solid] = field(default_factory=list)
+    solids: list[FlatSolid] = field(default_factory=list)
     edges: list[Edge] = field(default_factory=list)
     corners: list[Corner] = field(default_factory=list)
     discs: list[Disc] = field(default_factory=list)
@@ -87,7 +87,7 @@ class Clutter:
     by_target: list[Edge] = field(default_factory=list)
 
     @classmethod
-    def of(cls, parts: Sequence["Clutter"]) -> "Clutter":
+    def of(cls, parts: Sequence["Clipped"]) -> "Clipped":
         if len(parts) == 1:
             return parts[0]
         whole = cls()
@@ -111,17 +111,17 @@ class Corridor:
         self.half_width = max(near, far)
         self.start, self.end = min(-near, abs(span) - far), max(near, abs(span) + far)
         self._viewer_ends, self._target_starts = near, abs(span) - far
-        self._clipped: dict[Solid, Clutter | None] = {}
+        self._cache: dict[FlatSolid, Clipped | None] = {}
 
-    def clutter(self, solid: Solid) -> Clutter | None:
+    def clipped(self, solid: FlatSolid) -> Clipped | None:
         """What of a solid lies in the corridor, if anything."""
-        if solid not in self._clipped:
-            self._clipped[solid] = self._clip(solid)
-        return self._clipped[solid]
+        if solid not in self._cache:
+            self._cache[solid] = self._clip(solid)
+        return self._cache[solid]
 
-    def _clip(self, solid: Solid) -> Clutter | None:
+    def _clip(self, solid: FlatSolid) -> Clipped | None:
         if not solid.edges:
-            return Clutter([solid], [], [], [(solid.centre, solid.radius)], [], [])
+            return Clipped([solid], [], [], [(solid.centre, solid.radius)], [], [])
         origin, direction, width = self.origin, self.direction, self.half_width
         start, end = self.start, self.end
         edges, by_viewer, by_target = [], [], []
@@ -144,4 +144,4 @@ class Corridor:
             for corner in solid.corners
             if -width <= ((corner[0] - origin) / direction).imag <= width
         ]
-        return Clutter([solid], edges, corners, [], by_viewer, by_target)
+        return Clipped([solid], edges, corners, [], by_viewer, by_target)

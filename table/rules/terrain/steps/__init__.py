@@ -2,16 +2,16 @@
 
 from table.rules.engine.basics import BASIC_RULES
 from table.rules.engine.step_game import Rule
-from table.rules.terrain.steps import climbing, measuring, pathways, pushing, scenery
+from table.rules.terrain.steps import climbing, measuring, pathways, pieces, pushing
 
 TERRAIN_RULES: dict[str, Rule] = {
     **BASIC_RULES,  # type: ignore[dict-item]
     "distance": measuring.distance,
     "sight": measuring.sight_line,
     "template": measuring.template,
-    "place-terrain": scenery.place_terrain,
-    "door": scenery.door,
-    "dismantle": scenery.dismantle,
+    "place-terrain": pieces.place_terrain,
+    "door": pieces.door,
+    "dismantle": pieces.dismantle,
     "push": pushing.push,
     "climb": climbing.climb,
     "fall": climbing.fall,

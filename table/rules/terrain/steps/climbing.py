@@ -6,15 +6,15 @@ from table.rules.engine.steps import Action, SpotStep
 from table.rules.state import Model
 from table.rules.terrain.bases import PlacedBase
 from table.rules.terrain.ground import Feature
-from table.rules.terrain.room import pieces_under, require_room
-from table.rules.terrain.scene import AnyScene, TerrainHearing
-from table.rules.terrain.steps.pushing import drop, spot_below
-from table.rules.terrain.steps.scenery import (
+from table.rules.terrain.placement import pieces_under, require_room
+from table.rules.terrain.scene import AnyScene, TerrainContext
+from table.rules.terrain.steps.pieces import (
     AtTerrain,
     require_touching,
     require_unengaged,
     standing,
 )
+from table.rules.terrain.steps.pushing import drop, spot_below
 
 CLIMB_REACH = 3 * INCH
 ON_FOOT = ("infantry", "brute")
@@ -28,70 +28,70 @@ class Fall(Action, SpotStep):
     """With no place given, it lands on the nearest free spot below."""
 
 
-def require_nimble(hearing: TerrainHearing, model: Model) -> None:
+def require_free_on_foot(context: TerrainContext, model: Model) -> None:
     """On foot and not engaged."""
-    kind = hearing.scene.sheet(model).type
+    kind = context.scene.sheet(model).type
     if kind not in ON_FOOT:
         what = "a monster" if kind == "monster" else kind
-        hearing.refuse("wrong-type", f"{model.name} is {what}, and can neither climb nor go in.")
-    require_unengaged(hearing, model)
+        context.refuse("wrong-type", f"{model.name} is {what}, and can neither climb nor go in.")
+    require_unengaged(context, model)
 
 
-def require_can_climb(hearing: TerrainHearing, model: Model, name: str) -> Feature:
-    hearing.scene.piece_id(name)
-    require_nimble(hearing, model)
-    feature = standing(hearing, name)
+def require_can_climb(context: TerrainContext, model: Model, name: str) -> Feature:
+    context.scene.piece_id(name)
+    require_free_on_foot(context, model)
+    feature = standing(context, name)
     if not feature.is_vantage_point:
-        hearing.refuse("not-touching", f"The {feature.name} has no top to climb onto.")
-    require_touching(hearing, model, feature)
-    _require_low_enough(hearing, model, feature)
+        context.refuse("not-touching", f"The {feature.name} has no top to climb onto.")
+    require_touching(context, model, feature)
+    _require_low_enough(context, model, feature)
     return feature
 
 
-def climb(hearing: TerrainHearing, step: Climb) -> Json:
-    scene = hearing.scene
+def climb(context: TerrainContext, step: Climb) -> Json:
+    scene = context.scene
     model = scene.model(step.model)
     end = scene.destination(model, step)
-    hearing.draw(route=(model.at, end.at))
-    feature = require_can_climb(hearing, model, step.terrain)
+    context.draw(route=(model.at, end.at))
+    feature = require_can_climb(context, model, step.terrain)
     leaving = scene.floor(model) is feature
     end = _below(scene, end, feature) if leaving else scene.on_floor(end, feature)
     floor = scene.floor(end)
     if floor and floor.top > max(feature.top, scene.elevation(model)):
-        _require_low_enough(hearing, model, floor)
-    require_room(hearing, end)
+        _require_low_enough(context, model, floor)
+    require_room(context, end)
     if (floor is feature) == leaving:
         way = "off" if leaving else "onto"
-        hearing.refuse("no-room", f"That would not take {model.name} {way} the {feature.name}.")
-    _require_near(hearing, model, end, "climb")
-    hearing.put(end)
+        context.refuse("no-room", f"That would not take {model.name} {way} the {feature.name}.")
+    _require_near(context, model, end, "climb")
+    context.put(end)
     way, elevation = "off" if leaving else "onto", scene.elevation(end)
-    hearing.say(f"{model.name} climbs {way} the {feature.name}, to elevation {elevation}.")
+    context.say(f"{model.name} climbs {way} the {feature.name}, to elevation {elevation}.")
     return {"elevation": elevation}
 
 
-def fall(hearing: TerrainHearing, step: Fall) -> Json:
-    return jump(hearing, step, near_only=True)
+def fall(context: TerrainContext, step: Fall) -> Json:
+    return jump(context, step, near_only=True)
 
 
-def jump(hearing: TerrainHearing, step: Fall, *, near_only: bool) -> Json:
+def jump(context: TerrainContext, step: Fall, *, near_only: bool) -> Json:
     """With `near_only`, it lands no farther off than it could climb."""
-    scene = hearing.scene
+    scene = context.scene
     model = scene.model(step.model)
-    roof = scene.floor(model) or hearing.forbid("not-above", f"{model.name} is on the ground.")
+    roof = scene.floor(model) or context.forbid("not-above", f"{model.name} is on the ground.")
     if step.to or step.cell:
         end = _below(scene, scene.destination(model, step), roof)
     else:
-        end = spot_below(scene, model, roof, model.at) or hearing.forbid(
+        end = spot_below(scene, model, roof, model.at) or context.forbid(
             "no-room", f"There is no room below the {roof.name}."
         )
-    hearing.draw(route=(model.at, end.at))
+    context.draw(route=(model.at, end.at))
     if (floor := scene.floor(end)) and floor.top >= roof.top:
-        hearing.refuse("not-above", f"That is no lower than the {roof.name}.")
-    require_room(hearing, end)
+        context.refuse("not-above", f"That is no lower than the {roof.name}.")
+    require_room(context, end)
     if near_only:
-        _require_near(hearing, model, end, "fall")
-    hits = drop(hearing, model, end)
+        _require_near(context, model, end, "fall")
+    hits = drop(context, model, end)
     return {"fell": True, "hits": hits, "elevation": scene.elevation(end)}
 
 
@@ -105,14 +105,14 @@ def _below(scene: AnyScene, end: Model, roof: Feature) -> Model:
     return scene.on_floor(end, max(floors, key=lambda one: one.top, default=None))
 
 
-def _require_low_enough(hearing: TerrainHearing, model: Model, feature: Feature) -> None:
+def _require_low_enough(context: TerrainContext, model: Model, feature: Feature) -> None:
     if feature.size > model.size:
         sizes = f"it is size {feature.size}, and {model.name} only {model.size}"
-        hearing.refuse("too-high", f"The {feature.name} is too high to climb: {sizes}.")
+        context.refuse("too-high", f"The {feature.name} is too high to climb: {sizes}.")
 
 
-def _require_near(hearing: TerrainHearing, model: Model, end: Model, what: str) -> None:
+def _require_near(context: TerrainContext, model: Model, end: Model, what: str) -> None:
     old, new = PlacedBase.of(model), PlacedBase.of(end)
     if not old.within(CLIMB_REACH, new):
-        gap, most = map(hearing.scene.length, (old.gap(new), CLIMB_REACH))
-        hearing.refuse("too-far", f"That is {gap} away, and a {what} ends within {most}.")
+        gap, most = map(context.scene.length, (old.gap(new), CLIMB_REACH))
+        context.refuse("too-far", f"That is {gap} away, and a {what} ends within {most}.")

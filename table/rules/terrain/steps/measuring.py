@@ -11,9 +11,9 @@ from table.rules.engine.words import counted, listed
 from table.rules.state import Model
 from table.rules.terrain import templates
 from table.rules.terrain.bases import PlacedBase
-from table.rules.terrain.scene import AnyScene, TerrainHearing
+from table.rules.terrain.cell_index import cells_apart
+from table.rules.terrain.scene import AnyScene, TerrainContext
 from table.rules.terrain.sight import Sight, sight
-from table.rules.terrain.survey import cells_apart
 
 CLOSE_CALL = "The sight line is a close call, so the players have the last word."
 
@@ -29,26 +29,26 @@ class LayTemplate(Step):
     spread: Annotated[float, Field(gt=0, le=360)] | None = None
 
 
-def distance(hearing: TerrainHearing, step: PairStep) -> Json:
-    scene = hearing.scene
+def distance(context: TerrainContext, step: PairStep) -> Json:
+    scene = context.scene
     model, target = scene.model(step.model), scene.model(step.target)
     bases = PlacedBase.of(model), PlacedBase.of(target)
     gap = bases[0].gap(bases[1])
     facts: Json = {"distance": round(gap, 2)}
-    told = scene.length(gap)
+    text = scene.length(gap)
     if scene.grid:
         facts["cells"] = cells_apart(model, target)
-        told = f"{counted(facts['cells'], 'cell')}, or {told},"
+        text = f"{counted(facts['cells'], 'cell')}, or {text},"
     rims = [base.core.buffer(base.radius) for base in bases]
-    hearing.draw(line=tuple(shapely.shortest_line(*rims).coords))
-    hearing.say(f"{model.name} is {told} from {target.name}.")
+    context.draw(line=tuple(shapely.shortest_line(*rims).coords))
+    context.say(f"{model.name} is {text} from {target.name}.")
     return facts
 
 
-def look_along(hearing: TerrainHearing, viewer: Model, target: Model) -> Sight:
+def look_along(context: TerrainContext, viewer: Model, target: Model) -> Sight:
     """The sight between two models, with its line drawn."""
-    seen = sight(hearing.scene.ground, hearing.scene.state.models, viewer, target)
-    hearing.draw(line=seen.line, verdict=seen.verdict, culprits=seen.culprits)
+    seen = sight(context.scene.ground, context.scene.state.models, viewer, target)
+    context.draw(line=seen.line, verdict=seen.verdict, culprits=seen.culprits)
     return seen
 
 
@@ -58,31 +58,31 @@ def name_of(scene: AnyScene, thing: str) -> str:
     return f"the {feature.name}" if feature else scene.models[thing].name
 
 
-def sight_told(scene: AnyScene, viewer: Model, target: str, seen: Sight) -> str:
+def describe_sight(scene: AnyScene, viewer: Model, target: str, seen: Sight) -> str:
     culprits = dict.fromkeys(name_of(scene, one) for one in seen.culprits)
     by = f" by {listed(culprits)}" if culprits else ""
     if seen.verdict == "clear":
-        told = f"{viewer.name} sees {target} clearly."
+        text = f"{viewer.name} sees {target} clearly."
     elif seen.verdict == "obscured":
-        told = f"{viewer.name} sees {target}, obscured{by}."
+        text = f"{viewer.name} sees {target}, obscured{by}."
     else:
-        told = f"{viewer.name} cannot see {target}: sight is blocked{by}."
-    return f"{told} {CLOSE_CALL}" if seen.close else told
+        text = f"{viewer.name} cannot see {target}: sight is blocked{by}."
+    return f"{text} {CLOSE_CALL}" if seen.close else text
 
 
-def sight_line(hearing: TerrainHearing, step: PairStep) -> Json:
-    viewer, target = hearing.scene.model(step.model), hearing.scene.model(step.target)
-    seen = look_along(hearing, viewer, target)
-    hearing.say(sight_told(hearing.scene, viewer, target.name, seen))
+def sight_line(context: TerrainContext, step: PairStep) -> Json:
+    viewer, target = context.scene.model(step.model), context.scene.model(step.target)
+    seen = look_along(context, viewer, target)
+    context.say(describe_sight(context.scene, viewer, target.name, seen))
     return {"verdict": seen.verdict, "close": seen.close}
 
 
-def template(hearing: TerrainHearing, step: LayTemplate) -> Json:
+def template(context: TerrainContext, step: LayTemplate) -> Json:
     laid = _laid(step)
-    covered = sorted(filter(laid.covers, hearing.scene.on_table), key=lambda model: model.id)
+    covered = sorted(filter(laid.covers, context.scene.on_table), key=lambda model: model.id)
     ids = [model.id for model in covered]
-    hearing.draw(area=(laid.outline,), struck=ids)
-    hearing.say(f"The {step.shape} covers {listed(model.name for model in covered)}.")
+    context.draw(area=(laid.outline,), struck=ids)
+    context.say(f"The {step.shape} covers {listed(model.name for model in covered)}.")
     return {"covers": ids}
 
 

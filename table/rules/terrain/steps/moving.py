@@ -12,15 +12,20 @@ from table.rules.engine.words import counted, listed
 from table.rules.game import CAMERA_ERROR
 from table.rules.state import Model
 from table.rules.terrain.bases import HAIR
-from table.rules.terrain.borders import cell_outlines
+from table.rules.terrain.cell_index import cell_of, cells_apart
 from table.rules.terrain.grid_routes import Walker, is_chain
-from table.rules.terrain.room import has_room, require_on_board, require_passable, require_vacant
+from table.rules.terrain.outlines import cell_outlines
+from table.rules.terrain.placement import (
+    has_room,
+    require_on_board,
+    require_passable,
+    require_vacant,
+)
 from table.rules.terrain.routes import Mover, Route
-from table.rules.terrain.scene import AnyScene, TerrainHearing
+from table.rules.terrain.scene import AnyScene, TerrainContext
 from table.rules.terrain.steps.harm import endanger
 from table.rules.terrain.steps.measuring import name_of
-from table.rules.terrain.steps.scenery import destroy
-from table.rules.terrain.survey import cell_of, cells_apart
+from table.rules.terrain.steps.pieces import destroy
 
 MOST_WAYPOINTS = 500
 SMASHERS = ("brute", "monster")
@@ -65,8 +70,8 @@ def measure(scene: AnyScene, amount: float) -> str:
     return counted(amount, "step") if scene.grid else scene.length(amount)
 
 
-def walk(hearing: TerrainHearing, step: Move, allowance: Allowance) -> Moved:
-    scene = hearing.scene
+def walk(context: TerrainContext, step: Move, allowance: Allowance) -> Moved:
+    scene = context.scene
     model = scene.model(step.model)
     stops = _stops(scene, model, step)
     end = scene.on_floor(stops[-1] if stops else model, scene.floor(model))
@@ -74,22 +79,22 @@ def walk(hearing: TerrainHearing, step: Move, allowance: Allowance) -> Moved:
         # It travels without turning, so it turns first if it would not fit there as it faces.
         model = model if has_room(scene, end) else model.model_copy(update={"angle": step.angle})
         end = end.model_copy(update={"angle": step.angle})
-    hearing.draw(route=(model.at, *(stop.at for stop in stops)))
-    require_on_board(hearing, end)
-    require_passable(hearing, end)
+    context.draw(route=(model.at, *(stop.at for stop in stops)))
+    require_on_board(context, end)
+    require_passable(context, end)
     foes = _charged(scene, scene.model(step.model), end)
     slack = 0.0 if scene.grid else step.slack
     if step.path and stops:
-        way = _stated_way(hearing, model, [*stops[:-1], end], allowance, slack)
+        way = _stated_way(context, model, [*stops[:-1], end], allowance, slack)
     else:
-        way = _best_way(hearing, model, end, allowance, slack, charge=bool(foes))
+        way = _best_way(context, model, end, allowance, slack, charge=bool(foes))
     if way is None:
         end = end.model_copy(update={"under": end.under if step.under is None else step.under})
         way = _straight(model, end)
-    hearing.draw(route=way.points)
+    context.draw(route=way.points)
     if allowance.budget is not None and way.cost > allowance.budget + slack + HAIR:
-        hearing.refuse("too-far", _too_far(scene, model, way, allowance.budget))
-    return _arrive(hearing, end, way, foes if way.keeps_charge else [])
+        context.refuse("too-far", _too_far(scene, model, way, allowance.budget))
+    return _arrive(context, end, way, foes if way.keeps_charge else [])
 
 
 def _stops(scene: AnyScene, model: Model, step: Move) -> list[Model]:
@@ -115,7 +120,7 @@ def _charged(scene: AnyScene, model: Model, end: Model) -> list[Model]:
 
 
 def _best_way(
-    hearing: TerrainHearing,
+    context: TerrainContext,
     model: Model,
     end: Model,
     allowance: Allowance,
@@ -123,9 +128,9 @@ def _best_way(
     *,
     charge: bool,
 ) -> Route | None:
-    scene, budget = hearing.scene, allowance.budget
-    require_vacant(hearing, end)
-    if not _keeps_its_floor(hearing, model, end):
+    scene, budget = context.scene, allowance.budget
+    require_vacant(context, end)
+    if not _keeps_its_floor(context, model, end):
         return None
     if scene.grid:
         walker = Walker(scene, model, halts=allowance.halts)
@@ -135,14 +140,14 @@ def _best_way(
         budget = None if budget is None else budget + slack
         way = mover.best_route(end.at, budget, charge=charge, slack=slack)
     if way is None:
-        hearing.refuse("no-path", f"{model.name} has no way through to there.")
+        context.refuse("no-path", f"{model.name} has no way through to there.")
     return way
 
 
 def _stated_way(
-    hearing: TerrainHearing, model: Model, stops: list[Model], allowance: Allowance, slack: float
+    context: TerrainContext, model: Model, stops: list[Model], allowance: Allowance, slack: float
 ) -> Route | None:
-    scene = hearing.scene
+    scene = context.scene
     way = None
     if not scene.grid:
         mover = Mover(scene.ground, scene.state.models, model)
@@ -151,25 +156,25 @@ def _stated_way(
         way = Walker(scene, model, halts=allowance.halts).follow(cells[1:])
     for name in way.barred_by if way else ():
         if (zone := scene.ground.by_id.get(name)) and "impassable" in zone.traits:
-            hearing.refuse("impassable", f"{model.name} cannot cross the {zone.name}.")
-    require_vacant(hearing, stops[-1])
-    if not _keeps_its_floor(hearing, model, stops[-1]):
+            context.refuse("impassable", f"{model.name} cannot cross the {zone.name}.")
+    require_vacant(context, stops[-1])
+    if not _keeps_its_floor(context, model, stops[-1]):
         return None
     if way is None:
-        hearing.refuse("no-path", "Each cell of a path is next to the one before.")
+        context.refuse("no-path", "Each cell of a path is next to the one before.")
     elif way.barred_by:
         names = listed(name_of(scene, name) for name in way.barred_by)
-        hearing.refuse("no-path", f"{model.name} cannot get past {names}.")
+        context.refuse("no-path", f"{model.name} cannot get past {names}.")
     elif way.off_board:
-        hearing.refuse("no-path", "That path leaves the board.")
+        context.refuse("no-path", "That path leaves the board.")
     return way
 
 
-def _keeps_its_floor(hearing: TerrainHearing, model: Model, end: Model) -> bool:
-    old, new = hearing.scene.floor(model), hearing.scene.floor(end)
+def _keeps_its_floor(context: TerrainContext, model: Model, end: Model) -> bool:
+    old, new = context.scene.floor(model), context.scene.floor(end)
     if old is not new:
         where = f"off the {old.name}" if old else f"onto the {new and new.name}"
-        hearing.refuse("no-path", f"{model.name} cannot walk {where} without a climb or a pathway.")
+        context.refuse("no-path", f"{model.name} cannot walk {where} without a climb or a pathway.")
     return old is new
 
 
@@ -183,25 +188,25 @@ def _straight(model: Model, end: Model) -> Route:
 
 def _too_far(scene: AnyScene, model: Model, way: Route, budget: float) -> str:
     needed, left = measure(scene, way.length), measure(scene, budget)
-    if toll := way.cost - way.length:
-        needed += f", and {measure(scene, toll)} for broken ground"
+    if penalty := way.cost - way.length:
+        needed += f", and {measure(scene, penalty)} for broken ground"
     elif needed == left:
         needed = f"{way.cost - budget:.1f} mm too far"
     return f"That is {needed}; {model.name} has {left}."
 
 
-def _arrive(hearing: TerrainHearing, end: Model, way: Route, foes: list[Model]) -> Moved:
-    scene = hearing.scene
-    hearing.put(end)
-    told = f"{end.name} moves {measure(scene, way.length)}"
+def _arrive(context: TerrainContext, end: Model, way: Route, foes: list[Model]) -> Moved:
+    scene = context.scene
+    context.put(end)
+    text = f"{end.name} moves {measure(scene, way.length)}"
     if way.cost > way.length:
-        told += f" over broken ground, which takes {measure(scene, way.cost - way.length)} more"
+        text += f" over broken ground, which takes {measure(scene, way.cost - way.length)} more"
     if foes:
-        told += f" and charges {listed(foe.name for foe in foes)}"
-    hearing.say(f"{told}.")
-    destroyed = destroy(hearing, way.barricades if scene.sheet(end).type in SMASHERS else ())
-    hits = endanger(hearing, end, way.dangers)
+        text += f" and charges {listed(foe.name for foe in foes)}"
+    context.say(f"{text}.")
+    destroyed = destroy(context, way.barricades if scene.sheet(end).type in SMASHERS else ())
+    hits = endanger(context, end, way.dangers)
     travelled = {"steps": way.length} if scene.grid else {"distance": round(way.length, 2)}
-    charging = bool(foes) and hearing.scene.models[end.id].alive
+    charging = bool(foes) and context.scene.models[end.id].alive
     facts = {**travelled, "hits": hits, "charging": charging, "destroyed": destroyed}
     return Moved(facts, way.length, way.cost)

@@ -15,9 +15,9 @@ from table.rules.outcomes import ChoiceRequest, Option
 from table.rules.state import Model
 from table.rules.terrain.bases import HAIR, PlacedBase
 from table.rules.terrain.ground import Feature
-from table.rules.terrain.room import Search, nearest_spot
-from table.rules.terrain.scene import AnyScene, Floor, TerrainHearing
-from table.rules.terrain.steps.climbing import require_nimble
+from table.rules.terrain.placement import Search, nearest_spot
+from table.rules.terrain.scene import AnyScene, Floor, TerrainContext
+from table.rules.terrain.steps.climbing import require_free_on_foot
 
 BREACH_REACH = 3 * INCH
 
@@ -91,19 +91,19 @@ def barring(scene: AnyScene, model: Model, end: End) -> list[Model]:
     return [enemy for enemy in scene.enemies(model) if end.is_touched_by(scene, enemy)]
 
 
-def _entered(hearing: TerrainHearing, model: Model, name: str) -> tuple[Passage, list[End]]:
+def _entered(context: TerrainContext, model: Model, name: str) -> tuple[Passage, list[End]]:
     """Several pieces may each have a "ladder": this is the one that the model is at."""
-    scene = hearing.scene
+    scene = context.scene
     ids = {way.id: way.id for entry in scene.table.terrain for way in entry.pathways}
     name = find(ids, name, "pathway", "pathway")
-    require_nimble(hearing, model)
+    require_free_on_foot(context, model)
     named = [passage for passage in passages(scene) if passage.id == name]
     for passage in named:
         if exits := passage.exits(scene, model):
             return passage, exits
     if not named:
-        hearing.forbid("not-touching", f"The {spoken(name)} is not on the board.")
-    hearing.refuse("not-touching", f"{model.name} does not touch an end of the {spoken(name)}.")
+        context.forbid("not-touching", f"The {spoken(name)} is not on the board.")
+    context.refuse("not-touching", f"{model.name} does not touch an end of the {spoken(name)}.")
     base = PlacedBase.of(model)
     gaps = {end: base.gap(shapely.points(end.at)) for passage in named for end in passage.ends}
     nearest = min(gaps, key=gaps.__getitem__)
@@ -111,48 +111,48 @@ def _entered(hearing: TerrainHearing, model: Model, name: str) -> tuple[Passage,
     return passage, [end for end in passage.ends if end != nearest]
 
 
-def pathway(hearing: TerrainHearing, step: TakePathway) -> Json:
-    scene = hearing.scene
+def pathway(context: TerrainContext, step: TakePathway) -> Json:
+    scene = context.scene
     model = scene.model(step.model)
-    passage, exits = _entered(hearing, model, step.pathway)
+    passage, exits = _entered(context, model, step.pathway)
     name = spoken(passage.id)
     if step.end is None and len(exits) > 1:
         options = tuple(Option(label=f"End {end.index}", value=end.index) for end in exits)
         text = f"Where does {model.name} come out of the {name}?"
-        hearing.ask(ChoiceRequest(key="end", text=text, options=options, side=model.side))
+        context.ask(ChoiceRequest(key="end", text=text, options=options, side=model.side))
     if step.end is not None and step.end >= len(passage.ends):
         raise BadStep(f"the {name} has ends 0 to {len(passage.ends) - 1}; pick one", "end")
     end = exits[0] if step.end is None else passage.ends[step.end]
-    hearing.draw(route=(model.at, end.at))
+    context.draw(route=(model.at, end.at))
     if end not in exits:
-        hearing.refuse("not-touching", f"{model.name} touches no other end of the {name}.")
+        context.refuse("not-touching", f"{model.name} touches no other end of the {name}.")
     if enemies := barring(scene, model, end):
-        hearing.refuse("barred", f"The {name} is barred by {listed(one.name for one in enemies)}.")
+        context.refuse("barred", f"The {name} is barred by {listed(one.name for one in enemies)}.")
     spot = nearest_spot(scene, model, end.beside(scene))
     if spot is None:
-        hearing.refuse("no-room", f"{model.name} has no room at the far end of the {name}.")
+        context.refuse("no-room", f"{model.name} has no room at the far end of the {name}.")
         spot = nearest_spot(scene, model, Search(end.floor, end.at))
         spot = spot or scene.on_floor(scene.moved(model, end.at), end.floor)
-    hearing.put(spot)
-    hearing.say(f"{model.name} takes the {name} to {end.where}.")
+    context.put(spot)
+    context.say(f"{model.name} takes the {name} to {end.where}.")
     return {"elevation": scene.elevation(spot)}
 
 
-def breach(hearing: TerrainHearing, step: Breach) -> Json:
-    scene = hearing.scene
+def breach(context: TerrainContext, step: Breach) -> Json:
+    scene = context.scene
     model = scene.model(step.model)
-    passage, exits = _entered(hearing, model, step.pathway)
+    passage, exits = _entered(context, model, step.pathway)
     name = spoken(passage.id)
     barred = [end for end in exits if barring(scene, model, end)]
     if not barred:
-        hearing.refuse("not-barred", f"No enemy bars the {name}.")
+        context.refuse("not-barred", f"No enemy bars the {name}.")
     far_ends = shapely.multipoints([end.at for end in barred or exits])
     targets = sorted(
         (one for one in scene.enemies(model) if PlacedBase.of(one).within(BREACH_REACH, far_ends)),
         key=lambda one: one.id,
     )
     ids = [target.id for target in targets]
-    hearing.draw(struck=ids)
+    context.draw(struck=ids)
     names = listed(target.name for target in targets)
-    hearing.say(f"{model.name} storms the {name}, and may attack {names}.")
+    context.say(f"{model.name} storms the {name}, and may attack {names}.")
     return {"targets": ids}

@@ -14,9 +14,10 @@ from table.rules.engine.scene import rounded
 from table.rules.engine.steps import BadStep, ModelStep
 from table.rules.state import Model
 from table.rules.terrain.bases import PlacedBase
+from table.rules.terrain.cell_index import cell_index, cell_of, offset
 from table.rules.terrain.ground import Feature
-from table.rules.terrain.growing import surround
-from table.rules.terrain.room import (
+from table.rules.terrain.inflate import surround
+from table.rules.terrain.placement import (
     Search,
     has_room,
     nearest_spot,
@@ -24,10 +25,9 @@ from table.rules.terrain.room import (
     overlap,
     pieces_under,
 )
-from table.rules.terrain.scene import AnyScene, Floor, TerrainHearing, has_trait, is_obstacle
+from table.rules.terrain.scene import AnyScene, Floor, TerrainContext, has_trait, is_obstacle
 from table.rules.terrain.steps.harm import endanger, hurt
 from table.rules.terrain.steps.moving import measure
-from table.rules.terrain.survey import cell_of, offset, survey
 
 # Millimetres. A base that only grazes something slides past it.
 _GRAZE = 0.02
@@ -48,49 +48,49 @@ class _Slide:
     """Where it comes down, if it goes over an edge."""
 
 
-def push(hearing: TerrainHearing, step: Push) -> Json:
-    model, by = hearing.scene.model(step.model), hearing.scene.model(step.by)
+def push(context: TerrainContext, step: Push) -> Json:
+    model, by = context.scene.model(step.model), context.scene.model(step.by)
     if model is by:
         raise BadStep("a model does not push itself; name another", "by")
-    if hearing.scene.grid and step.distance % 1:
+    if context.scene.grid and step.distance % 1:
         raise BadStep("on a grid this is a whole number of steps, with no unit", "distance")
-    return drive_back(hearing, model, by, step.distance)
+    return drive_back(context, model, by, step.distance)
 
 
-def drive_back(hearing: TerrainHearing, model: Model, by: Model, distance: float) -> Json:
+def drive_back(context: TerrainContext, model: Model, by: Model, distance: float) -> Json:
     """Gives the keys of a `push` ruling."""
-    scene = hearing.scene
+    scene = context.scene
     slide = (_slide_on_grid if scene.grid else _slide_freely)(scene, model, by, distance)
     end = slide.landing or slide.end
-    hearing.draw(route=(model.at, end.at))
+    context.draw(route=(model.at, end.at))
     if slide.landing:
-        hearing.say(f"{model.name} is driven over the edge.")
-        hits = drop(hearing, model, slide.landing)
+        context.say(f"{model.name} is driven over the edge.")
+        hits = drop(context, model, slide.landing)
     else:
-        hearing.put(end)
+        context.put(end)
         if slide.travelled > _GRAZE:
-            hearing.say(f"{model.name} is driven back {measure(scene, slide.travelled)}.")
+            context.say(f"{model.name} is driven back {measure(scene, slide.travelled)}.")
         else:
-            hearing.say(f"{model.name} is driven no farther back.")
-        hits = endanger(hearing, model, slide.dangers)
+            context.say(f"{model.name} is driven no farther back.")
+        hits = endanger(context, model, slide.dangers)
     fell = slide.landing is not None
     return {"fell": fell, "hits": hits, "at": rounded(end.at), "elevation": scene.elevation(end)}
 
 
-def drop(hearing: TerrainHearing, model: Model, landing: Model, start: int | None = None) -> int:
+def drop(context: TerrainContext, model: Model, landing: Model, start: int | None = None) -> int:
     """A fall from where it stands, or from elevation `start`. Gives the hits that it takes."""
-    scene = hearing.scene
+    scene = context.scene
     start = scene.elevation(model) if start is None else start
     end = scene.elevation(landing)
-    hearing.put(landing)
-    hearing.point_at("fallen", model)
-    hearing.upshot(model, "falls")
-    hearing.say(f"{model.name} falls from elevation {start} to {end}.")
+    context.put(landing)
+    context.point_at("fallen", model)
+    context.upshot(model, "falls")
+    context.say(f"{model.name} falls from elevation {start} to {end}.")
     lost = max(0, start - end)
-    hurt(hearing, model, lost)
+    hurt(context, model, lost)
     floor = scene.floor(landing)
     dangers = [zone for zone in scene.touching(landing) if has_trait(zone, floor, "dangerous")]
-    return lost + endanger(hearing, model, dangers)
+    return lost + endanger(context, model, dangers)
 
 
 def floors_below(scene: AnyScene, roof: Feature) -> list[Floor]:
@@ -118,24 +118,24 @@ def _stops_push(feature: Feature, floor: Floor, size: int) -> bool:
 def _slide_on_grid(scene: AnyScene, model: Model, by: Model, distance: float) -> _Slide:
     columns, rows = offset(by, model)
     heading = (columns > 0) - (columns < 0), (rows > 0) - (rows < 0)
-    grid, floor, measured = scene.grid, scene.floor(model), survey(scene.ground, model.cells)
+    grid, floor, index = scene.grid, scene.floor(model), cell_index(scene.ground, model.cells)
     assert grid is not None
-    stops = measured.mask(lambda one: _stops_push(one, floor, model.size))
-    dangerous = measured.mask(lambda one: has_trait(one, floor, "dangerous"))
+    stops = index.mask(lambda one: _stops_push(one, floor, model.size))
+    dangerous = index.mask(lambda one: has_trait(one, floor, "dangerous"))
     others = neighbours(scene, model, floor)
     slide, struck = _Slide(model), 0
     while slide.travelled < distance and heading != (0, 0):
         here = cell_of(slide.end)
         cell = here[0] + heading[0], here[1] + heading[1]
         ahead = scene.on_floor(scene.in_cell(model, cell), floor)
-        line = measured.between(here, cell)
+        line = index.between(here, cell)
         blocked = line & stops or any(overlap(ahead, other) for other in others)
         if blocked or not grid.holds(cell, model.cells):
             break
         if floor and not scene.ground.fits_on(ahead, floor):
             return replace(slide, landing=_landing_on_grid(scene, ahead, floor, heading))
-        struck |= line | measured.touched.get(cell, 0) & ~measured.touched.get(here, 0)
-        slide = _Slide(ahead, slide.travelled + 1, measured.pieces(struck & dangerous))
+        struck |= line | index.touched.get(cell, 0) & ~index.touched.get(here, 0)
+        slide = _Slide(ahead, slide.travelled + 1, index.pieces(struck & dangerous))
     return slide
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from table.board.shapes import to_board
-from table.rules.terrain.room import has_room
+from table.rules.terrain.placement import has_room
 from tests.rules.tables import block, blue, cells, free, gridded, red
 
 TOWER = block("tower", "building", 300, 300, 120, 120, height=76)

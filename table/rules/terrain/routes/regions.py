@@ -16,7 +16,7 @@ from table.board.fields import Point
 from table.rules.state import Model
 from table.rules.terrain.bases import PlacedBase
 from table.rules.terrain.ground import Feature, Ground
-from table.rules.terrain.growing import grown, surround
+from table.rules.terrain.inflate import inflated, surround
 
 FINE = 0.08
 """Millimetres. How far a region's straight sides may lie inside the true curve."""
@@ -25,12 +25,12 @@ _GRAZE = 1e-3
 """Regions are this much too small, so that a base may slide along an edge."""
 
 
-class Role(Enum):
+class RegionKind(Enum):
     BAR = auto()
     EDGE = auto()
     """Beyond the board. It bars the way too."""
     ZONE = auto()
-    BRINK = auto()
+    NEAR_DANGER = auto()
     """Within touch of a dangerous zone."""
     BARRICADE = auto()
     FRIEND = auto()
@@ -38,28 +38,28 @@ class Role(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Region:
-    role: Role
+    kind: RegionKind
     id: str
     shape: BaseGeometry
     feature: Feature | None = None
 
     @property
     def bars(self) -> bool:
-        return self.role in (Role.BAR, Role.EDGE)
+        return self.kind in (RegionKind.BAR, RegionKind.EDGE)
 
 
 @dataclass(frozen=True)
 class _Source:
     """What a region is grown from: a shape, and a padding that goes round it."""
 
-    role: Role
+    kind: RegionKind
     id: str
     shape: BaseGeometry
     padding: float = 0.0
     feature: Feature | None = None
 
 
-class Course:
+class RegionMap:
     """Grows only the regions that are asked for, and each once."""
 
     def __init__(self, ground: Ground, models: Sequence[Model], model: Model) -> None:
@@ -79,7 +79,7 @@ class Course:
             source = self._sources[index]
             if (index, sag) not in self._grown:
                 self._grown[index, sag] = self._region_shape(source, sag)
-            regions.append(Region(source.role, source.id, self._grown[index, sag], source.feature))
+            regions.append(Region(source.kind, source.id, self._grown[index, sag], source.feature))
         return regions
 
     def is_overhead(self, feature: Feature) -> bool:
@@ -87,27 +87,29 @@ class Course:
         return feature.kind == "overhang" and (not self.floor or feature.top > self.floor.top)
 
     def _region_shape(self, source: _Source, sag: float) -> BaseGeometry:
-        shape = grown(source.shape, self.base, source.padding - _GRAZE, sag)
-        if source.role not in (Role.ZONE, Role.BRINK):
+        shape = inflated(source.shape, self.base, source.padding - _GRAZE, sag)
+        if source.kind not in (RegionKind.ZONE, RegionKind.NEAR_DANGER):
             deepest = min(self.base.extent, *np.atleast_1d(self.model.base) / 2)
             shape = shrunk_from(shape, self.model.at, deepest)
         shapely.prepare(shape)
         return shape
 
     def _limits(self) -> Iterator[_Source]:
-        yield _Source(Role.EDGE, "", surround(self.ground.board))
+        yield _Source(RegionKind.EDGE, "", surround(self.ground.board))
         if self.floor:
-            yield _Source(Role.BAR, self.floor.id, surround(self.floor.shape), 0.0, self.floor)
+            yield _Source(
+                RegionKind.BAR, self.floor.id, surround(self.floor.shape), 0.0, self.floor
+            )
 
     def _terrain(self) -> Iterator[_Source]:
         for feature in self.ground.features:
-            if role := self._role(feature):
-                yield _Source(role, feature.id, feature.shape, 0.0, feature)
-            if role and "dangerous" in feature.traits:
+            if kind := self._kind_of(feature):
+                yield _Source(kind, feature.id, feature.shape, 0.0, feature)
+            if kind and "dangerous" in feature.traits:
                 touch = self.ground.rules.touch + 2 * _GRAZE
-                yield _Source(Role.BRINK, feature.id, feature.shape, touch, feature)
+                yield _Source(RegionKind.NEAR_DANGER, feature.id, feature.shape, touch, feature)
 
-    def _role(self, feature: Feature) -> Role | None:
+    def _kind_of(self, feature: Feature) -> RegionKind | None:
         roofs = [low for low in feature.stands_on if low.is_vantage_point]
         if self.floor:
             if feature.is_zone or feature.top <= self.floor.top:
@@ -115,18 +117,18 @@ class Course:
         elif roofs:
             return None
         if feature.is_zone:
-            return Role.BAR if "impassable" in feature.traits else Role.ZONE
+            return RegionKind.BAR if "impassable" in feature.traits else RegionKind.ZONE
         if feature.kind == "barricade":
-            return Role.BARRICADE
+            return RegionKind.BARRICADE
         fits_beneath = feature.kind == "overhang" and feature.size > self.model.size
-        return None if fits_beneath else Role.BAR
+        return None if fits_beneath else RegionKind.BAR
 
     def _bases(self, models: Sequence[Model]) -> Iterator[_Source]:
         for other in models:
             if other.on_table and other.id != self.model.id and self._is_level_with(other):
                 base = PlacedBase.of(other)
-                role = Role.FRIEND if other.side == self.model.side else Role.BAR
-                yield _Source(role, other.id, base.core, base.radius)
+                kind = RegionKind.FRIEND if other.side == self.model.side else RegionKind.BAR
+                yield _Source(kind, other.id, base.core, base.radius)
 
     def _is_level_with(self, other: Model) -> bool:
         theirs = self.ground.footing(other).vantage_point

@@ -11,10 +11,10 @@ from table.rules.game import Tally
 from table.rules.state import Model
 from table.rules.terrain.sight import verdict
 from table.rules.warband import spells
-from table.rules.warband.blows import Clash, Stance, stance
 from table.rules.warband.casting import Cast, aimed, resist_empowering
-from table.rules.warband.fighting import Attack, melee_stance
+from table.rules.warband.fighting import Attack, melee_roller
 from table.rules.warband.keys import D20, Spell
+from table.rules.warband.opposed_rolls import OpposedRoll, Roller, roller
 from table.rules.warband.scene import WarbandScene
 from table.rules.warband.shooting import Shoot, defence, in_the_line_of_fire
 
@@ -50,12 +50,12 @@ def chances(scene: WarbandScene, step: Json) -> Tally | None:
 
 
 def _spread(
-    scene: WarbandScene, first: Stance, second: Stance, damage: Callable[[Clash], int]
+    scene: WarbandScene, first: Roller, second: Roller, damage: Callable[[OpposedRoll], int]
 ) -> dict[int, Fraction]:
     """The chance of each amount of damage."""
     counts: dict[int, int] = defaultdict(int)
     for faces in product(_FACES, _FACES):
-        counts[damage(Clash(scene.table.options, first, second, faces))] += 1
+        counts[damage(OpposedRoll(scene.table.options, first, second, faces))] += 1
     return {amount: Fraction(count, D20 * D20) for amount, count in counts.items()}
 
 
@@ -66,19 +66,19 @@ def _harm(damage: int, health: int) -> str | None:
 def _melee(scene: WarbandScene, step: Attack) -> Iterator[_Share]:
     pair = scene.model(step.model), scene.model(step.target)
     for model, foe in (pair, pair[::-1]):
-        stances = melee_stance(scene, model, foe), melee_stance(scene, foe, model)
-        for damage, chance in _spread(scene, *stances, lambda clash: clash.melee_damage).items():
+        rollers = melee_roller(scene, model, foe), melee_roller(scene, foe, model)
+        for damage, chance in _spread(scene, *rollers, lambda rolled: rolled.melee_damage).items():
             yield foe.id, _harm(damage, scene.stat(foe, "health")), chance
 
 
 def _shot(scene: WarbandScene, step: Shoot) -> Iterator[_Share]:
     model, target = scene.model(step.model), scene.model(step.target)
-    aim = stance(scene, model, "shoot", modifier=step.modifier)
+    aim = roller(scene, model, "shoot", modifier=step.modifier)
     obscured = verdict(scene.ground, scene.state.models, model, target) != "clear"
     crowd = in_the_line_of_fire(scene, model, target)
     for one in crowd:
         guard = defence(scene, one, obscured)
-        for damage, chance in _spread(scene, aim, guard, lambda clash: clash.shot_damage).items():
+        for damage, chance in _spread(scene, aim, guard, lambda rolled: rolled.shot_damage).items():
             yield one.id, _harm(damage, scene.stat(one, "health")), chance / len(crowd)
 
 
@@ -86,7 +86,7 @@ def _spell(scene: WarbandScene, step: Cast) -> Iterator[_Share]:
     mage = scene.model(step.model)
     spell, mark = aimed(scene, step)
     needed, empower = spells.casting_number(scene, mage, spell), step.empower or 0
-    totals = [spells.casting_stance(scene, mage).total(face) + empower for face in _FACES]
+    totals = [spells.casting_roller(scene, mage).total(face) + empower for face in _FACES]
     for total in (total for total in totals if total < needed):
         backlash = spells.backlash(scene.table.house, needed - total)
         harm = _harm(backlash, scene.stat(mage, "health") - empower)
@@ -97,7 +97,7 @@ def _spell(scene: WarbandScene, step: Cast) -> Iterator[_Share]:
         yield mage.id, CASTS, len(successes) * _ONE_FACE
     for model in struck:
         paid = resist_empowering(scene, step).get(model.id, 0) if spell.resist else 0
-        will = stance(scene, model, "will")
+        will = roller(scene, model, "will")
         saves = [will.total(face) + paid >= total for face in _FACES for total in successes]
         resisted = Fraction(sum(saves) * spell.resist, D20 * D20)
         taken = len(successes) * _ONE_FACE - resisted
@@ -113,8 +113,8 @@ def _taken(
 ) -> Iterator[tuple[str | None, Fraction]]:
     shots = {0: Fraction(1)}
     if spell.shot is not None:
-        stances = spells.spell_shot(spell), defence(scene, model)
-        shots = _spread(scene, *stances, lambda clash: clash.shot_damage)
+        rollers = spells.spell_shot(spell), defence(scene, model)
+        shots = _spread(scene, *rollers, lambda rolled: rolled.shot_damage)
     fresh = spell.id not in scene.sheet(model).effects
     drained = max(0, -int(spell.effect.get("health", 0))) * fresh
     changed = AFFECTED if spell.heal or (spell.effect and fresh) else None

@@ -4,18 +4,18 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Literal
 
-from table.rules.engine.hearing import passes
+from table.rules.engine.context import is_allowed
 from table.rules.engine.offering import model_blank, offer, spot_blank, tool
 from table.rules.engine.words import spoken
 from table.rules.offers import Blank, Offer
 from table.rules.outcomes import Option
 from table.rules.state import Model
 from table.rules.terrain.bases import HAIR
-from table.rules.terrain.offering import terrain_offers
+from table.rules.terrain.offers import terrain_offers
 from table.rules.terrain.steps.pathways import Passage, passages
-from table.rules.warband import marching, phases, spells
+from table.rules.warband import moving, phases, spells
 from table.rules.warband.casting import has_tried, require_free_to_cast
-from table.rules.warband.creatures import is_restless
+from table.rules.warband.creatures import can_prowl
 from table.rules.warband.keys import TRANSCENDENCE
 from table.rules.warband.scene import MAGES, WarbandScene
 from table.rules.warband.shooting import can_aim_at, gap_to, require_can_shoot
@@ -34,7 +34,7 @@ def play_offers(scene: WarbandScene) -> Iterator[Offer]:
     yield from _turn_offers(scene)
     ways = list(passages(scene))
     for model in phases.acting(scene):
-        if is_restless(scene, model):
+        if can_prowl(scene, model):
             yield offer(model, "Let it act", "prowl").model_copy(update={"side": None})
         if scene.role(model) != "creature" or not scene.table.turns:
             yield from _moves(scene, model, ways)
@@ -85,10 +85,10 @@ def _turn_offers(scene: WarbandScene) -> Iterator[Offer]:
 
 
 def _moves(scene: WarbandScene, model: Model, ways: Sequence[Passage]) -> Iterator[Offer]:
-    free = passes(scene, marching.require_can_move, model)
-    if free and (stride := scene.stride(model)):
+    free = is_allowed(scene, moving.require_can_move, model)
+    if free and (move_length := scene.move_length(model)):
         where = spot_blank(scene, model, "Where to?")
-        yield offer(model, "Move", "move", where, hint=f"Up to {scene.length(stride)}")
+        yield offer(model, "Move", "move", where, hint=f"Up to {scene.length(move_length)}")
         yield from _approaches(scene, model)
     barred = _DEEDS * (not scene.has_deed(model)) + ("fall",) * (not free)
     yield from (one for one in terrain_offers(scene, model, ways) if one.step["do"] not in barred)
@@ -97,12 +97,12 @@ def _moves(scene: WarbandScene, model: Model, ways: Sequence[Passage]) -> Iterat
 def _approaches(scene: WarbandScene, model: Model) -> Iterator[Offer]:
     """As the crow flies: a route to each would hold up every screen, so aiming finds it."""
     floor, far = scene.floor(model), scene.range_left(model)
-    near = [one for one in scene.enemies(model) if marching.is_in_reach(scene, model, one)]
+    near = [one for one in scene.enemies(model) if moving.is_in_reach(scene, model, one)]
     if foes := [one for one in near if scene.floor(one) is floor]:
         hint = "Into touch, by the best route."
         yield offer(model, "Charge", "approach", model_blank("target", "Whom?", foes), hint=hint)
-    for name, at in marching.entrances(scene, model).items():
-        if marching.is_in_reach(scene, model, at):
+    for name, at in moving.entrances(scene, model).items():
+        if moving.is_in_reach(scene, model, at):
             hint = f"{scene.length(gap_to(model, at))} away"
             yield offer(model, f"Go to the {spoken(name)}", "approach", hint=hint, pathway=name)
     if held := scene.carried.get(model.id):
@@ -112,7 +112,7 @@ def _approaches(scene: WarbandScene, model: Model) -> Iterator[Offer]:
             yield offer(model, label, "leave", hint="Off the board, which secures it.")
         return
     for one in objectives(scene):
-        lies_near = one.side is None and marching.is_in_reach(scene, model, one.at)
+        lies_near = one.side is None and moving.is_in_reach(scene, model, one.at)
         if lies_near and scene.floor(scene.moved(model, one.at)) is floor:
             hint = f"{scene.length(gap_to(model, one.at))} away"
             yield offer(model, f"Go to the {one.name}", "approach", hint=hint, treasure=one.id)
@@ -124,7 +124,7 @@ def _attacks(scene: WarbandScene, model: Model) -> Iterator[Offer]:
         yield offer(model, "Attack through the breach", "storm", whom)
     if scene.has_deed(model) and (foes := scene.engaged(model)):
         yield offer(model, "Attack", "attack", model_blank("target", "Whom?", foes))
-    if MELEE_ONLY not in scene.sheet(model).traits and passes(scene, require_can_shoot, model):
+    if MELEE_ONLY not in scene.sheet(model).traits and is_allowed(scene, require_can_shoot, model):
         limit = scene.table.house.shot_range
         if marks := [one for one in scene.enemies(model) if can_aim_at(scene, model, one, limit)]:
             yield offer(model, "Shoot", "shoot", model_blank("target", "At whom?", marks))
@@ -137,13 +137,13 @@ def _treasure(scene: WarbandScene, model: Model) -> Iterator[Offer]:
         title = scene.treasure_name(name)
         if treasure.carrier == model.id:
             yield offer(model, f"Put down the {title}", "drop", treasure=name)
-        elif passes(scene, require_can_pick_up, model, name):
+        elif is_allowed(scene, require_can_pick_up, model, name):
             hint = "A carrier has half move and -1 fight."
             yield offer(model, f"Pick up the {title}", "pick-up", hint=hint, treasure=name)
 
 
 def _magic(scene: WarbandScene, mage: Model) -> Iterator[Offer]:
-    if scene.role(mage) not in MAGES or not passes(scene, require_free_to_cast, mage):
+    if scene.role(mage) not in MAGES or not is_allowed(scene, require_free_to_cast, mage):
         return
     seen = cache(lambda one: can_aim_at(scene, mage, one, None))
     known = [one for one in scene.table.spell if spells.knows(scene, mage, one)]
@@ -159,7 +159,7 @@ def _magic(scene: WarbandScene, mage: Model) -> Iterator[Offer]:
             ]
             blanks = [model_blank("target", "On whom?", filter(seen, near))]
         needs = f"Needs {spells.casting_number(scene, mage, spell)}."
-        hint = f"{needs} {spells.spell_told(spell, scene.table.board.unit)}"
+        hint = f"{needs} {spells.describe_spell(spell, scene.table.board.unit)}"
         step = {"do": "cast", "model": mage.id, "spell": spell.id}
         folded = spell.school and len(known) > _MOST_SPELLS_LOOSE
         label, group = f"Cast {spell.title}", f"Spells of {spell.school}" if folded else ""

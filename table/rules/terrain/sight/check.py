@@ -8,9 +8,9 @@ from table.rules.game import CAMERA_ERROR
 from table.rules.state import Model
 from table.rules.terrain.ground import Ground
 from table.rules.terrain.sight import lines
-from table.rules.terrain.sight.field import Field, Stance
+from table.rules.terrain.sight.index import Figure, SightIndex
+from table.rules.terrain.sight.occlusion import Occlusion, Verdict
 from table.rules.terrain.sight.plane import GRAZE, as_point
-from table.rules.terrain.sight.screen import Screen, Verdict
 from table.rules.terrain.sight.solids import Corridor
 
 
@@ -27,80 +27,86 @@ class Sight:
 
 def sight(ground: Ground, models: tuple[Model, ...], viewer: Model, target: Model) -> Sight:
     """The whole ruling. Of `models`, the two themselves and any off the table are left out."""
-    field = Field.of(ground, models)
-    look = Look(field.stance(viewer), field.stance(target), CAMERA_ERROR)
-    found = look.verdict()
-    return Sight(found, look.is_close(found), look.line(found), look.culprits(found))
+    sight_index = SightIndex.of(ground, models)
+    check = SightCheck(sight_index.figure(viewer), sight_index.figure(target), CAMERA_ERROR)
+    found = check.verdict()
+    return Sight(found, check.is_close(found), check.line(found), check.culprits(found))
 
 
 def verdict(ground: Ground, models: tuple[Model, ...], viewer: Model, target: Model) -> Verdict:
     """The verdict alone, which is cheaper."""
-    field = Field.of(ground, models)
-    return Look(field.stance(viewer), field.stance(target)).verdict()
+    sight_index = SightIndex.of(ground, models)
+    return SightCheck(sight_index.figure(viewer), sight_index.figure(target)).verdict()
 
 
-class Look:
+class SightCheck:
     """One viewer looking at one target. `margin` is how far either may yet be shifted."""
 
-    def __init__(self, viewer: Stance, target: Stance, margin: float = 0.0) -> None:
+    def __init__(self, viewer: Figure, target: Figure, margin: float = 0.0) -> None:
         self.viewer, self.target = viewer, target
         self._corridor = Corridor(viewer.rim, target.rim, margin + GRAZE)
         own = (viewer.model.id,), (target.model.id,)
         self._obstacles = [
             obstacle
-            for obstacle in viewer.field.along(self._corridor)
+            for obstacle in viewer.sight_index.along(self._corridor)
             if obstacle.feature or obstacle.solid.ids not in own
         ]
-        self._screen = Screen.between(viewer, target, self._corridor, self._obstacles)
+        self._occlusion = Occlusion.between(viewer, target, self._corridor, self._obstacles)
 
     def verdict(self) -> Verdict:
         if self.viewer.model.id == self.target.model.id:
             return "clear"
-        return self._screen.verdict(self.viewer.rim, self.target.rim)
+        return self._occlusion.verdict(self.viewer.rim, self.target.rim)
 
     def is_close(self, found: Verdict) -> bool:
         if self.viewer.model.id == self.target.model.id:
             return False
         return any(
-            screen.verdict(viewer.rim, target.rim) != found
-            for screen, viewer, target in self._doubtful_shifts(found)
+            occlusion.verdict(viewer.rim, target.rim) != found
+            for occlusion, viewer, target in self._doubtful_shifts(found)
         )
 
     def line(self, found: Verdict) -> tuple[Point, Point]:
         start, end = self.viewer.rim.centre, self.target.rim.centre
         if found != "blocked" and start != end:
-            screen, viewer, target = self._screen.untangled(self.viewer.rim, self.target.rim)
-            clutter = screen.everything if found == "clear" else screen.blocking
-            start, end = lines.open_line(viewer, target, clutter) or (start, end)
+            occlusion, viewer, target = self._occlusion.untangled(self.viewer.rim, self.target.rim)
+            clipped = occlusion.everything if found == "clear" else occlusion.blocking
+            start, end = lines.open_line(viewer, target, clipped) or (start, end)
         return as_point(start), as_point(end)
 
     def culprits(self, found: Verdict) -> tuple[str, ...]:
         """What cuts into the view from the viewer's centre."""
         if found == "clear":
             return ()
-        if self._screen.floor:
-            return (self._screen.floor.id,)
-        screen, viewer, target = self._screen.untangled(self.viewer.rim, self.target.rim)
-        solids = screen.blockers if found == "blocked" else screen.blockers + screen.obscurers
-        names = {screen.window.id} if screen.window and found == "obscured" else set()
+        if self._occlusion.floor:
+            return (self._occlusion.floor.id,)
+        occlusion, viewer, target = self._occlusion.untangled(self.viewer.rim, self.target.rim)
+        solids = (
+            occlusion.blockers if found == "blocked" else occlusion.blockers + occlusion.obscurers
+        )
+        names = {occlusion.window.id} if occlusion.window and found == "obscured" else set()
         for solid in solids:
-            clutter = self._corridor.clutter(solid)
-            if clutter and lines.intrudes(viewer.centre, target, clutter):
+            clipped = self._corridor.clipped(solid)
+            if clipped and lines.intrudes(viewer.centre, target, clipped):
                 names.update(solid.ids)
         return tuple(sorted(names))
 
-    def _doubtful_shifts(self, found: Verdict) -> Iterator[tuple[Screen, Stance, Stance]]:
+    def _doubtful_shifts(self, found: Verdict) -> Iterator[tuple[Occlusion, Figure, Figure]]:
         """Of the sixteen shifts, those that a margin does not settle."""
-        viewer, target, screen = self.viewer, self.target, self._screen
-        sure = screen.is_sure(found, viewer.rim, target.rim, (CAMERA_ERROR, CAMERA_ERROR))
+        viewer, target, occlusion = self.viewer, self.target, self._occlusion
+        sure = occlusion.is_sure(found, viewer.rim, target.rim, (CAMERA_ERROR, CAMERA_ERROR))
         at_opening = viewer.openings or target.openings
         for moved, play in ((viewer, (CAMERA_ERROR, 0.0)), (target, (0.0, CAMERA_ERROR))):
-            holds = sure or screen.is_sure(found, viewer.rim, target.rim, play)
+            holds = sure or occlusion.is_sure(found, viewer.rim, target.rim, play)
             steady = moved.steady and not at_opening
             for shifted in () if holds and steady else moved.shifts:
                 pair = (shifted, target) if moved is viewer else (viewer, shifted)
-                anew = screen if steady else Screen.between(*pair, self._corridor, self._obstacles)
-                if anew != screen:
+                anew = (
+                    occlusion
+                    if steady
+                    else Occlusion.between(*pair, self._corridor, self._obstacles)
+                )
+                if anew != occlusion:
                     yield anew, *pair
                 elif not holds:
-                    yield screen, *pair
+                    yield occlusion, *pair

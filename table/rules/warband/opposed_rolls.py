@@ -7,14 +7,14 @@ from table.rules.engine.words import listed
 from table.rules.state import Model
 from table.rules.terrain.steps.harm import hurt
 from table.rules.warband.keys import D20, Options
-from table.rules.warband.scene import WarbandHearing, WarbandScene
+from table.rules.warband.scene import WarbandContext, WarbandScene
 
 WOUND_PENALTY = 2
 HEROIC_FROM = 15
 
 
 @dataclass(frozen=True)
-class Stance:
+class Roller:
     """What one side of an opposed roll brings to it."""
 
     name: str
@@ -26,18 +26,18 @@ class Stance:
     def total(self, face: int) -> int:
         return face + sum(self.terms.values())
 
-    def told(self, face: int) -> str:
+    def text(self, face: int) -> str:
         """As "Thug rolls 15 + 2 fight = 17"."""
         working = "".join(_term(by, why) for why, by in self.terms.items())
         return f"{self.name} rolls {face}" + (f"{working} = {self.total(face)}" if working else "")
 
 
-def stance(scene: WarbandScene, model: Model, stat: str | None, **terms: int) -> Stance:
+def roller(scene: WarbandScene, model: Model, stat: str | None, **terms: int) -> Roller:
     """A model's own roll: its stat, anything else that applies, and its wounds."""
     stats = scene.stats(model)
     terms = ({stat: int(stats[stat])} if stat else {}) | terms
     terms["wounded"] = -WOUND_PENALTY * scene.is_wounded(model)
-    return Stance(model.name, terms, int(stats["weapon"]), int(stats["armour"]))
+    return Roller(model.name, terms, int(stats["weapon"]), int(stats["armour"]))
 
 
 @dataclass(frozen=True)
@@ -56,17 +56,17 @@ class Blow:
     @property
     def working(self) -> str:
         terms = {"weapon": self.weapon, "armour": -self.armour, "heroic defence": -self.parried}
-        told = f"{self.total}" + "".join(_term(by, why) for why, by in terms.items())
-        return told + ", doubled" * self.doubled
+        text = f"{self.total}" + "".join(_term(by, why) for why, by in terms.items())
+        return text + ", doubled" * self.doubled
 
 
 @dataclass(frozen=True)
-class Clash:
+class OpposedRoll:
     """An opposed roll, with both dice down."""
 
     options: Options
-    first: Stance
-    second: Stance
+    first: Roller
+    second: Roller
     faces: tuple[int, int]
 
     @property
@@ -90,8 +90,8 @@ class Clash:
         )
 
     @property
-    def reversed(self) -> "Clash":
-        return Clash(self.options, self.second, self.first, (self.faces[1], self.faces[0]))
+    def reversed(self) -> "OpposedRoll":
+        return OpposedRoll(self.options, self.second, self.first, (self.faces[1], self.faces[0]))
 
     @property
     def shot_damage(self) -> int:
@@ -102,25 +102,25 @@ class Clash:
         return self.blow.damage if self.lead >= 0 else 0
 
     @property
-    def told(self) -> str:
-        rolls = listed([self.first.told(self.faces[0]), self.second.told(self.faces[1])])
+    def text(self) -> str:
+        rolls = listed([self.first.text(self.faces[0]), self.second.text(self.faces[1])])
         outright = self.options.critical and self.faces.count(D20) == 1
         return rolls + "; a natural 20 wins outright" * outright
 
 
-def land(hearing: WarbandHearing, blow: Blow, victim: Model) -> None:
+def land(context: WarbandContext, blow: Blow, victim: Model) -> None:
     if blow.damage:
-        hurt(hearing, victim, blow.damage, f"({blow.working})")
+        hurt(context, victim, blow.damage, f"({blow.working})")
     else:
-        hearing.upshot(victim, "takes nothing")
-        hearing.say(f"{victim.name} takes nothing ({blow.working}).")
+        context.upshot(victim, "takes nothing")
+        context.say(f"{victim.name} takes nothing ({blow.working}).")
 
 
-def credit_kills(hearing: WarbandHearing, killer: Model, *victims: Model) -> None:
+def credit_kills(context: WarbandContext, killer: Model, *victims: Model) -> None:
     """Experience is counted from these."""
     for victim in victims:
-        if victim.id in hearing.killed and victim.side != killer.side:
-            hearing.note(victim, slain_by=killer.id)
+        if victim.id in context.killed and victim.side != killer.side:
+            context.note(victim, slain_by=killer.id)
 
 
 def _term(by: int, why: str) -> str:

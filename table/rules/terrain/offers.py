@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from table.board.pieces import TerrainEntry
-from table.rules.engine.hearing import passes
+from table.rules.engine.context import is_allowed
 from table.rules.engine.offering import model_blank, offer, spot_blank, tool
 from table.rules.engine.words import spoken
 from table.rules.offers import Blank, Offer
 from table.rules.outcomes import Option
 from table.rules.state import Model
-from table.rules.terrain.room import nearest_spot
+from table.rules.terrain.placement import nearest_spot
 from table.rules.terrain.scene import AnyScene
-from table.rules.terrain.steps.climbing import require_can_climb, require_nimble
+from table.rules.terrain.steps.climbing import require_can_climb, require_free_on_foot
 from table.rules.terrain.steps.pathways import Passage, barring
-from table.rules.terrain.steps.scenery import require_can_dismantle
+from table.rules.terrain.steps.pieces import require_can_dismantle
 
 _CENTRE = Blank(key="at", kind="point", prompt="Where is its centre?")
 _START = Blank(key="at", kind="point", prompt="Where does it start?")
@@ -70,11 +70,11 @@ def terrain_offers(scene: AnyScene, model: Model, passages: Sequence[Passage]) -
     """What the terrain lets it do. A game leaves out those that its own limits forbid."""
     for feature in scene.touching(model):
         name, piece = feature.name, feature.id
-        if feature.is_vantage_point and passes(scene, require_can_climb, model, piece):
+        if feature.is_vantage_point and is_allowed(scene, require_can_climb, model, piece):
             way = "off" if scene.floor(model) is feature else "onto"
             where = spot_blank(scene, model, "Where to?")
             yield offer(model, f"Climb {way} the {name}", "climb", where, terrain=piece)
-        if feature.kind == "barricade" and passes(scene, require_can_dismantle, model, piece):
+        if feature.kind == "barricade" and is_allowed(scene, require_can_dismantle, model, piece):
             yield offer(model, f"Dismantle the {name}", "dismantle", terrain=piece)
     for passage in passages:
         yield from _pathway_offers(scene, model, passage)
@@ -86,7 +86,7 @@ def terrain_offers(scene: AnyScene, model: Model, passages: Sequence[Passage]) -
 
 def _pathway_offers(scene: AnyScene, model: Model, passage: Passage) -> Iterator[Offer]:
     exits = passage.exits(scene, model)
-    if not exits or not passes(scene, require_nimble, model):
+    if not exits or not is_allowed(scene, require_free_on_foot, model):
         return
     name = spoken(passage.id)
     free = [end for end in exits if not barring(scene, model, end)]

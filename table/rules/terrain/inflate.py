@@ -10,7 +10,7 @@ from table.board.lengths import LONGEST
 from table.rules.terrain.bases import PlacedBase
 
 
-def grown(shape: BaseGeometry, base: PlacedBase, padding: float, sag: float) -> BaseGeometry:
+def inflated(shape: BaseGeometry, base: PlacedBase, padding: float, sag: float) -> BaseGeometry:
     """Wherever the base's centre would bring the base within `padding` of the shape.
 
     Curves are cut by chords that lie up to `sag` inside them. To err outward, pad by `sag` more.

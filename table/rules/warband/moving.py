@@ -9,18 +9,18 @@ from shapely.ops import substring
 
 from table.board.fields import Json, Name, Point
 from table.board.shapes import base_shape
-from table.rules.engine.hearing import Hearing, passes
+from table.rules.engine.context import RuleContext, is_allowed
 from table.rules.engine.steps import Action, BadStep, find
 from table.rules.engine.words import spoken
 from table.rules.game import CAMERA_ERROR
 from table.rules.state import Model
-from table.rules.terrain.room import Search, nearest_spot
+from table.rules.terrain.placement import Search, nearest_spot
 from table.rules.terrain.routes import Mover
-from table.rules.terrain.steps import climbing, pathways, scenery
+from table.rules.terrain.steps import climbing, pathways, pieces
 from table.rules.terrain.steps.moving import Allowance, Move, walk
-from table.rules.terrain.steps.scenery import require_unengaged
+from table.rules.terrain.steps.pieces import require_unengaged
 from table.rules.warband.scene import (
-    WarbandHearing,
+    WarbandContext,
     WarbandScene,
     require_action,
     require_deed,
@@ -32,7 +32,7 @@ from table.rules.warband.treasure import secure, treasure_id
 
 SNUG = 1.0
 """Millimetres. Well inside a touch, so that a base put there by eye still looks engaged."""
-_VERGE = 600.0
+_MARGIN = 600.0
 """Millimetres. Room for the largest base to stand wholly past the edge."""
 _STEP_BACK = 6.0
 _JUST_OFF = 0.5
@@ -47,22 +47,22 @@ class Approach(Action):
     pathway: Name | None = None
 
 
-def require_can_move(hearing: WarbandHearing, model: Model) -> None:
-    require_action(hearing, model)
-    require_unengaged(hearing, model)
+def require_can_move(context: WarbandContext, model: Model) -> None:
+    require_action(context, model)
+    require_unengaged(context, model)
 
 
-def move(hearing: WarbandHearing, step: Move) -> Json:
-    scene = hearing.scene
+def move(context: WarbandContext, step: Move) -> Json:
+    scene = context.scene
     model = scene.model(step.model)
-    require_can_move(hearing, model)
-    hearing.scene = heading_for(scene, model, step.to or (*step.path, model.at)[len(step.path) - 1])
-    leaving = hearing.scene is not scene
-    facts = walk(hearing, step, Allowance(scene.stride(model))).facts
-    hearing.scene = replace(hearing.scene, verge=0.0)
-    spend(hearing, model, moves=scene.spent(model).moves + 1)
-    if leaving and (model := hearing.scene.models[model.id]).alive:
-        secure(hearing, model)
+    require_can_move(context, model)
+    context.scene = heading_for(scene, model, step.to or (*step.path, model.at)[len(step.path) - 1])
+    leaving = context.scene is not scene
+    facts = walk(context, step, Allowance(scene.move_length(model))).facts
+    context.scene = replace(context.scene, margin=0.0)
+    spend(context, model, moves=scene.spent(model).moves + 1)
+    if leaving and (model := context.scene.models[model.id]).alive:
+        secure(context, model)
         facts["charging"] = False
     return facts
 
@@ -70,24 +70,24 @@ def move(hearing: WarbandHearing, step: Move) -> Json:
 def heading_for(scene: WarbandScene, model: Model, to: Point) -> WarbandScene:
     """The scene in which that move is made: a carrier on its way out meets no edge."""
     beyond = scene.ground.board.distance(shapely.Point(to)) if model.id in scene.carried else 0
-    return replace(scene, verge=beyond + _VERGE) if beyond else scene
+    return replace(scene, margin=beyond + _MARGIN) if beyond else scene
 
 
-def leave(hearing: WarbandHearing, step: Action) -> Json:
+def leave(context: WarbandContext, step: Action) -> Json:
     """Off the board by the shortest way, in as many moves as that takes."""
-    model = hearing.scene.model(step.model)
-    require_can_move(hearing, model)
-    if model.id not in hearing.scene.carried:
-        hearing.forbid("off-board", f"{model.name} carries no treasure, and may not leave.")
-    moves = way_out(hearing.scene, model)
+    model = context.scene.model(step.model)
+    require_can_move(context, model)
+    if model.id not in context.scene.carried:
+        context.forbid("off-board", f"{model.name} carries no treasure, and may not leave.")
+    moves = way_out(context.scene, model)
     if not moves:
-        hearing.forbid("too-far", f"{model.name} cannot reach the board's edge this round.")
-    return _march(hearing, moves)
+        context.forbid("too-far", f"{model.name} cannot reach the board's edge this round.")
+    return _make_moves(context, moves)
 
 
 def way_out(scene: WarbandScene, model: Model) -> list[Move]:
     """The moves that take a carrier off the board. None, if it cannot get there."""
-    if model.id not in scene.carried or not passes(scene, require_can_move, model):
+    if model.id not in scene.carried or not is_allowed(scene, require_can_move, model):
         return []
     (x, y), (width, depth) = model.at, scene.table.board.size
     exits = [
@@ -106,9 +106,9 @@ def way_out(scene: WarbandScene, model: Model) -> list[Move]:
     return []
 
 
-def approach(hearing: WarbandHearing, step: Approach) -> Json:
+def approach(context: WarbandContext, step: Approach) -> Json:
     """Into touch with a model, a treasure or a pathway: no finger taps to within 3 mm."""
-    scene = hearing.scene
+    scene = context.scene
     model = scene.model(step.model)
     if [step.target, step.treasure, step.pathway].count(None) != 2:
         raise BadStep("give one of `target`, `treasure` and `pathway`", "target")
@@ -123,11 +123,11 @@ def approach(hearing: WarbandHearing, step: Approach) -> Json:
     else:
         name = treasure_id(scene, step.treasure or "")
         mark, what = scene.state.treasure[name].at, f"the {scene.treasure_name(name)}"
-    require_can_move(hearing, model)
+    require_can_move(context, model)
     moves = way_to(scene, model, mark)
     if not moves:
-        hearing.forbid("too-far", f"{model.name} cannot get into touch with {what} this round.")
-    return _march(hearing, moves)
+        context.forbid("too-far", f"{model.name} cannot get into touch with {what} this round.")
+    return _make_moves(context, moves)
 
 
 def entrances(scene: WarbandScene, model: Model) -> dict[str, Point]:
@@ -172,18 +172,18 @@ def beside(scene: WarbandScene, model: Model, mark: Model | Point) -> Model | No
 def _moves_to(scene: WarbandScene, model: Model, to: Point) -> list[Move]:
     last = Move(do="move", model=model.id, to=to)
     ways = (
-        [*moves, last] for there, moves in stages(scene, model, to) if passes(there, move, last)
+        [*moves, last] for there, moves in stages(scene, model, to) if is_allowed(there, move, last)
     )
     return next(ways, [])
 
 
-def _march(hearing: WarbandHearing, moves: Sequence[Move]) -> Json:
+def _make_moves(context: WarbandContext, moves: Sequence[Move]) -> Json:
     route: list[Point] = []
     distance = 0.0
     for one in moves:
-        distance += move(hearing, one)["distance"]
-        route += hearing.drawing.route[bool(route) :]
-    hearing.draw(route=route)
+        distance += move(context, one)["distance"]
+        route += context.drawing.route[bool(route) :]
+    context.draw(route=route)
     return {"distance": round(distance, 2)}
 
 
@@ -197,8 +197,8 @@ def stages(
         if scene.actions_left(model) < 2 or len(moves) == _MOST_STAGES:
             return
         route = route_to(scene, model, to, scene.range_left(model))
-        part, trial = farthest_along(scene, model, route, engaging=False), Hearing(scene)
-        if part is None or not passes(scene, require_can_move, model):
+        part, trial = farthest_along(scene, model, route, engaging=False), RuleContext(scene)
+        if part is None or not is_allowed(scene, require_can_move, model):
             return
         move(trial, part)
         scene, moves = trial.scene, [*moves, part]
@@ -218,51 +218,51 @@ def farthest_along(
     """The longest move that follows the route from its start."""
     if len(route) < 2:
         return None
-    line, allowance = shapely.LineString(route), Allowance(scene.stride(model))
-    length = min(line.length, scene.stride(model))
+    line, allowance = shapely.LineString(route), Allowance(scene.move_length(model))
+    length = min(line.length, scene.move_length(model))
     while length > CAMERA_ERROR:
         path = [(x, y) for x, y in substring(line, 0, length).coords[1:]]
         end = nearest_spot(scene, model, Search(scene.floor(model), path[-1], radius=_GRAZE))
         if end and (engaging or not scene.engaged(end)):
             step = Move(do="move", model=model.id, path=(*path[:-1], end.at), slack=_GRAZE)
-            if passes(scene, walk, step, allowance):
+            if is_allowed(scene, walk, step, allowance):
                 return step
         length -= _STEP_BACK
     return None
 
 
-def climb(hearing: WarbandHearing, step: climbing.Climb) -> Json:
-    _take_deed(hearing, step.model)
-    return climbing.climb(hearing, step)
+def climb(context: WarbandContext, step: climbing.Climb) -> Json:
+    _take_deed(context, step.model)
+    return climbing.climb(context, step)
 
 
-def dismantle(hearing: WarbandHearing, step: scenery.AtTerrain) -> Json:
-    _take_deed(hearing, step.model)
-    return scenery.dismantle(hearing, step)
+def dismantle(context: WarbandContext, step: pieces.AtTerrain) -> Json:
+    _take_deed(context, step.model)
+    return pieces.dismantle(context, step)
 
 
-def breach(hearing: WarbandHearing, step: pathways.Breach) -> Json:
-    model = _take_deed(hearing, step.model)
-    facts = pathways.breach(hearing, step)
-    spend(hearing, model, storming=tuple(facts["targets"]))
+def breach(context: WarbandContext, step: pathways.Breach) -> Json:
+    model = _take_deed(context, step.model)
+    facts = pathways.breach(context, step)
+    spend(context, model, storming=tuple(facts["targets"]))
     return facts
 
 
-def pathway(hearing: WarbandHearing, step: pathways.TakePathway) -> Json:
-    spend(hearing, hearing.scene.model(step.model))
-    return pathways.pathway(hearing, step)
+def pathway(context: WarbandContext, step: pathways.TakePathway) -> Json:
+    spend(context, context.scene.model(step.model))
+    return pathways.pathway(context, step)
 
 
-def fall(hearing: WarbandHearing, step: climbing.Fall) -> Json:
+def fall(context: WarbandContext, step: climbing.Fall) -> Json:
     """Jumping down is a move."""
-    model = hearing.scene.model(step.model)
-    require_can_move(hearing, model)
-    spend(hearing, model, moves=hearing.scene.spent(model).moves + 1)
-    return climbing.fall(hearing, step)
+    model = context.scene.model(step.model)
+    require_can_move(context, model)
+    spend(context, model, moves=context.scene.spent(model).moves + 1)
+    return climbing.fall(context, step)
 
 
-def _take_deed(hearing: WarbandHearing, name: str) -> Model:
-    model = hearing.scene.model(name)
-    require_deed(hearing, model)
-    spend_deed(hearing, model)
+def _take_deed(context: WarbandContext, name: str) -> Model:
+    model = context.scene.model(name)
+    require_deed(context, model)
+    spend_deed(context, model)
     return model

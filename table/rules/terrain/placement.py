@@ -9,21 +9,21 @@ from shapely.geometry.base import BaseGeometry
 
 from table.board.fields import Point
 from table.board.grid import footprint
-from table.rules.engine.hearing import passes
+from table.rules.engine.context import is_allowed
 from table.rules.state import Model
 from table.rules.terrain.bases import PlacedBase
+from table.rules.terrain.cell_index import cell_index, cells_apart
 from table.rules.terrain.ground import Feature
-from table.rules.terrain.growing import grown, surround
+from table.rules.terrain.inflate import inflated, surround
 from table.rules.terrain.scene import (
     AnyScene,
     Floor,
-    TerrainHearing,
+    TerrainContext,
     has_trait,
     is_obstacle,
     is_solid,
     stands_above,
 )
-from table.rules.terrain.survey import cells_apart, survey
 
 _INSIDE_TETHER = 0.1
 _SAG = 0.01
@@ -33,8 +33,8 @@ _SAG = 0.01
 def pieces_under(scene: AnyScene, model: Model) -> list[Feature]:
     """The terrain that it is in or on, seen from above."""
     if model.cell:
-        measured = survey(scene.ground, model.cells)
-        return list(measured.pieces(measured.inside.get(model.cell, 0)))
+        index = cell_index(scene.ground, model.cells)
+        return list(index.pieces(index.inside.get(model.cell, 0)))
     return [feature for feature in scene.touching(model) if scene.ground.is_in(model, feature)]
 
 
@@ -49,56 +49,56 @@ def overlap(model: Model, other: Model) -> bool:
     return PlacedBase.of(model).overlaps(PlacedBase.of(other))
 
 
-def require_on_board(hearing: TerrainHearing, model: Model, word: str = "off-board") -> None:
-    scene = hearing.scene
+def require_on_board(context: TerrainContext, model: Model, word: str = "off-board") -> None:
+    scene = context.scene
     if scene.grid and model.cell:
         fits = scene.grid.holds(model.cell, model.cells)
     else:
         fits = PlacedBase.of(model).fits_on(scene.ground.board)
     if not fits:
-        hearing.refuse(word, f"{model.name} would be off the board.")
+        context.refuse(word, f"{model.name} would be off the board.")
 
 
-def require_passable(hearing: TerrainHearing, model: Model, word: str = "impassable") -> None:
-    floor = hearing.scene.floor(model)
-    for feature in pieces_under(hearing.scene, model):
+def require_passable(context: TerrainContext, model: Model, word: str = "impassable") -> None:
+    floor = context.scene.floor(model)
+    for feature in pieces_under(context.scene, model):
         if has_trait(feature, floor, "impassable"):
-            hearing.refuse(word, f"{model.name} cannot stand in the {feature.name}.")
+            context.refuse(word, f"{model.name} cannot stand in the {feature.name}.")
 
 
-def require_vacant(hearing: TerrainHearing, model: Model) -> None:
+def require_vacant(context: TerrainContext, model: Model) -> None:
     """On no base and no barricade."""
-    scene = hearing.scene
+    scene = context.scene
     floor = scene.floor(model)
     for other in scene.on_table:
         if other.id != model.id and overlap(model, other) and scene.floor(other) is floor:
-            hearing.refuse("no-room", f"{other.name} is standing there.")
+            context.refuse("no-room", f"{other.name} is standing there.")
     for feature in pieces_under(scene, model):
         if feature.kind == "barricade" and stands_above(feature, floor):
-            hearing.refuse("no-room", f"{model.name} cannot stand on the {feature.name}.")
+            context.refuse("no-room", f"{model.name} cannot stand on the {feature.name}.")
 
 
-def require_fit(hearing: TerrainHearing, model: Model) -> None:
+def require_fit(context: TerrainContext, model: Model) -> None:
     """Wholly on its floor, and in no wall."""
-    scene = hearing.scene
+    scene = context.scene
     floor = scene.floor(model)
     if floor and not scene.ground.fits_on(model, floor):
-        hearing.refuse("no-room", f"{model.name} would hang over the edge of the {floor.name}.")
+        context.refuse("no-room", f"{model.name} would hang over the edge of the {floor.name}.")
     for feature in pieces_under(scene, model):
         if is_solid(feature, floor, model.size):
-            hearing.refuse("no-room", f"The {feature.name} leaves {model.name} no room there.")
+            context.refuse("no-room", f"The {feature.name} leaves {model.name} no room there.")
 
 
-def require_room(hearing: TerrainHearing, model: Model, word: str | None = None) -> None:
+def require_room(context: TerrainContext, model: Model, word: str | None = None) -> None:
     """All that a model needs to be placed. `word` stands in for off-board and impassable."""
-    require_on_board(hearing, model, word or "off-board")
-    require_passable(hearing, model, word or "impassable")
-    require_vacant(hearing, model)
-    require_fit(hearing, model)
+    require_on_board(context, model, word or "off-board")
+    require_passable(context, model, word or "impassable")
+    require_vacant(context, model)
+    require_fit(context, model)
 
 
 def has_room(scene: AnyScene, model: Model) -> bool:
-    return passes(scene, require_room, model)
+    return is_allowed(scene, require_room, model)
 
 
 def has_footing(scene: AnyScene, model: Model) -> bool:
@@ -107,7 +107,7 @@ def has_footing(scene: AnyScene, model: Model) -> bool:
     if floor and not scene.ground.fits_on(model, floor):
         return False
     blocked = any(is_obstacle(one, floor, model.size) for one in pieces_under(scene, model))
-    return not blocked and passes(scene, require_on_board, model)
+    return not blocked and is_allowed(scene, require_on_board, model)
 
 
 @dataclass(frozen=True)
@@ -175,7 +175,7 @@ def _points(scene: AnyScene, model: Model, search: Search) -> Iterator[Model]:
 
     def near(shape: BaseGeometry, gap: float = 0.0) -> BaseGeometry:
         """Where its centre would bring it within `gap` of the shape, erring outward."""
-        return grown(shape, base, gap + 2 * _SAG, _SAG)
+        return inflated(shape, base, gap + 2 * _SAG, _SAG)
 
     region = ground.board.difference(near(surround(ground.board)))
     if floor:

@@ -81,8 +81,8 @@ def _entries_over(document: Document, key: str, under: list[Json]) -> list[Json]
         if "id" not in entry:
             raise document.complaint("this is missing; add it", key, index, "id")
         if _id(entry) in entries:
-            mend = f"an earlier {key} has this id too; give each its own"
-            raise document.complaint(mend, key, index, "id")
+            advice = f"an earlier {key} has this id too; give each its own"
+            raise document.complaint(advice, key, index, "id")
         old = older.pop(_id(entry), {})
         entries[_id(entry)] = merged(entry, old) if key == "profile" else entry
     return [*entries.values(), *older.values()]
@@ -99,8 +99,8 @@ def _with_profiles(document: Document) -> Document:
     for index, model in enumerate(models):
         wanted = _id(model, "profile")
         if "profile" in model and wanted not in profiles:
-            mend = f'there is no profile "{wanted[:40]}"; {suggest(wanted, profiles)}'
-            raise document.complaint(mend, "model", index, "profile")
+            advice = f'there is no profile "{wanted[:40]}"; {suggest(wanted, profiles)}'
+            raise document.complaint(advice, "model", index, "profile")
         profile = dict(profiles[wanted]) if "profile" in model else {}
         profile.pop("id", None)
         # Two models of one profile are told apart by their ids.

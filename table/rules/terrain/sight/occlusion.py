@@ -10,9 +10,9 @@ import shapely
 from table.rules.terrain.bases import HAIR
 from table.rules.terrain.ground import Feature, Footing
 from table.rules.terrain.sight import lines
-from table.rules.terrain.sight.field import Obstacle, Stance
+from table.rules.terrain.sight.index import Figure, Obstacle
 from table.rules.terrain.sight.plane import NUDGE, Rim, room_between
-from table.rules.terrain.sight.solids import Clutter, Corridor, Solid
+from table.rules.terrain.sight.solids import Clipped, Corridor, FlatSolid
 
 Verdict: TypeAlias = Literal["clear", "obscured", "blocked"]
 
@@ -22,12 +22,12 @@ _SMALLEST_SCALE = 1e-3
 
 
 @dataclass
-class Screen:
+class Occlusion:
     """What lies between one viewer and one target, sorted by what it does."""
 
     corridor: Corridor
-    blockers: list[Solid]
-    obscurers: list[Solid]
+    blockers: list[FlatSolid]
+    obscurers: list[FlatSolid]
     floor: Feature | None = None
     """One that has one of the two on top and the other beneath."""
     window: Feature | None = None
@@ -35,29 +35,29 @@ class Screen:
 
     @classmethod
     def between(
-        cls, viewer: Stance, target: Stance, corridor: Corridor, obstacles: Iterable[Obstacle]
+        cls, viewer: Figure, target: Figure, corridor: Corridor, obstacles: Iterable[Obstacle]
     ) -> Self:
         window, seen_through = _through_openings(viewer, target)
-        blockers, obscurers = sort_out(obstacles, viewer, target, seen_through)
+        blockers, obscurers = classify(obstacles, viewer, target, seen_through)
         floor = floor_between(viewer.footing, target.footing)
         return cls(corridor, blockers, obscurers, floor, window)
 
     @cached_property
-    def blocking(self) -> Clutter:
-        return self.clutter(self.blockers)
+    def blocking(self) -> Clipped:
+        return self.clipped(self.blockers)
 
     @cached_property
-    def everything(self) -> Clutter:
-        return self.clutter(self.blockers + self.obscurers)
+    def everything(self) -> Clipped:
+        return self.clipped(self.blockers + self.obscurers)
 
-    def clutter(self, solids: Sequence[Solid]) -> Clutter:
-        return Clutter.of([part for solid in solids if (part := self.corridor.clutter(solid))])
+    def clipped(self, solids: Sequence[FlatSolid]) -> Clipped:
+        return Clipped.of([part for solid in solids if (part := self.corridor.clipped(solid))])
 
     def verdict(self, viewer: Rim, target: Rim) -> Verdict:
-        screen, viewer, target = self.untangled(viewer, target)
-        if not screen.shows_some(viewer, target):
+        occlusion, viewer, target = self.untangled(viewer, target)
+        if not occlusion.shows_some(viewer, target):
             return "blocked"
-        return "clear" if screen.shows_all(viewer, target) else "obscured"
+        return "clear" if occlusion.shows_all(viewer, target) else "obscured"
 
     def shows_some(self, viewer: Rim, target: Rim) -> bool:
         if self.floor:
@@ -67,10 +67,10 @@ class Screen:
     def shows_all(self, viewer: Rim, target: Rim) -> bool:
         if self.floor or self.window:
             return False
-        clutter = self.everything
-        return not clutter.solids or lines.whole_view(viewer, target, clutter) is not None
+        clipped = self.everything
+        return not clipped.solids or lines.whole_view(viewer, target, clipped) is not None
 
-    def untangled(self, viewer: Rim, target: Rim) -> tuple["Screen", Rim, Rim]:
+    def untangled(self, viewer: Rim, target: Rim) -> tuple["Occlusion", Rim, Rim]:
         """The same, with the bases parted and what pokes through a wall cut off them."""
         if (room := room_between(viewer, target) * _PARTED) < 1:
             room = max(room, _SMALLEST_SCALE)
@@ -105,12 +105,12 @@ class Screen:
         return seen and not self.shows_all(big_viewer, small_target)
 
 
-def sort_out(
+def classify(
     obstacles: Iterable[Obstacle],
-    viewer: Stance,
-    target: Stance,
+    viewer: Figure,
+    target: Figure,
     seen_through: tuple[Feature, ...] = (),
-) -> tuple[list[Solid], list[Solid]]:
+) -> tuple[list[FlatSolid], list[FlatSolid]]:
     """What blocks, with the joints in it, and what obscures. The rest is ignored."""
     near, far = viewer.footing, target.footing
     lowest, highest = min(near.elevation, far.elevation), max(viewer.reach, target.reach)
@@ -127,11 +127,11 @@ def sort_out(
             obstacle.obscuring and feature not in near.zones
         ):
             obscurers.append(obstacle.solid)
-    joints = viewer.field.scenery.joints_among(blockers)
+    joints = viewer.sight_index.terrain.joints_among(blockers)
     return blockers + [seal for joint in joints for seal in joint.seals], obscurers
 
 
-def _leans_on(viewer: Stance, target: Stance, obstacle: Obstacle) -> bool:
+def _leans_on(viewer: Figure, target: Figure, obstacle: Obstacle) -> bool:
     return obstacle in viewer.touched and obstacle not in target.touched
 
 
@@ -143,7 +143,7 @@ def floor_between(one: Footing, other: Footing) -> Feature | None:
     return None
 
 
-def _through_openings(viewer: Stance, target: Stance) -> tuple[Feature | None, tuple[Feature, ...]]:
+def _through_openings(viewer: Figure, target: Figure) -> tuple[Feature | None, tuple[Feature, ...]]:
     """The wall that obscures a target at its opening, and all that the pair sees through."""
     if not viewer.openings and not target.openings:
         return None, ()
@@ -152,10 +152,10 @@ def _through_openings(viewer: Stance, target: Stance) -> tuple[Feature | None, t
     at_viewer, at_target = (
         [
             wall
-            for wall, opening in stance.openings
+            for wall, opening in figure.openings
             if wall.top > lowest
             and between.distance(shapely.Point(opening.at)) <= opening.width / 2 + HAIR
         ]
-        for stance in (viewer, target)
+        for figure in (viewer, target)
     )
     return next(iter(at_target), None), (*at_viewer, *at_target)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from table.rules.terrain.sight.plane import GRAZE, NUDGE, Rim
-from table.rules.terrain.sight.solids import Solid
+from table.rules.terrain.sight.solids import FlatSolid
 
 Points: TypeAlias = NDArray[np.complex128]
 Lengths: TypeAlias = NDArray[np.float64]
@@ -22,7 +22,11 @@ IGNORED, OBSCURES, BLOCKS = range(3)
 
 
 def plain_verdicts(
-    viewer: Rim, targets: Points, radius: float, solids: Sequence[Solid], roles: NDArray[np.int8]
+    viewer: Rim,
+    targets: Points,
+    radius: float,
+    solids: Sequence[FlatSolid],
+    roles: NDArray[np.int8],
 ) -> NDArray[np.int8]:
     """A verdict or UNSURE for each target. `roles` has a row a target and a column a solid.
 
@@ -53,7 +57,7 @@ class _Strokes:
         viewer: Rim,
         targets: Points,
         radius: float,
-        solids: Sequence[Solid],
+        solids: Sequence[FlatSolid],
         roles: NDArray[np.int8],
     ) -> None:
         self._radius = radius - GRAZE

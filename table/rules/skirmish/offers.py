@@ -3,22 +3,22 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
-from table.rules.engine.hearing import passes
+from table.rules.engine.context import is_allowed
 from table.rules.engine.offering import model_blank, offer, options, spot_blank
 from table.rules.engine.words import capital, counted, listed, spoken
 from table.rules.offers import Blank, Offer
 from table.rules.skirmish import rounds
-from table.rules.skirmish.aiming import sees
-from table.rules.skirmish.casting import changes_told, require_can_cast, span
+from table.rules.skirmish.casting import describe_changes, require_can_cast, span
 from table.rules.skirmish.fighting import require_can_attack
 from table.rules.skirmish.keys import Spell
-from table.rules.skirmish.marching import require_can_batter
-from table.rules.skirmish.pool import require_can_gather, require_can_give
+from table.rules.skirmish.mana import require_can_gather, require_can_give
+from table.rules.skirmish.moving import require_can_batter
 from table.rules.skirmish.scene import SkirmishScene
+from table.rules.skirmish.targeting import sees
 from table.rules.state import Model
-from table.rules.terrain.offering import terrain_offers
+from table.rules.terrain.cell_index import cells_apart
+from table.rules.terrain.offers import terrain_offers
 from table.rules.terrain.steps.pathways import Passage, passages
-from table.rules.terrain.survey import cells_apart
 
 _TAKES_THE_ATTACK = ("climb", "breach", "dismantle")
 _MOVES_IT = ("climb", "pathway", "fall")
@@ -30,7 +30,7 @@ def play_offers(scene: SkirmishScene) -> Iterator[Offer]:
     yield from _turn_offers(scene)
     ways = list(passages(scene))
     for model in scene.on_table:
-        if scene.is_mage(model) and passes(scene, require_can_gather, model):
+        if scene.is_mage(model) and is_allowed(scene, require_can_gather, model):
             yield offer(model, "Gather mana", "mana")
         if scene.may_act(model):
             yield from _moves(scene, model, ways)
@@ -65,7 +65,7 @@ def _attacks(scene: SkirmishScene, model: Model) -> Iterator[Offer]:
     if spent.attacked:
         return
     if foes := [
-        one for one in scene.engaged(model) if passes(scene, require_can_attack, model, one)
+        one for one in scene.engaged(model) if is_allowed(scene, require_can_attack, model, one)
     ]:
         yield offer(model, "Attack", "attack", model_blank("target", "Whom?", foes))
     if not spent.summoned and (limit := scene.stat(model, "range")) > 0:
@@ -73,7 +73,7 @@ def _attacks(scene: SkirmishScene, model: Model) -> Iterator[Offer]:
         if marks := [one for one in near if sees(scene, model, one)]:
             yield offer(model, "Shoot", "shoot", model_blank("target", "At whom?", marks))
     for feature in scene.touching(model) if scene.table.options.traits_in_play else ():
-        if passes(scene, require_can_batter, model, feature.id):
+        if is_allowed(scene, require_can_batter, model, feature.id):
             yield offer(model, f"Batter the {feature.name}", "batter", terrain=feature.id)
 
 
@@ -84,13 +84,15 @@ def _magic(scene: SkirmishScene, mage: Model) -> Iterator[Offer]:
     seen = cache(lambda target: sees(scene, mage, target))
     for spell in scene.table.spell:
         affordable = spell.cost + spell.cost_per_cell <= mana
-        if not affordable or not passes(scene, require_can_cast, mage, spell):
+        if not affordable or not is_allowed(scene, require_can_cast, mage, spell):
             continue
         if blank := _aim_blank(scene, mage, spell, seen):
             label = f"Cast {spell.title}"
-            yield offer(mage, label, "cast", blank, hint=spell_told(spell), spell=spell.id)
+            yield offer(mage, label, "cast", blank, hint=describe_spell(spell), spell=spell.id)
     mages = filter(scene.is_mage, scene.on_table)
-    if mana and (friends := [one for one in mages if passes(scene, require_can_give, mage, one)]):
+    if mana and (
+        friends := [one for one in mages if is_allowed(scene, require_can_give, mage, one)]
+    ):
         amount = Blank(key="amount", kind="number", prompt="How much?", least=1, most=mana)
         whom = model_blank("target", "To whom?", friends)
         yield offer(mage, "Give mana", "give-mana", whom, amount, hint="Every third unit is lost.")
@@ -114,7 +116,7 @@ def _aim_blank(
     return Blank(key="targets", kind="models", prompt=prompt, options=whom, least=1, most=most)
 
 
-def spell_told(spell: Spell) -> str:
+def describe_spell(spell: Spell) -> str:
     """Its price and its reach, then what it does."""
     per_cell = f"{spell.cost_per_cell} mana a cell"
     terms = {
@@ -132,7 +134,7 @@ def spell_told(spell: Spell) -> str:
     deeds = {
         f"{spell.damage} damage": spell.damage,
         f"heals {spell.heal}": spell.heal,
-        changes_told(spell.effect): spell.effect,
+        describe_changes(spell.effect): spell.effect,
         f"summons a {spoken(spell.summon or '')}": spell.summon,
     }
     does = [words for words, applies in deeds.items() if applies] or ["nothing"]

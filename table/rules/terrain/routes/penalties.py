@@ -7,7 +7,7 @@ from table.rules.terrain.ground import Feature
 
 
 @dataclass(frozen=True, slots=True)
-class Toll:
+class Penalty:
     """What has been met so far. Meeting a piece again costs nothing more."""
 
     dangers: frozenset[Feature] = frozenset()
@@ -19,17 +19,17 @@ class Toll:
     def keeps_charge(self) -> bool:
         return not self.hindered and not self.barricades
 
-    def through(self, feature: Feature) -> "Toll":
+    def through(self, feature: Feature) -> "Penalty":
         """After moving through a zone, or across a barricade."""
-        return Toll(
+        return Penalty(
             self.dangers | {feature} if "dangerous" in feature.traits else self.dangers,
             self.barricades | {feature} if feature.kind == "barricade" else self.barricades,
             self.broken or "broken" in feature.traits,
             self.hindered or "hindering" in feature.traits,
         )
 
-    def touching(self, danger: Feature) -> "Toll":
-        return Toll(self.dangers | {danger}, self.barricades, self.broken, self.hindered)
+    def touching(self, danger: Feature) -> "Penalty":
+        return Penalty(self.dangers | {danger}, self.barricades, self.broken, self.hindered)
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,9 @@ from table.rules.game import CAMERA_ERROR
 from table.rules.state import Model
 from table.rules.terrain.bases import HAIR, PlacedBase
 from table.rules.terrain.ground import Feature, Footing, Ground
-from table.rules.terrain.sight.joints import Joinery, Joint
+from table.rules.terrain.sight.joints import Joint, JointCache
 from table.rules.terrain.sight.plane import Rim
-from table.rules.terrain.sight.solids import Corridor, Solid
+from table.rules.terrain.sight.solids import Corridor, FlatSolid
 
 OPENING_RANGE = INCH
 SHIFTS = tuple(CAMERA_ERROR * 1j ** (eighth / 2) for eighth in (0, 2, 4, 6, 1, 3, 5, 7))
@@ -23,19 +23,19 @@ SHIFTS = tuple(CAMERA_ERROR * 1j ** (eighth / 2) for eighth in (0, 2, 4, 6, 1, 3
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Obstacle:
-    solid: Solid
+    solid: FlatSolid
     top: int
     feature: Feature | None
     """None for a model."""
     obscuring: bool = False
 
 
-class Scenery:
+class TerrainObstacles:
     """The terrain's share, which outlasts the models' moves."""
 
     def __init__(self, ground: Ground) -> None:
         self.ground = ground
-        joinery: Joinery = ground.kept.setdefault(Joinery, Joinery())
+        cache: JointCache = ground.kept.setdefault(JointCache, JointCache())
         standing = [
             one
             for one in ground.features
@@ -43,7 +43,7 @@ class Scenery:
         ]
         self.obstacles = [
             Obstacle(solid, one.top, one, "obscuring" in one.traits)
-            for one, solid in zip(standing, joinery.solids(standing), strict=True)
+            for one, solid in zip(standing, cache.solids(standing), strict=True)
         ]
         self.openings = [
             (one, opening)
@@ -52,40 +52,40 @@ class Scenery:
             for opening in one.openings
         ]
         pieces = [(one.solid, one.feature) for one in self.obstacles if one.feature and one.top]
-        self.joints = joinery.joints(pieces, ground.rules.joint)
-        self._field: Field | None = None
+        self.joints = cache.joints(pieces, ground.rules.joint)
+        self._index: SightIndex | None = None
 
-    def joints_among(self, blockers: Sequence[Solid]) -> list[Joint]:
+    def joints_among(self, blockers: Sequence[FlatSolid]) -> list[Joint]:
         among = set(blockers)
         return [joint for joint in self.joints if joint.between <= among]
 
-    def field(self, models: tuple[Model, ...]) -> "Field":
-        field = self._field
-        if field is None or field.models is not models:
-            field = self._field = Field(self, models)
-        return field
+    def sight_index(self, models: tuple[Model, ...]) -> "SightIndex":
+        sight_index = self._index
+        if sight_index is None or sight_index.models is not models:
+            sight_index = self._index = SightIndex(self, models)
+        return sight_index
 
 
-class Field:
+class SightIndex:
     """The terrain and the models together."""
 
-    def __init__(self, scenery: Scenery, models: tuple[Model, ...]) -> None:
-        self.scenery, self.ground, self.models = scenery, scenery.ground, models
-        self.stances = {model.id: Stance.of(self, model) for model in models if model.on_table}
-        self.obstacles = scenery.obstacles + [
-            Obstacle(Solid.of_base(name, stance.rim), stance.reach, None)
-            for name, stance in self.stances.items()
+    def __init__(self, terrain: TerrainObstacles, models: tuple[Model, ...]) -> None:
+        self.terrain, self.ground, self.models = terrain, terrain.ground, models
+        self.figures = {model.id: Figure.of(self, model) for model in models if model.on_table}
+        self.obstacles = terrain.obstacles + [
+            Obstacle(FlatSolid.of_base(name, figure.rim), figure.reach, None)
+            for name, figure in self.figures.items()
         ]
         self.centres = np.array([one.solid.centre for one in self.obstacles], dtype=complex)
         self.radii = np.array([one.solid.radius for one in self.obstacles], dtype=float)
 
     @staticmethod
-    def of(ground: Ground, models: tuple[Model, ...]) -> "Field":
-        return _scenery(ground).field(models)
+    def of(ground: Ground, models: tuple[Model, ...]) -> "SightIndex":
+        return _terrain_obstacles(ground).sight_index(models)
 
-    def stance(self, model: Model) -> "Stance":
-        known = self.stances.get(model.id)
-        return known if known and known.model is model else Stance.of(self, model)
+    def figure(self, model: Model) -> "Figure":
+        known = self.figures.get(model.id)
+        return known if known and known.model is model else Figure.of(self, model)
 
     def along(self, corridor: Corridor) -> list[Obstacle]:
         """The obstacles whose bounding circles reach into a corridor."""
@@ -107,7 +107,7 @@ class Field:
             if obstacle.feature:
                 gap = room.gap(obstacle.feature.shape)
             elif obstacle.solid.ids != (model.id,):
-                gap = room.gap(self.ground.room(self.stances[obstacle.solid.ids[0]].model))
+                gap = room.gap(self.ground.room(self.figures[obstacle.solid.ids[0]].model))
             else:
                 continue
             if gap <= most + HAIR:
@@ -121,18 +121,18 @@ class Field:
 
 
 @dataclass(eq=False)
-class Stance:
+class Figure:
     """A model as a viewer or a target."""
 
-    field: Field
+    sight_index: SightIndex
     model: Model
     rim: Rim
     footing: Footing
 
     @staticmethod
-    def of(field: Field, model: Model) -> "Stance":
-        ground = field.ground
-        return Stance(field, model, Rim.of(ground.seeing_base(model)), ground.footing(model))
+    def of(sight_index: SightIndex, model: Model) -> "Figure":
+        ground = sight_index.ground
+        return Figure(sight_index, model, Rim.of(ground.seeing_base(model)), ground.footing(model))
 
     @property
     def reach(self) -> int:
@@ -140,7 +140,7 @@ class Stance:
 
     @cached_property
     def touched(self) -> frozenset[Obstacle]:
-        gaps = self.field.gaps(self.model, self.field.ground.rules.touch)
+        gaps = self.sight_index.gaps(self.model, self.sight_index.ground.rules.touch)
         return frozenset(obstacle for obstacle, _ in gaps)
 
     @cached_property
@@ -153,41 +153,41 @@ class Stance:
         """Whether the camera's error surely changes nothing that it stands on, in or against."""
         if self._openings_within(OPENING_RANGE + CAMERA_ERROR):
             return False
-        ground = self.field.ground
+        ground = self.sight_index.ground
         if ground.grid and self.model.cell:
             return True
-        gaps = self.field.gaps(self.model, ground.rules.touch + CAMERA_ERROR)
+        gaps = self.sight_index.gaps(self.model, ground.rules.touch + CAMERA_ERROR)
         if any(gap >= ground.rules.touch - CAMERA_ERROR for _, gap in gaps):
             return False
         base = PlacedBase.of(self.model)
         near = ground.near(base.core, base.radius + CAMERA_ERROR)
-        return not any(_on_the_brink(base, feature) for feature in near)
+        return not any(_is_at_edge(base, feature) for feature in near)
 
     @cached_property
-    def shifts(self) -> list["Stance"]:
+    def shifts(self) -> list["Figure"]:
         """The same model, wrong by the camera's error in each of eight directions."""
         return [self._shifted(shift) for shift in SHIFTS]
 
-    def _shifted(self, shift: complex) -> "Stance":
+    def _shifted(self, shift: complex) -> "Figure":
         rim = self.rim.shifted(shift)
         model = self.model.model_copy(update={"at": (rim.centre.real, rim.centre.imag)})
-        footing = self.footing if self.steady else self.field.ground.footing(model)
-        return Stance(self.field, model, rim, footing)
+        footing = self.footing if self.steady else self.sight_index.ground.footing(model)
+        return Figure(self.sight_index, model, rim, footing)
 
     def _openings_within(self, distance: float) -> list[tuple[Feature, Opening]]:
         return [
             (wall, opening)
-            for wall, opening in self.field.scenery.openings
+            for wall, opening in self.sight_index.terrain.openings
             if self.rim.distance(complex(*opening.at)) <= distance + HAIR
         ]
 
 
 @lru_cache(maxsize=8)
-def _scenery(ground: Ground) -> Scenery:
-    return Scenery(ground)
+def _terrain_obstacles(ground: Ground) -> TerrainObstacles:
+    return TerrainObstacles(ground)
 
 
-def _on_the_brink(base: PlacedBase, feature: Feature) -> bool:
+def _is_at_edge(base: PlacedBase, feature: Feature) -> bool:
     """Whether a small shift might take a base onto or off a piece."""
     if feature.is_vantage_point:
         edge = feature.shape.boundary.distance(shapely.Point(base.at))

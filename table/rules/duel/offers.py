@@ -9,7 +9,7 @@ from table.rules.duel.keys import Spell
 from table.rules.duel.rounds import require_turn
 from table.rules.duel.routes import routes
 from table.rules.duel.scene import DuelScene
-from table.rules.engine.hearing import passes
+from table.rules.engine.context import is_allowed
 from table.rules.engine.offering import model_blank, offer, spot_blank, tool
 from table.rules.engine.words import capital, counted, spoken
 from table.rules.offers import Blank, Offer
@@ -35,7 +35,7 @@ def play_offers(scene: DuelScene, viewer: str | None) -> Iterator[Offer]:
         yield from _token_offers(scene, scene.picker, viewer)
     if not scene.table.turns:
         yield Offer(label="Next round", step={"do": "next-round"})
-    for model in (one for one in scene.order if passes(scene, require_turn, one)):
+    for model in (one for one in scene.order if is_allowed(scene, require_turn, one)):
         if not scene.is_solo(model.side):
             yield from _turn_offers(scene, model, viewer)
         elif not scene.table.turns:
@@ -61,7 +61,7 @@ def _turn_offers(scene: DuelScene, model: Model, viewer: str | None) -> Iterator
     if foes := scene.engaged(model):
         yield offer(model, "Attack", "attack", _marks(scene, model, foes, fighting.MELEE))
     weapon = fighting.missile(scene, model)
-    marks = [one for one in enemies if passes(scene, fighting.require_can_shoot, model, one)]
+    marks = [one for one in enemies if is_allowed(scene, fighting.require_can_shoot, model, one)]
     if weapon and marks:
         label = f"Shoot {weapon.spell.title}" if weapon.spell else "Shoot"
         yield offer(model, label, "shoot", _marks(scene, model, marks, weapon))
@@ -71,7 +71,7 @@ def _turn_offers(scene: DuelScene, model: Model, viewer: str | None) -> Iterator
         yield offer(model, "Move", "move", where, hint=f"Up to {counted(steps, 'step')}")
     yield offer(model, "End turn", "end-turn")
     yield from _boost_offers(scene, model)
-    if viewer == model.side and passes(scene, casting.require_can_read, model):
+    if viewer == model.side and is_allowed(scene, casting.require_can_read, model):
         for spell in scene.spells_named(dict.fromkeys(scene.state.hands[viewer].tokens)):
             for one in _spell_offers(scene, model, spell):
                 yield one.model_copy(update={"group": _SPELLS})
@@ -97,10 +97,10 @@ def percent(share: Fraction) -> str:
 
 def _boost_offers(scene: DuelScene, model: Model) -> Iterator[Offer]:
     for name in ("march", "onslaught", "defend", "intercept"):
-        if not passes(scene, boosts.require_can_boost, model, name):
+        if not is_allowed(scene, boosts.require_can_boost, model, name):
             continue
         changes = dict(sorted(scene.boost_effect(name).items(), key=lambda pair: -pair[1]))
-        label, hint = capital(name), hands.changes_told(changes).replace(" and", ",")
+        label, hint = capital(name), hands.describe_changes(changes).replace(" and", ",")
         if name == "onslaught" and not scene.engaged(model):
             continue
         if name != "intercept":
@@ -123,7 +123,7 @@ def _boost_offers(scene: DuelScene, model: Model) -> Iterator[Offer]:
 
 def _spell_offers(scene: DuelScene, model: Model, spell: Spell) -> Iterator[Offer]:
     power = casting.sorcery(scene, model)
-    hint = capital(hands.spell_told(spell))
+    hint = capital(hands.describe_spell(spell))
     if not scene.has(model, "mage"):
         hint += f" This squad is no mage: sorcery {power}, and −{scene.house.boost_cost} defence."
 
@@ -155,5 +155,5 @@ def _sensible_targets(scene: DuelScene, model: Model, spell: Spell) -> list[Mode
         one
         for one in scene.order
         if (one.side == model.side) == (spell.kind == "blessing")
-        and passes(scene, casting.require_can_take, one, spell, False)
+        and is_allowed(scene, casting.require_can_take, one, spell, False)
     ]

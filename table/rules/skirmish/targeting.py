@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from table.board.fields import Cell
 from table.rules.engine.words import counted, listed
-from table.rules.skirmish.scene import SkirmishHearing, SkirmishScene
+from table.rules.skirmish.scene import SkirmishContext, SkirmishScene
 from table.rules.state import Model
+from table.rules.terrain.cell_index import cells_apart
 from table.rules.terrain.ground import Feature
 from table.rules.terrain.sight import Sight, stand_in, verdict
-from table.rules.terrain.steps.measuring import look_along, sight_told
-from table.rules.terrain.survey import cells_apart
+from table.rules.terrain.steps.measuring import describe_sight, look_along
 
 
 def stand_ins(scene: SkirmishScene, cell: Cell) -> list[Model]:
@@ -35,32 +35,32 @@ def sees(scene: SkirmishScene, viewer: Model, target: Model) -> bool:
 
 
 def in_range(
-    hearing: SkirmishHearing, viewer: Model, marks: Sequence[Model], limit: int, what: str
+    context: SkirmishContext, viewer: Model, marks: Sequence[Model], limit: int, what: str
 ) -> list[Model]:
     """Those that are, nearest first. `what` names them all, for the refusal."""
     marks = sorted(marks, key=lambda mark: cells_apart(viewer, mark))
     near = [mark for mark in marks if cells_apart(viewer, mark) <= limit]
     if not near:
         away = counted(cells_apart(viewer, marks[0]), "cell")
-        hearing.draw(line=(viewer.at, marks[0].at))
-        hearing.refuse("out-of-range", f"{what} is {away} away, and the range is {limit}.")
+        context.draw(line=(viewer.at, marks[0].at))
+        context.refuse("out-of-range", f"{what} is {away} away, and the range is {limit}.")
     return near or marks
 
 
 def require_seen(
-    hearing: SkirmishHearing, viewer: Model, marks: Sequence[Model], what: str
+    context: SkirmishContext, viewer: Model, marks: Sequence[Model], what: str
 ) -> Sight | None:
     """One of the marks must be seen. Gives the sight of it, unless it is the viewer itself."""
-    scene = hearing.scene
+    scene = context.scene
     seen = next((mark for mark in marks if sees(scene, viewer, mark)), None)
     if seen and seen.id == viewer.id:
         return None
-    sight = look_along(hearing, viewer, seen or marks[0])
+    sight = look_along(context, viewer, seen or marks[0])
     if seen is None and sight.verdict == "blocked":
-        hearing.refuse("not-seen", sight_told(scene, viewer, what, sight))
+        context.refuse("not-seen", describe_sight(scene, viewer, what, sight))
     elif seen is None:
         zones = hiding(scene, viewer, marks[0])
-        hearing.draw(verdict="blocked", culprits=[zone.id for zone in zones])
+        context.draw(verdict="blocked", culprits=[zone.id for zone in zones])
         names = listed(zone.name for zone in zones)
-        hearing.refuse("not-seen", f"{viewer.name} cannot see {what}, hidden in the {names}.")
+        context.refuse("not-seen", f"{viewer.name} cannot see {what}, hidden in the {names}.")
     return sight

@@ -9,7 +9,7 @@ from table.rules.duel.armies import SideStep, faults, holds_high_edge, home_cell
 from table.rules.duel.boosts import swap_initiative
 from table.rules.duel.dice import draw_lot
 from table.rules.duel.keys import ROLLED, TARGETINGS, Initiative, Options
-from table.rules.duel.scene import DuelHearing, DuelScene, cell_of, whose
+from table.rules.duel.scene import DuelContext, DuelScene, cell_of, whose
 from table.rules.duel.stats import money
 from table.rules.engine import basics
 from table.rules.engine.steps import ModelStep, Step, find, parse_step
@@ -62,7 +62,7 @@ class Deal(Step):
     side: Name | None = None
 
 
-def term_told(scene: DuelScene, term: str, value: object) -> str:
+def describe_term(scene: DuelScene, term: str, value: object) -> str:
     match term, value:
         case "format", str():
             form = scene.table.formats.get(value)
@@ -79,8 +79,8 @@ def term_told(scene: DuelScene, term: str, value: object) -> str:
     return _MEANINGS.get(value, str(value))
 
 
-def agree(hearing: DuelHearing, step: Agree) -> Json:
-    scene = hearing.scene
+def agree(context: DuelContext, step: Agree) -> Json:
+    scene = context.scene
     term = find({term: term for term in TERMS}, step.term.replace("-", "_"), "term", "term")
     # A form has no way to send nothing, so 0 stands for no limit.
     unset = step.value is None or (term in ("budget", "highest_level") and step.value == 0)
@@ -93,81 +93,83 @@ def agree(hearing: DuelHearing, step: Agree) -> Json:
         sides = changes[term] = tuple(dict.fromkeys(map(scene.side, given.ai_side)))
         if sides:
             changes["player_edge"] = "low" if holds_high_edge(scene, sides[0]) else "high"
-    require_deploying(hearing)
-    hearing.update(terms=scene.terms.model_copy(update=changes))
-    hearing.say(f"Agreed. {capital(TERMS[term])}: {term_told(hearing.scene, term, changes[term])}.")
+    require_deploying(context)
+    context.update(terms=scene.terms.model_copy(update=changes))
+    context.say(
+        f"Agreed. {capital(TERMS[term])}: {describe_term(context.scene, term, changes[term])}."
+    )
     return {}
 
 
-def renumber(hearing: DuelHearing, step: Renumber) -> Json:
-    scene = hearing.scene
+def renumber(context: DuelContext, step: Renumber) -> Json:
+    scene = context.scene
     model = scene.model(step.model)
-    require_deploying(hearing)
-    hearing.say(f"{model.name} takes initiative {step.initiative}.")
+    require_deploying(context)
+    context.say(f"{model.name} takes initiative {step.initiative}.")
     for holder in scene.state.models:
         if scene.initiative(holder) == step.initiative and holder.id != model.id:
-            swap_initiative(hearing, model, holder)
-            hearing.say(f"{holder.name} takes its {scene.initiative(model)}.")
-    hearing.note(model, initiative=step.initiative)
+            swap_initiative(context, model, holder)
+            context.say(f"{holder.name} takes its {scene.initiative(model)}.")
+    context.note(model, initiative=step.initiative)
     return {}
 
 
-def deal(hearing: DuelHearing, step: Deal) -> Json:
-    scene = hearing.scene
+def deal(context: DuelContext, step: Deal) -> Json:
+    scene = context.scene
     squads = scene.army(scene.side(step.side)) if step.side else list(scene.state.models)
-    require_deploying(hearing)
-    _shuffle_numbers(hearing, squads)
+    require_deploying(context)
+    _shuffle_numbers(context, squads)
     return {}
 
 
-def _shuffle_numbers(hearing: DuelHearing, squads: list[Model]) -> None:
-    left, told = list(squads), []
-    for number in sorted(map(hearing.scene.initiative, squads)):
-        squad = draw_lot(hearing, left, f"for initiative {number}")
+def _shuffle_numbers(context: DuelContext, squads: list[Model]) -> None:
+    left, text = list(squads), []
+    for number in sorted(map(context.scene.initiative, squads)):
+        squad = draw_lot(context, left, f"for initiative {number}")
         left.remove(squad)
-        hearing.note(squad, initiative=number)
-        told.append(f"{number} to {squad.name}")
-    hearing.say(f"Initiative is dealt at random: {listed(told)}.")
+        context.note(squad, initiative=number)
+        text.append(f"{number} to {squad.name}")
+    context.say(f"Initiative is dealt at random: {listed(text)}.")
 
 
-def scatter(hearing: DuelHearing, step: SideStep) -> Json:
-    scene = hearing.scene
+def scatter(context: DuelContext, step: SideStep) -> Json:
+    scene = context.scene
     side = scene.side(step.side)
-    require_deploying(hearing)
+    require_deploying(context)
     squads = [one for one in scene.army(side) if one.alive]
     home, room = home_cells(scene, side), scene.house.home_columns * scene.field.rows
     for squad in squads:
         # Never into a cell still to be left, so that they can be moved one at a time.
-        held = {cell_of(one) for one in hearing.scene.on_table if one.id != squad.id}
+        held = {cell_of(one) for one in context.scene.on_table if one.id != squad.id}
         free = [cell for cell in home[:room] if cell not in held]
         free = free or [cell for cell in home if cell not in held][:1]
         if not free:
-            hearing.forbid("no-room", f"The board has no room for {side}'s army.")
-        cell = draw_lot(hearing, free, f"for {whose(squad)} cell")
-        hearing.put(scene.in_cell(squad, cell), away=False)
-    hearing.update(scattered=tuple(dict.fromkeys((*scene.state.scattered, side))))
-    hearing.say(f"{side} deploys at random: stand each squad where the table shows.")
-    _shuffle_numbers(hearing, squads)
+            context.forbid("no-room", f"The board has no room for {side}'s army.")
+        cell = draw_lot(context, free, f"for {whose(squad)} cell")
+        context.put(scene.in_cell(squad, cell), away=False)
+    context.update(scattered=tuple(dict.fromkeys((*scene.state.scattered, side))))
+    context.say(f"{side} deploys at random: stand each squad where the table shows.")
+    _shuffle_numbers(context, squads)
     return {}
 
 
-def begin(hearing: DuelHearing, step: Step) -> Json:
-    scene = hearing.scene
-    basics.begin(hearing, step)
+def begin(context: DuelContext, step: Step) -> Json:
+    scene = context.scene
+    basics.begin(context, step)
     for side in scene.sides:
         for word, text in faults(scene, side):
-            hearing.refuse(word, capital(f"{text}. Change the army, or the terms."))
+            context.refuse(word, capital(f"{text}. Change the army, or the terms."))
     for model in scene.state.models:
         if model.alive and model.away:
-            hearing.refuse(
+            context.refuse(
                 "not-deployed", f"{model.name} is not on the table; place or dismiss it."
             )
         elif model.alive and (other := scene.occupants[cell_of(model)]).id != model.id:
-            hearing.refuse("no-room", f"{model.name} and {other.name} share a cell; move one.")
+            context.refuse("no-room", f"{model.name} and {other.name} share a cell; move one.")
         elif not scene.field.holds(cell_of(model)):
-            hearing.refuse("off-board", f"{model.name} is off the board; place it.")
+            context.refuse("off-board", f"{model.name} is off the board; place it.")
     if scene.terms.ai == (ROLLED,) and scene.terms.ai_side:
-        targeting = draw_lot(hearing, TARGETINGS, "for the solo opponent's targets")
-        hearing.update(terms=scene.terms.model_copy(update={"ai": (targeting,)}))
-        hearing.say(f"By the die, the solo opponent goes for the {spoken(targeting)}.")
+        targeting = draw_lot(context, TARGETINGS, "for the solo opponent's targets")
+        context.update(terms=scene.terms.model_copy(update={"ai": (targeting,)}))
+        context.say(f"By the die, the solo opponent goes for the {spoken(targeting)}.")
     return {}

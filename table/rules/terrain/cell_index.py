@@ -25,7 +25,7 @@ NO_LINES = (0,) * len(DIRECTIONS)
 
 
 @dataclass(frozen=True)
-class Survey:
+class CellIndex:
     """For one size of footprint, by its lowest-left cell. Cells with no terrain are left out."""
 
     features: tuple[Feature, ...]
@@ -81,9 +81,9 @@ def cells_around(model: Model, depth: int = 1, cells: Cell = ONE_CELL) -> tuple[
 
 
 @lru_cache(32)
-def survey(ground: Ground, cells: Cell) -> Survey:
+def cell_index(ground: Ground, cells: Cell) -> CellIndex:
     if cells != ONE_CELL:
-        return _widened(survey(ground, ONE_CELL), cells)
+        return _widened(cell_index(ground, ONE_CELL), cells)
     grid = ground.grid
     assert grid is not None
     touch = ground.rules.touch + HAIR
@@ -104,7 +104,7 @@ def survey(ground: Ground, cells: Cell) -> Survey:
                 lines[cell][direction] |= 1 << bit
                 lines[cell[0] + x, cell[1] + y][direction + 4] |= 1 << bit
     steps = {cell: tuple(masks) for cell, masks in lines.items()}
-    return Survey(ground.features, dict(inside), dict(inside), dict(touched), steps)
+    return CellIndex(ground.features, dict(inside), dict(inside), dict(touched), steps)
 
 
 def _cells_near(grid: Grid, feature: Feature, touch: float) -> NDArray[np.int_]:
@@ -124,7 +124,7 @@ def _within(
     return ((x, y) for x, y in cells[shapely.dwithin(feature.shape, shapes, length)].tolist())
 
 
-def _widened(single: Survey, cells: Cell) -> Survey:
+def _widened(single: CellIndex, cells: Cell) -> CellIndex:
     inside, whole, touched, lines = {}, {}, {}, {}
     corners = {
         (x - across, y - up)
@@ -139,4 +139,4 @@ def _widened(single: Survey, cells: Cell) -> Survey:
             touched[corner] |= single.touched.get(cell, 0)
             own = single.lines.get(cell, NO_LINES)
             lines[corner] = tuple(a | b for a, b in zip(lines[corner], own, strict=True))
-    return Survey(single.features, inside, whole, touched, lines)
+    return CellIndex(single.features, inside, whole, touched, lines)

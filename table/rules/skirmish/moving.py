@@ -1,0 +1,137 @@
+"""The terrain's steps as a skirmish limits them, zones of control, and siege."""
+
+from table.board.fields import Cell, Json, Name
+from table.rules.engine.steps import Step
+from table.rules.engine.words import counted
+from table.rules.skirmish.scene import (
+    SkirmishContext,
+    SkirmishScene,
+    require_attack,
+    require_not_new,
+    spend,
+)
+from table.rules.skirmish.targeting import stand_ins
+from table.rules.state import Model
+from table.rules.terrain.cell_index import cells_around, cells_of
+from table.rules.terrain.ground import Feature
+from table.rules.terrain.outlines import cell_outlines
+from table.rules.terrain.placement import Search, has_footing, nearest_spot
+from table.rules.terrain.steps import climbing, pathways, pieces
+from table.rules.terrain.steps.moving import Allowance, Move, walk
+from table.rules.terrain.steps.pushing import drop
+
+
+class Zone(Step):
+    side: Name
+
+
+def allowance(scene: SkirmishScene, model: Model) -> Allowance:
+    return Allowance(scene.steps_left(model), halts=True)
+
+
+def move(context: SkirmishContext, step: Move) -> Json:
+    scene = context.scene
+    model = scene.model(step.model)
+    require_not_new(context, model)
+    moved = walk(context, step, allowance(scene, model))
+    steps = scene.spent(model).steps + int(moved.cost)
+    spend(context, model, steps=steps, charged=moved.facts["charging"])
+    return moved.facts
+
+
+def climb(context: SkirmishContext, step: climbing.Climb) -> Json:
+    require_not_new(context, context.scene.model(step.model))
+    _take_attack(context, step.model)
+    return climbing.climb(context, step)
+
+
+def fall(context: SkirmishContext, step: climbing.Fall) -> Json:
+    require_not_new(context, context.scene.model(step.model))
+    return climbing.fall(context, step)
+
+
+def pathway(context: SkirmishContext, step: pathways.TakePathway) -> Json:
+    require_not_new(context, context.scene.model(step.model))
+    return pathways.pathway(context, step)
+
+
+def breach(context: SkirmishContext, step: pathways.Breach) -> Json:
+    model = _take_attack(context, step.model)
+    facts = pathways.breach(context, step)
+    if context.scene.spent(model).concentrated:
+        context.say(f"But {model.name} has concentrated on a spell, and strikes no blow this turn.")
+    else:
+        spend(context, model, storming=tuple(facts["targets"]))
+    return facts
+
+
+def dismantle(context: SkirmishContext, step: pieces.AtTerrain) -> Json:
+    _take_attack(context, step.model)
+    return pieces.dismantle(context, step)
+
+
+def _take_attack(context: SkirmishContext, name: str) -> Model:
+    model = context.scene.model(name)
+    require_attack(context, model)
+    spend(context, model, attacked=True)
+    return model
+
+
+def require_can_batter(context: SkirmishContext, model: Model, name: str) -> Feature:
+    scene = context.scene
+    feature = pieces.standing(context, name)
+    if not scene.table.options.traits_in_play:
+        context.refuse("no-siege", "Siege needs `traits_in_play = true` under [options].")
+    if scene.stat(model, "siege") <= 0:
+        context.refuse("no-siege", f"{model.name} has no siege.")
+    pieces.require_unengaged(context, model)
+    if feature.is_zone or feature.kind == "barricade":
+        context.forbid("not-touching", f"The {feature.name} is no wall or building.")
+    if feature in scene.ground.footing(model).stands_on:
+        context.refuse("not-touching", f"{model.name} is standing on the {feature.name}.")
+    pieces.require_touching(context, model, feature)
+    return feature
+
+
+def batter(context: SkirmishContext, step: pieces.AtTerrain) -> Json:
+    """Siege adds up until the piece comes down, and all who stood on it fall."""
+    model = _take_attack(context, step.model)
+    scene = context.scene
+    feature = require_can_batter(context, model, step.terrain)
+    battered = dict(scene.state.battered)
+    total = battered.pop(feature.id, 0) + scene.stat(model, "siege")
+    strength = feature.size * scene.table.house.masonry
+    context.say(f"{model.name} batters the {feature.name}: {total} siege of the {strength} needed.")
+    if total < strength:
+        context.update(battered=(*battered.items(), (feature.id, total)))
+        return {"destroyed": [], "killed": []}
+    context.update(battered=tuple(battered.items()))
+    destroyed = pieces.destroy(context, [feature])
+    for other in scene.on_table:
+        if (start := scene.elevation(other)) > context.scene.elevation(other):
+            below = Search(context.scene.floor(other), other.at)
+            drop(context, other, nearest_spot(context.scene, other, below) or other, start)
+    return {"destroyed": destroyed, "killed": sorted(context.killed)}
+
+
+def controlled_cells(scene: SkirmishScene, side: str) -> list[Cell]:
+    """Each cell where an enemy infantry model could stand and be engaged with one of that side."""
+    cells: set[Cell] = set()
+    for model in (one for one in scene.on_table if one.side == side):
+        for cell in set(cells_around(model)).difference(cells_of(model), cells):
+            if any(
+                scene.are_engaged(enemy, model) and has_footing(scene, enemy)
+                for enemy in stand_ins(scene, cell)
+            ):
+                cells.add(cell)
+    return sorted(cells)
+
+
+def zone(context: SkirmishContext, step: Zone) -> Json:
+    scene = context.scene
+    side = scene.side(step.side)
+    cells = controlled_cells(scene, side)
+    if scene.grid:
+        context.draw(area=cell_outlines(scene.grid, cells))
+    context.say(f"{side} controls {counted(len(cells), 'cell')}.")
+    return {"cells": [list(cell) for cell in cells]}
