@@ -25,6 +25,7 @@ from table.vision.mount import Mount
 from table.vision.pieces import Pieces
 from table.vision.sources.frame import MOST_PIXELS
 from table.vision.sources.headers import picture_size
+from table.vision.sources.pictures import decode_picture
 from table.vision.view import Box, Picture, Sheet, View
 
 LARGEST = 64_000_000
@@ -213,7 +214,7 @@ def _save_picture(kind: str, pixels: Array, quality: int = 80) -> str:
 def _load_picture(text: str, box: Box) -> Array:
     data = base64.b64decode(text)
     fits = picture_size(data) == box.shape[::-1] and box.area <= MOST_PIXELS
-    pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR) if fits else None
+    pixels = decode_picture(data) if fits else None
     if pixels is None:
         raise ValueError("a picture is damaged")
     return pixels

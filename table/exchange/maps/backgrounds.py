@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import cv2
-import numpy as np
 
 from table.board.errors import BadInput
 from table.vision.sources.headers import picture_size
+from table.vision.sources.pictures import decode_picture
 
 MOST_PIXELS = 300_000_000
 LONGEST_SIDE = 4096
@@ -28,10 +28,7 @@ def background_from(data: bytes, side: int = LONGEST_SIDE, largest: int = LARGES
     size = picture_size(data)
     if size and size[0] * size[1] > MOST_PIXELS:
         raise BadInput(f"it has over {MOST_PIXELS // 10**6} megapixels; export it smaller")
-    try:
-        image = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR) if size else None
-    except cv2.error:
-        image = None
+    image = decode_picture(data) if size else None
     if size is None or image is None:
         raise BadInput("it is damaged, or is not a PNG, JPEG or WebP")
     if max(size) <= side and len(data) <= largest and data[:2] in _SUFFIXES:

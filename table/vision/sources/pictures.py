@@ -19,6 +19,14 @@ SUFFIXES = frozenset({".jpg", ".jpeg", ".jfif", ".png", ".bmp", ".webp"})
 _KINDS = "JPEG, PNG, BMP or WebP"
 
 
+def decode_picture(data: bytes) -> Array | None:
+    """In colour, or None if it is damaged. Check its `picture_size` against a limit first."""
+    try:
+        return cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
+    except cv2.error:
+        return None
+
+
 def read_picture(path: Path) -> Array:
     """A picture in colour, turned as its EXIF data says."""
     data = read_bytes(path, LARGEST_FILE)
@@ -28,11 +36,8 @@ def read_picture(path: Path) -> Array:
             f"{path}: {size[0]} x {size[1]} is over the limit of "
             f"{MOST_PIXELS // 10**6} million pixels; save it smaller"
         )
-    try:
-        # `imread` cannot open a path with accents on Windows.
-        image = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR) if size else None
-    except cv2.error:
-        image = None
+    # `imread` cannot open a path with accents on Windows.
+    image = decode_picture(data) if size else None
     if image is None:
         raise BadInput(f"{path}: this picture is damaged, or is not {_KINDS}; save it again")
     return image

@@ -9,6 +9,7 @@ from calibration.camera import Array
 from table.board.errors import BadInput
 from table.vision.sources.frame import MOST_PIXELS, Frame
 from table.vision.sources.headers import picture_size
+from table.vision.sources.pictures import decode_picture
 
 _USUAL_RATE = 30.0
 _SAME_LEVELS = 4
@@ -65,8 +66,8 @@ class Video:
         packets.release()
 
     def _unpacked(self, packet: Array) -> Array | None:
-        fits = picture_size(packet.tobytes()) == self._good.shape[1::-1]
-        image = cv2.imdecode(packet, cv2.IMREAD_COLOR) if fits else None
+        data = packet.tobytes()
+        image = decode_picture(data) if picture_size(data) == self._good.shape[1::-1] else None
         return image if image is not None and image.shape == self._good.shape else None
 
     def _unpack(self, packet: Array) -> Array:
