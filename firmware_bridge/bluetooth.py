@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from bleak.backends.scanner import AdvertisementData
 
 NO_BLEAK = (
-    "Bluetooth dice need an extra; run `uv sync --extra bluetooth`, or `pip install bleak`, "
+    "Bluetooth dice need an extra package; "
+    "run `uv sync --no-dev --extra bluetooth`, or `pip install bleak`, "
     "and start again"
 )
 

@@ -1,4 +1,8 @@
-"""What some tests need beyond the Python packages. They skip without it, but fail in CI."""
+"""What some tests need beyond the Python packages.
+
+Without a program a test skips, but fails in CI, which installs them all. Without the shared data it
+always skips, because a clone does not come with that.
+"""
 
 import os
 import shutil
@@ -18,7 +22,7 @@ def missing(reason):
 def shared():
     folder = ROOT.parent / "shared"
     if not folder.is_dir():
-        missing("needs the shared data in ../shared")
+        pytest.skip("needs the shared data in ../shared")
     return folder
 
 
