@@ -147,8 +147,10 @@ def test_the_hub_blanks_its_leds_when_the_host_goes_quiet_and_lights_them_when_i
 def test_only_the_leds_that_changed_are_sent():
     bench = Bench()
     bench.frame = bytes(1499) + b"\1"
-    while b"@leds" not in bench.sent:
+    for _ in range(10_000 // STEP_MS):
         bench.run(STEP_MS / 1000)
+        if b"@leds" in bench.sent:
+            break
     assert bench.sent.count(b"@leds") == 1
     assert bench.shown[-1] == bench.frame
 

@@ -5,10 +5,13 @@ import os
 import random
 from contextlib import contextmanager, suppress
 
+import pytest
+
 from table.board.errors import BadInput
 
 LONGER = int(os.environ.get("FUZZ", "1"))
 """How many times more seeds to try than the tests do by themselves."""
+TIMEOUT = pytest.mark.timeout(1200 * LONGER)
 
 ODD = [
     *(0, -1, 1, 2, 3, 100, 1000, 10**6, -(10**6), 10**30, 1e-9, 0.5, -0.0, 99_999.0, 1e308),

@@ -17,9 +17,11 @@ from table.game.views.replay import Replay
 from table.rules.games import GAMES, game_from, load_game
 from table.rules.scenario import judge
 from table.rules.starter import starter_file
-from tests.fuzz.mutating import at_worst_a_message, damaged, mutated, seeds
+from tests.fuzz.mutating import TIMEOUT, at_worst_a_message, damaged, mutated, seeds
 from tests.game.harness import SKIRMISH, GameHarness
 from tests.rules.test_cases import CASES
+
+pytestmark = TIMEOUT
 
 TABLE_STEPS = [
     *({"do": do} for do in ("undo", "redo", "cancel", "die", "overrule")),

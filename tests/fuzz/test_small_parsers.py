@@ -14,7 +14,9 @@ from table.devices.captures import read_capture, replay
 from table.devices.trial import NO_TABLE
 from table.exchange.mqtt.broker import find_broker
 from table.vision.sources import read_picture
-from tests.fuzz.mutating import at_worst_a_message, damaged, mutated, seeds
+from tests.fuzz.mutating import TIMEOUT, at_worst_a_message, damaged, mutated, seeds
+
+pytestmark = TIMEOUT
 
 FROZEN = Path(__file__).parents[1] / "frozen"
 PICTURE = np.random.default_rng(0).integers(0, 256, (12, 16, 3), np.uint8)

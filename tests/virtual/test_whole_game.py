@@ -144,7 +144,7 @@ def finish_the_knight(evening):
     evening.tap("next-turn", dice=[6, 1, 2])
     evening.carry(giant=cell(10, 2))
     # Frames are paced, so the light comes a moment after the ruling.
-    assert wait_for(lambda: set(evening.hub.colours()) - {"#000000"}, seconds=10)
+    assert wait_for(lambda: set(evening.hub.colours()) - {"#000000"})
     assert evening.tap("attack", model="giant", target="knight", dice=[1])[0]["killed"]
 
 

@@ -11,16 +11,26 @@ import pytest
 
 from table.board.errors import BadInput
 from table.vision.sources import feeds, list_cameras, live, open_source
+from tests.wires import until
 
 MJPG = cv2.VideoWriter.fourcc(*"MJPG")
+
+
+class Clock:
+    """Moves only when a pretended camera takes a frame, however busy the computer is."""
+
+    now = 0.0
+
+    def monotonic(self):
+        return self.now
 
 
 class Bench:
     """Cameras plugged into a pretended Linux. Each grants 720p, whatever is asked."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, clock):
         self.folder, self.frozen, self.count, self.asked, self.opened = folder, False, 1, [], []
-        self.stale_handles = 0
+        self.stale_handles, self.clock = 0, clock
 
     def plug(self, index, name="Overhead"):
         (node := self.folder / f"video{index}").mkdir()
@@ -49,7 +59,8 @@ class Capture:
         return (sizes | {cv2.CAP_PROP_FPS: 30, cv2.CAP_PROP_FOURCC: MJPG}).get(key, -1)
 
     def read(self):
-        time.sleep(0.005)
+        time.sleep(0.001)  # Lets the test's own thread run.
+        self.bench.clock.now += 1 / 30
         self.bench.count += not self.bench.frozen
         return self.isOpened(), np.full((8, 8, 3), self.bench.count)
 
@@ -60,28 +71,21 @@ class Capture:
 
 
 @pytest.fixture(autouse=True)
-def impatient(monkeypatch):
-    for name, seconds in {"RETRY": 0.1, "FROZEN": 0.4, "WARM_UP": 0.02}.items():
-        monkeypatch.setattr(live, name, seconds)
+def clock(monkeypatch):
+    monkeypatch.setattr(live, "time", clock := Clock())
+    monkeypatch.setattr(live, "RETRY", 0.1)  # Only to be quick: no result depends on it.
+    return clock
 
 
 @pytest.fixture
-def bench(tmp_path, monkeypatch):
-    bench = Bench(tmp_path)
+def bench(tmp_path, monkeypatch, clock):
+    bench = Bench(tmp_path, clock)
     monkeypatch.setattr(feeds, "LINUX_CAMERAS", tmp_path)
     monkeypatch.setattr(feeds, "_BACKEND", cv2.CAP_V4L2)
     monkeypatch.setattr(cv2, "VideoCapture", lambda index, _: Capture(bench, index))
     bench.plug(90, "Built in")
     bench.plug(92)
     return bench
-
-
-def until(condition):
-    deadline = time.monotonic() + 30
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.005)
-    return result
 
 
 def test_mjpg_is_asked_for_and_what_was_granted_and_locked_is_told(bench):

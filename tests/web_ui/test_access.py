@@ -1,5 +1,7 @@
 """Who may see and do what. Other devices are played by calling the application in process."""
 
+from types import SimpleNamespace
+
 import pytest
 from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
@@ -85,6 +87,7 @@ def test_on_the_network_a_strange_name_is_still_refused(current):
 
 def test_a_flood_from_one_device_is_refused_and_others_carry_on(current, monkeypatch):
     monkeypatch.setattr(limits, "REMOTE_RATE", 1)
+    monkeypatch.setattr(limits, "time", SimpleNamespace(monotonic=lambda: 0.0))
     app = build_app(current, lan=True)
     flood, other = (TestClient(app, f"http://{TABLE}", client=(a, 1)) for a in (PHONE, "10.0.0.2"))
     assert any(flood.get("/light.css").status_code == 429 for _ in range(200))

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from table.board.sightings import Doubt, Look
 from tests.game.harness import CELL, OPEN, cell
+from tests.serving import wait_for
 from tests.web_ui.touching import PHONE, press, serious_findings, settle, tap, tap_cell
 
 
@@ -71,8 +72,8 @@ def test_quick_taps_move_and_attack_on_a_turned_board(host, visit):
     page.route("**/api/aim", lambda route: held.append(route), times=1)
     tap_cell(page, 2, 2, CELL)
     tap_cell(page, 4, 3, CELL)
-    while not held:
-        page.wait_for_timeout(20)
+    # Playwright runs a route's handler only during one of its own calls.
+    wait_for(lambda: page.evaluate("true") and held)
     held[0].continue_()
     expect(page.get_by_role("button", name="Confirm")).to_be_visible()
     for key in ("ArrowRight", "Enter"):
