@@ -19,6 +19,7 @@ from pathlib import Path
 
 import psutil
 
+from table.devices.hardware import Hardware
 from table.game.live_table import LiveTable
 from table.game.referee.referee import Referee, start_journal
 from table.game.storage.entries import Play
@@ -54,7 +55,8 @@ def play_to(table, path, entries):
 def action_seconds(table, path):
     """One action, and the view that the screens then ask for."""
     chance = random.Random(0)
-    with Journal(path) as journal, LiveTable(journal, load_game(table).table, table.parent) as live:
+    hardware = Hardware(load_game(table).table)
+    with Journal(path) as journal, LiveTable(journal, table.parent, hardware) as live:
         start = time.perf_counter()
         for _ in range(20):
             live.act(any_step(live.view().models, chance))

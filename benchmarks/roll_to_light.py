@@ -22,6 +22,8 @@ import numpy as np
 from firmware_bridge.frames import FRAME_PERIOD
 from table.board.reading import Document
 from table.board.table_file import TableFile
+from table.devices.hardware import Hardware
+from table.game.camera.worker import CameraWorker
 from table.game.live_table import LiveTable
 from table.game.referee.referee import start_journal
 from table.game.storage.journal import Journal
@@ -118,8 +120,9 @@ def measure(driver: str, folder: Path) -> list[float]:
         light = {"driver": driver, "order": "rgb", "milliamps": 30_000, "grid": LEDS, **way}
         game = game_from(Document("the benchmark", {**TABLE, "light": [light]}), folder)
         start_journal(journal, game)
-        camera = Camera(game.table)
-        with LiveTable(journal, game.table, folder, source=camera, dice_ports=[leds.url]) as live:
+        camera = CameraWorker(game.table, folder, Camera(game.table))
+        hardware = Hardware(game.table, dice_ports=[leds.url])
+        with LiveTable(journal, folder, hardware, camera) as live:
             time.sleep(8)
             assert leds.wait_until_connected(30)
             assert live.view().camera.state in ("watching", "hand"), live.view().camera

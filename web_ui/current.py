@@ -64,18 +64,17 @@ class CurrentGame:
         self._changed()
 
     def seat(self, token: str) -> Seat | None:
-        """Remembered, so that checking a token does not cost a view."""
+        """What a link's token entitles its holder to. It never waits for the table."""
         seats, live = self._seats, self._live
         if token not in seats:
-            view = live and live.view()
-            game, sides = (view.game, [side.id for side in view.sides]) if view else ("", [])
+            game, sides = (live.game_id, live.sides) if live else ("", [])
             if seat := self.tokens.seat(token, game, sides):
                 seats[token] = seat
         return seats.get(token)
 
     def screen(self, seat: Seat, offers: bool) -> str:
         """The game now, as JSON. It can wait on the disk: keep it off the event loop."""
-        view = dict(self.live.view(seat.side))
+        view = dict(self.live.view(seat.side, offers=offers))
         screen = VisitorView.model_construct(**view, seat=seat, picture_shared=self.picture_shared)
         # The offers are most of its size, and only a page that plays has a use for them.
         return screen.model_dump_json(exclude=None if offers else {"offers"})

@@ -32,7 +32,7 @@ def find_seat(connection: HTTPConnection, current: CurrentGame) -> Seat | None:
     return HOST if is_loopback(client_of(connection)) else None
 
 
-def _visitor(connection: HTTPConnection, current: Current) -> Seat:
+async def _visitor(connection: HTTPConnection, current: Current) -> Seat:
     if seat := find_seat(connection, current):
         return seat
     mend = "This link is not for this game. Scan a code that the table's computer shows."

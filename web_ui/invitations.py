@@ -44,7 +44,7 @@ def _invite(links: Iterable[tuple[str, str]], port: int, lan: bool) -> Iterator[
 
 def _links(current: CurrentGame, lan: bool) -> Iterator[tuple[str, str]]:
     yield "To watch", "/spectator" + (f"?token={current.tokens.for_watching()}" if lan else "")
-    view = current.live.view()
+    view = current.live.view(offers=False)
     for side in view.sides:
         yield f"To play {side.id}", f"/player?token={current.tokens.for_side(view.game, side.id)}"
 

@@ -102,7 +102,7 @@ class Diagnostics:
             self._say(f"        {throw}")
 
         self._say(f"\nListening to dice for {seconds:g} seconds: roll them")
-        with Hardware(table, on_throw=show, on_change=lambda: None) as hardware:
+        with Hardware(table, on_throw=show) as hardware:
             if any(status.ok for status in settle(hardware)):
                 time.sleep(seconds)
             statuses = hardware.status()

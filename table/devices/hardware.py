@@ -9,6 +9,8 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Literal, Self
 
+import numpy as np
+
 from firmware_bridge.bluetooth import Bluetooth
 from firmware_bridge.device import CONNECTING, Device
 from firmware_bridge.dice.capture import Message
@@ -18,7 +20,7 @@ from firmware_bridge.hub import HubProtocol
 from firmware_bridge.link import Link
 from firmware_bridge.plain_dice import PlainDice
 from firmware_bridge.ports import Port
-from table.board.fields import Frozen
+from table.board.fields import Frozen, Point
 from table.board.glow import Glow
 from table.board.hardware import LightEntry
 from table.board.table_file import TableFile
@@ -61,14 +63,14 @@ class Hardware:
         self,
         table: TableFile,
         *,
-        on_throw: Callable[[Throw], None],
-        on_change: Callable[[], None],
+        on_throw: Callable[[Throw], None] = lambda throw: None,
+        on_change: Callable[[], None] = lambda: None,
         on_message: Callable[[Message], None] | None = None,
         dice_ports: Sequence[str] = (),
         bluetooth: bool = False,
     ) -> None:
-        self._on_throw = on_throw
-        self._on_change = on_change
+        self.on_throw = on_throw
+        self.on_change = on_change
         self._on_message = on_message
         self._events: queue.SimpleQueue[RawThrow | Message | None] = queue.SimpleQueue()
         self._reporter = threading.Thread(target=self._report, name="hardware", daemon=True)
@@ -111,6 +113,12 @@ class Hardware:
     def want(self, dice: Sequence[tuple[int, str | None]]) -> None:
         """Blink the dice that a ruling waits for, given as their sides and their player's side."""
         self._owners.wanted = tuple(dice)
+
+    def led_places(self) -> list[Point]:
+        """Where every LED that is on the board is."""
+        located = (layout.locate(self._animation.places)[0] for layout in self._layouts)
+        on_board = (points[~np.isnan(points[:, 0])].round(1).tolist() for points in located)
+        return [(x, y) for points in on_board for x, y in points]
 
     def leds(self) -> list[tuple[float, float, str]]:
         """The place and colour of every LED that is on the board."""
@@ -182,7 +190,7 @@ class Hardware:
                     case None:
                         return
                     case RawThrow() as roll:
-                        self._on_throw(self._owners.throw(roll))
+                        self.on_throw(self._owners.throw(roll))
                     case Message() as message if self._on_message:
                         self._on_message(message)
             except queue.Empty:
@@ -196,4 +204,4 @@ class Hardware:
             if (status.name, status.text) not in known:
                 log.info("%s: %s", status.name, status.text)
         if now != before:
-            self._on_change()
+            self.on_change()

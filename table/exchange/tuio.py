@@ -167,7 +167,7 @@ class TuioPublisher(TableSubscriber):
         self._sender = TuioSender(client)
 
     def send_update(self) -> None:
-        self._sender.send(TuioMapper(self.live.table).shown_in(self.live.view()))
+        self._sender.send(TuioMapper(self.live.table).shown_in(self.live.view(offers=False)))
 
     def finish(self) -> None:
         self._sender.close()

@@ -1,5 +1,6 @@
-"""The running table: the one door through which the camera, the dice and the screens come."""
+"""A game in progress. The camera, the dice and the screens all reach the referee through it."""
 
+import itertools
 import logging
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -15,67 +16,67 @@ from table.board.table_file import TableFile
 from table.devices.hardware import Hardware, Throw
 from table.devices.led_layout import places_of
 from table.game.camera.chores import chores
-from table.game.camera.worker import CameraWorker
+from table.game.camera.worker import CAMERA_NOTE, CameraWorker
 from table.game.referee import dice, undo
-from table.game.referee.dispatch import Dispatcher
+from table.game.referee.dispatch import Dispatcher, secret_refusal
 from table.game.referee.referee import Referee
+from table.game.storage.history import Position
 from table.game.storage.journal import Journal, SaveFailed
-from table.game.views.build import RULINGS_SHOWN, asked, drawing_of, view_of
-from table.game.views.glows import chore_glows, state_glows
+from table.game.views.build import RULINGS_SHOWN, drawing_of, game_id, sides_of
+from table.game.views.cache import ViewCache
+from table.game.views.glows import chore_glows, state_glows, with_drawing
 from table.game.views.preview import Preview, SharedPreview, preview
+from table.game.views.rules_copy import RulesCopy
+from table.game.views.snapshot import Snapshot
 from table.game.views.view import CameraView, Chore, GameView
 from table.rules.outcomes import Drawing
 from table.vision.pips import TrayDie
-from table.vision.sources import Source
 
 log = logging.getLogger(__name__)
 
-CAMERA_NOTE = "camera"
+_RULINGS_A_READ = 200
 
 
 class LiveTable:
-    """Safe to call from any thread. Its calls can wait on the disk: keep them off an event loop."""
+    """The referee, its camera and its devices, safe to call from any thread.
+
+    One lock guards the referee and the journal. Views and previews are worked out without it, from
+    a position, which never changes. Calls can wait on the disk: keep them off an event loop.
+    """
 
     def __init__(
         self,
         journal: Journal,
-        table: TableFile,
         folder: Path,
-        *,
-        source: Source | None = None,
-        dice_ports: Sequence[str] = (),
-        bluetooth: bool = False,
+        hardware: Hardware,
+        camera_worker: CameraWorker | None = None,
     ) -> None:
-        """`table` describes the camera and devices as they are today; the game is the journal's."""
-        self.folder = folder
+        """`folder` holds the table file's pictures. Entering starts the devices and the camera."""
+        self.folder, self.camera_worker = folder, camera_worker
+        self.game_id = game_id(journal)
+        self._hardware = hardware
         self._lock = threading.RLock()
         self._listeners: list[Callable[[], None]] = []
         self._running = ExitStack()
         self._referee = Referee(journal)
-        memory = journal.note(CAMERA_NOTE)
-        self.camera_worker = CameraWorker(table, folder, source, memory, self) if source else None
-        self._dispatcher = Dispatcher(self._referee, self.camera_worker)
-        self._hardware = Hardware(
-            table,
-            on_throw=self.throw,
-            on_change=self.refresh,
-            dice_ports=dice_ports,
-            bluetooth=bluetooth,
-        )
-        self._aim = SharedPreview()
+        self._dispatcher = Dispatcher(self._referee, camera_worker)
         self._trouble: str | None = None
         self._drawing = Drawing()
         self._glows: tuple[Glow, ...] = ()
-        self._views: dict[str | None, GameView] = {}
-        self._position_view: GameView | None = None
+        self._state_glows: tuple[Position, tuple[Glow, ...]] | None = None
+        self._cache = ViewCache(self._position, self._snapshot)
+        self._views: dict[tuple[str | None, bool], GameView] = {}
+        self._preview_rules = RulesCopy()
+        self._preview_tickets = itertools.count(1)
+        self._preview, self._preview_ticket = SharedPreview(), 0
 
     def __enter__(self) -> Self:
         with self._transaction():
             pass
+        self._hardware.on_throw, self._hardware.on_change = self.receive_throw, self.refresh
         self._running.enter_context(self._hardware)
-        self._show()
         if self.camera_worker:
-            self._running.enter_context(self.camera_worker)
+            self._running.enter_context(self.camera_worker.running(self))
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -104,20 +105,32 @@ class LiveTable:
         told = {name: entry.ruling[name] for name in ("number", "do", "ok")}
         return told | {"text": f"Only {entry.secret} may read this ruling."}
 
-    def aim(self, step: Json | None, model: str | None = None, side: str | None = None) -> Preview:
+    def preview(
+        self, step: Json | None, model: str | None = None, side: str | None = None
+    ) -> Preview:
         """Show what a step would do, or what a model reaches and sees, on the screens and lights.
 
-        Nothing is saved. It is shown until the next ruling, or a call with neither.
+        Nothing is saved. It is shown until the next ruling, or a call with neither. If the game
+        moves on while it is worked out, it is dropped and the answer is empty.
         """
-        with self._lock:
-            if step and (why := self._dispatcher.secret_refusal(side, step)):
+        ticket = next(self._preview_tickets)
+        if step is None and model is None:
+            self._share_preview(SharedPreview(), ticket)
+            return Preview()
+        with self._preview_rules.held():
+            with self._lock:
+                position, number = self._referee.position, self._referee.last.number
+            own = self._preview_rules.on_copy(position)
+            if step and (why := secret_refusal(own, side, step)):
                 raise BadInput(why)
-            game, state = self._referee.game, self._referee.state
-            aim, shown = preview(game, state, step, model)
+            shared, private = preview(own.game, own.state, step, model)
             # Even the shape of a secret step would tell the room what it is.
-            self._aim = SharedPreview() if step and game.keeper(state, step) else aim
-            self._show()
-        return shown
+            if step and own.game.keeper(own.state, step):
+                shared = SharedPreview()
+        with self._lock:
+            if self._referee.last.number == number:
+                self._share_preview(shared, ticket)
+            return private if self._referee.position is position else Preview()
 
     def offer_change(self, record: Json) -> None:
         """Ask the players whether to take an edited table file into the game, if it differs."""
@@ -127,11 +140,11 @@ class LiveTable:
 
     # What the camera and the dice report. Nobody waits on these, so faults go to the screens.
 
-    def throw(self, throw: Throw) -> None:
+    def receive_throw(self, throw: Throw) -> None:
         with self._reporting_faults("A die"), self._transaction():
             dice.receive_throw(self._referee, throw.sides, throw.value, throw.side, throw.die)
 
-    def throw_in_tray(self, dice: Sequence[TrayDie]) -> None:
+    def receive_tray_dice(self, dice: Sequence[TrayDie]) -> None:
         with self._reporting_faults("The dice in the tray"), self._transaction():
             self._dispatcher.tray.add(dice)
 
@@ -160,17 +173,34 @@ class LiveTable:
         finally:
             self._listeners.remove(listener)
 
-    def view(self, side: str | None = None) -> GameView:
-        """The game now, as `side` may see it. With no side, it holds no secret."""
-        with self._lock:
-            views = self._views
-            if side not in views:
-                views[side] = self._build_view(side)
-            return views[side]
+    def view(self, side: str | None = None, *, offers: bool = True) -> GameView:
+        """The game now, as `side` may see it. With no side, it holds no secret.
+
+        The offers are most of the work, so leave them out if nobody will play from this view.
+        """
+        views = self._views
+        if (side, offers) not in views:
+            view, camera = self._cache.view(side, offers), self.camera_worker
+            equipment = {
+                "camera": camera.view(self._referee.cursor.tracking) if camera else CameraView(),
+                "devices": tuple(self._hardware.status()),
+                "leds": tuple(self._hardware.leds()),
+            }
+            # If anything has changed meanwhile, `refresh` has thrown `views` away.
+            views[side, offers] = view.model_copy(update=equipment)
+        return views[side, offers]
 
     def log(self, side: str | None = None, after: int = 0, limit: int = -1) -> list[Json]:
-        with self._lock:
-            return self._referee.journal.rulings(side, after, limit)
+        """The rulings that `side` may read, oldest first. The lock is taken a page at a time."""
+        rulings: list[Json] = []
+        while True:
+            count = _RULINGS_A_READ if limit < 0 else min(_RULINGS_A_READ, limit - len(rulings))
+            with self._lock:
+                read = self._referee.journal.rulings(side, after, count)
+            rulings += read
+            if len(read) < _RULINGS_A_READ:
+                return rulings
+            after = read[-1]["number"]
 
     def close_up(self, question: str) -> bytes | None:
         """The JPEG that goes with a question."""
@@ -181,6 +211,10 @@ class LiveTable:
     def table(self) -> TableFile:
         """The table file as the game has it now."""
         return self._referee.game.table
+
+    @property
+    def sides(self) -> list[str]:
+        return sides_of(self._referee.position)
 
     def portrait(self, model: str) -> Path | None:
         name = next((entry.portrait for entry in self.table.model if entry.id == model), None)
@@ -218,7 +252,7 @@ class LiveTable:
                     self.refresh()
                 raise
             if self._referee.last.number != number:
-                self._aim, self._trouble = SharedPreview(), None
+                self._preview, self._trouble = SharedPreview(), None
             self._show()
 
     @contextmanager
@@ -236,51 +270,54 @@ class LiveTable:
         watching = self.camera_worker and referee.cursor.tracking
         return chores(referee.game.table, referee.state, self._dispatcher.seen) if watching else ()
 
+    def _position(self) -> Position:
+        with self._lock:
+            return self._referee.position
+
+    def _share_preview(self, shared: SharedPreview, ticket: int) -> None:
+        """Put a preview on every screen and light, unless one that was asked for later is there."""
+        with self._lock:
+            if ticket > self._preview_ticket:
+                self._preview, self._preview_ticket = shared, ticket
+                self._show()
+
     def _show(self) -> None:
         """Light the board at once; the screens' views are made only when somebody asks."""
-        referee, aim = self._referee, self._aim
+        referee, shared = self._referee, self._preview
         game, state, waiting = referee.game, referee.state, referee.cursor.waiting
-        if aim.drawing:
-            self._drawing = aim.drawing
+        if shared.drawing:
+            self._drawing = shared.drawing
         elif waiting:
             self._drawing = waiting.request.drawing
         else:
             self._drawing = drawing_of(referee.journal.latest_rulings(1))
+        if self._state_glows is None or self._state_glows[0] is not referee.position:
+            self._state_glows = referee.position, state_glows(game, state)
         self._glows = (
-            *state_glows(game, state, self._drawing, aim.side),
-            *aim.glows,
+            *with_drawing(self._state_glows[1], game, state, self._drawing, shared.side),
+            *shared.glows,
             *chore_glows(game, state, self._chores()),
         )
         self._hardware.show(self._glows, places_of(state))
         self._hardware.want([(d.sides, d.side) for d in dice.wanted_dice(referee).values()])
         if self.camera_worker:
-            leds = [(x, y) for x, y, _ in self._hardware.leds()]
-            self.camera_worker.follow(state, leds, self._dispatcher.seen.models)
+            seen = self._dispatcher.seen.models
+            self.camera_worker.follow(state, self._hardware.led_places(), seen)
         self.refresh()
 
-    def _build_view(self, side: str | None) -> GameView:
-        referee = self._referee
-        game, state, journal = referee.game, referee.state, referee.journal
-        if self._position_view is None or self._position_view.number != referee.last.number:
-            self._position_view = view_of(journal, referee.position, referee.last.number, lit=False)
-        shown: Json = {
-            "drawing": self._drawing,
-            "glows": self._glows,
-            "offers": game.offers(state, side),
-            "asked": asked(referee.cursor.waiting),
-            "questions": self._dispatcher.questions(),
-            "chores": self._chores(),
-            "can_undo": undo.can_undo(referee),
-            "can_redo": referee.cursor.undone is not None,
-            "advisory": referee.cursor.advisory,
-            "camera": self.camera_worker.view(referee.cursor.tracking)
-            if self.camera_worker
-            else CameraView(),
-            "devices": tuple(self._hardware.status()),
-            "leds": tuple(self._hardware.leds()),
-            "troubles": (self._trouble,) if self._trouble else (),
-        }
-        if side:
-            shown["viewer"], shown["secrets"] = side, game.secrets(state, side)
-            shown["rulings"] = tuple(journal.latest_rulings(RULINGS_SHOWN, side))
-        return self._position_view.model_copy(update=shown)
+    def _snapshot(self, side: str | None) -> Snapshot:
+        with self._lock:
+            referee = self._referee
+            return Snapshot(
+                game_id=self.game_id,
+                number=referee.last.number,
+                position=referee.position,
+                cursor=referee.cursor,
+                rulings=tuple(referee.journal.latest_rulings(RULINGS_SHOWN, side)),
+                drawing=self._drawing,
+                glows=self._glows,
+                questions=self._dispatcher.questions(),
+                chores=self._chores(),
+                can_undo=undo.can_undo(referee),
+                trouble=self._trouble,
+            )

@@ -10,6 +10,8 @@ from table.board.errors import BadInput
 from table.board.fields import Json, fold, suggest
 from table.board.reading import Document, parse_toml
 from table.board.table_file import TableFile
+from table.devices.hardware import Hardware
+from table.game.camera.worker import CAMERA_NOTE, CameraWorker
 from table.game.live_table import LiveTable
 from table.game.storage.journal import Journal
 from table.rules.games import game_from
@@ -41,10 +43,9 @@ def virtual_table(
     )
     wired = table.model_copy(update={"light": lights})
     tabletop = Tabletop(table)
-    with (
-        closing(VirtualCamera(tabletop, real_time=real_time)) as camera,
-        LiveTable(journal, wired, Path(), source=camera) as live,
-    ):
+    camera = VirtualCamera(tabletop, real_time=real_time)
+    worker = CameraWorker(wired, Path(), camera, journal.note(CAMERA_NOTE))
+    with closing(camera), LiveTable(journal, Path(), Hardware(wired), worker) as live:
         hub.wait_until_connected(_CONNECTS_WITHIN)
         yield Players(live, tabletop, camera, hub)
 

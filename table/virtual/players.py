@@ -28,7 +28,7 @@ class Players:
 
     def set_up(self) -> None:
         """Lay out the terrain and the models as the screen shows them."""
-        view = self.live.view()
+        view = self.live.view(offers=False)
         self.wait(_SETTLE)
         for piece in view.terrain:
             self.tabletop.put_terrain(piece.id, piece.at, piece.angle)
@@ -50,21 +50,21 @@ class Players:
 
     def tap(self, step: Json, faces: Iterable[int] = ()) -> None:
         """On the page of the side whose model it is."""
-        models = self.live.view().models
+        models = self.live.view(offers=False).models
         self.live.act(step, next((m.side for m in models if m.id == step.get("model")), None))
         self.throw(faces)
 
     def throw(self, faces: Iterable[int]) -> None:
         """Throw the dice that the screen asks for, and have them show these faces."""
         for face in faces:
-            view = self.live.view()
+            view = self.live.view(offers=False)
             if view.asked is None:
                 return
             die = next(die for die in view.asked.dice if die.face is None)
             self.wait(_SETTLE)
             self._hub.roll(die.sides, face, f"{die.side or 'table'}-d{die.sides}")
             deadline = time.monotonic() + _DIE_ARRIVES_WITHIN
-            while self.live.view().number == view.number:
+            while self.live.view(offers=False).number == view.number:
                 if time.monotonic() > deadline:
                     raise TimeoutError("a die was thrown and the table never heard of it")
                 self._camera.film()
@@ -78,7 +78,9 @@ class Players:
     def do_chores(self) -> None:
         """One at a time, and first those that make room. Doing one may bring on the next."""
         tried: list[Chore] = []
-        while left := [chore for chore in self.live.view().chores if chore not in tried]:
+        while left := [
+            chore for chore in self.live.view(offers=False).chores if chore not in tried
+        ]:
             chore = min(left, key=lambda chore: bool(chore.belongs))
             tried.append(chore)
             self.wait(_SETTLE)
@@ -91,14 +93,14 @@ class Players:
         name = chore.key.removeprefix("terrain:")
         self._sweep(chore.stands or chore.belongs, chore.belongs or chore.stands)
         self.tabletop.take_terrain(name)
-        for piece in self.live.view().terrain:
+        for piece in self.live.view(offers=False).terrain:
             if piece.id == name:
                 self.tabletop.put_terrain(name, piece.at, piece.angle)
         self._withdraw()
 
     def _put(self, name: str, at: Point | None) -> None:
         if at:
-            model = next(model for model in self.live.view().models if model.id == name)
+            model = next(model for model in self.live.view(offers=False).models if model.id == name)
             looks = model.model_dump(include={"id", "side", "base", "height"})
             self.tabletop.put(ModelEntry.model_validate(looks), at, model.angle)
 

@@ -8,6 +8,7 @@ from table.board.errors import BadInput
 from table.campaign import dispatch, next_game, store
 from table.campaign.state import Possession
 from table.campaign.view import view
+from table.devices.hardware import Hardware
 from table.game.live_table import LiveTable
 from table.game.referee.referee import start_journal
 from table.game.storage.journal import Journal
@@ -71,7 +72,7 @@ class Club:
         self.journal = new_game_path("campaign")
         with Journal(self.journal) as journal:
             start_journal(journal, game)
-            with LiveTable(journal, game.table, self.path.parent) as live:
+            with LiveTable(journal, self.path.parent, Hardware(game.table)) as live:
                 evening = Evening(live)
                 evening.do("begin")
                 evening.do("initiative", dice=[15, 2])

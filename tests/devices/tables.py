@@ -19,7 +19,7 @@ def glow(meaning, at=(100, 100), size=100, side=None):
 
 def running(table, throws=None, **options):
     keep = [] if throws is None else throws
-    return Hardware(table, on_throw=keep.append, on_change=lambda: None, **options)
+    return Hardware(table, on_throw=keep.append, **options)
 
 
 def all_well(hardware):

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from table.board.reading import Document, decode_text, parse_toml, read_toml
+from table.devices.hardware import Hardware
 from table.game.live_table import LiveTable
 from table.game.storage.history import History
 from table.game.storage.journal import Journal
@@ -69,7 +70,7 @@ def test_a_game_sent_wrong_actions_still_opens_as_it_was_left(name, tmp_path):
                 action = _some_action(table, chance)
                 side = chance.choice([None, "red", "blue"])
                 with at_worst_a_message(action):
-                    table.live.aim(action, side=side)
+                    table.live.preview(action, side=side)
                 with at_worst_a_message(action):
                     json.dumps(table.live.act(action, side), allow_nan=False)
                 left = table.view.models
@@ -126,5 +127,5 @@ def test_saved_games_with_damaged_bytes(tmp_path):
         assert path.read_bytes() == data
         with at_worst_a_message(number), Journal(path) as journal:
             journal.verify()
-            with LiveTable(journal, layout, tmp_path) as live:
+            with LiveTable(journal, tmp_path, Hardware(layout)) as live:
                 live.act({"do": "die", "value": 3})

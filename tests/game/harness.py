@@ -4,6 +4,8 @@ import time
 from contextlib import ExitStack
 
 from table.board.sightings import Look, ModelSighting, TerrainSighting
+from table.devices.hardware import Hardware
+from table.game.camera.worker import CAMERA_NOTE, CameraWorker
 from table.game.live_table import LiveTable
 from table.game.referee.referee import start_journal
 from table.game.storage.journal import Journal
@@ -141,8 +143,9 @@ class GameHarness:
         self.journal = self._open.enter_context(Journal(self.path))
         if self.journal.empty:
             start_journal(self.journal, game)
-        source = BlindCamera() if self.camera else None
-        self.live = LiveTable(self.journal, game.table, self.table.parent, source=source)
+        folder, memory = self.table.parent, self.journal.note(CAMERA_NOTE)
+        camera = CameraWorker(game.table, folder, BlindCamera(), memory) if self.camera else None
+        self.live = LiveTable(self.journal, folder, Hardware(game.table), camera)
         self._open.enter_context(self.live)
         self.live.offer_change(game.record())
 

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from table.devices.hardware import Hardware
+from table.game.camera.worker import CameraWorker
 from table.game.live_table import LiveTable
 from table.vision.sources import Frame
 from tests.game.harness import SKIRMISH, BlindCamera
@@ -20,8 +22,9 @@ class FaultyCamera(BlindCamera):
 
 def test_a_fault_in_the_camera_is_logged_shown_and_outlived(sit, caplog):
     table, camera = sit(SKIRMISH, camera=False), FaultyCamera()
-    layout = table.live._referee.game.table
-    with LiveTable(table.journal, layout, table.table.parent, source=camera) as live:
+    layout, folder = table.live.table, table.table.parent
+    worker = CameraWorker(layout, folder, camera)
+    with LiveTable(table.journal, folder, Hardware(layout), worker) as live:
         wait_for(lambda: "the driver fell over" in live.view().camera.text)
         assert "RuntimeError" in caplog.text
         assert live.act({"do": "move", "model": "mage", "cell": [3, 3]})["ok"]

@@ -13,7 +13,7 @@ def table(sit):
 
 
 def throw(table, value, side=None, sides=6):
-    table.live.throw(Throw(die="a die", sides=sides, value=value, side=side))
+    table.live.receive_throw(Throw(die="a die", sides=sides, value=value, side=side))
 
 
 def faces(table):

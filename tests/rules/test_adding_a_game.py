@@ -49,7 +49,7 @@ def test_it_is_played_with_the_camera_dice_odds_and_undo(table_file, tmp_path):
         assert table.put(fox=cell(3, 3))[0]["steps"] == 3
         [tag] = [offer for offer in table.view.offers if offer.label == "Tag"]
         step = tag.step | {"target": "fox"}
-        assert table.live.aim(step).odds.chances[0].fraction == "1/2"
+        assert table.live.preview(step).odds.chances[0].fraction == "1/2"
         assert table.live.act(step)["text"] == "Blue rolls a d6 to tag Fox."
         table.do("die", value=6)
         assert (table.view.turn.winner, list(table.chores)) == ("blue", ["fox"])

@@ -128,7 +128,7 @@ def test_the_tables_own_lights_move_no_piece(players):
         assert after.camera.state == "watching"
 
     flash()
-    live.aim(BLAST)
+    live.preview(BLAST)
     shine()
     players.carry({"mage": (180, 140)})
     assert next(model.cell for model in live.view().models if model.id == "mage") == [4, 3]

@@ -70,13 +70,13 @@ async def act(
 def aim(current: Current, seat: Player, body: Body) -> Preview:
     """Show what a `step` would do, or what a `model` reaches and sees. Nothing is saved."""
     wanted = Document("the request", body).check(PreviewRequest)
-    return current.live.aim(wanted.step, wanted.model, seat.side)
+    return current.live.preview(wanted.step, wanted.model, seat.side)
 
 
 @router.websocket("/live")
 async def live(socket: WebSocket, current: Current, offers: bool = False) -> None:
     broadcaster: Broadcaster = socket.app.state.broadcaster
-    seat = await asyncio.to_thread(find_seat, socket, current)
+    seat = find_seat(socket, current)
     # A page can read why an open socket was closed, but not why one was never opened.
     await socket.accept()
     if seat is None:

@@ -33,7 +33,7 @@ def corners(current: Current, _: Player) -> Alignment:
     if frame is None or camera is None:
         return Alignment(advice="The camera has not found the board yet. Wait, then try again.")
     try:
-        found = projector.corners_on_screen(frame.image, camera, current.live.view().board.size)
+        found = projector.corners_on_screen(frame.image, camera, current.live.table.board.size)
     except CalibrationError as error:
         return Alignment(advice=str(error))
     return Alignment(corners=found.tolist())

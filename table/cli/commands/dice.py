@@ -105,6 +105,6 @@ def _listen(table: "TableFile", record: Path | None, show: Callable[["Throw"], N
 
     with (
         recording(record) if record else contextlib.nullcontext() as keep,
-        Hardware(table, on_throw=throws.put, on_change=lambda: None, on_message=keep) as hardware,
+        Hardware(table, on_throw=throws.put, on_message=keep) as hardware,
     ):
         watch(hardware, say, wait=show_next)

@@ -49,7 +49,7 @@ def lights(
         zones = game.zones(start)
         glows += [Glow(meaning="zone", outlines=zones.get(side, ()), side=side) for side in sides]
 
-    hardware = Hardware(only_lights(game.table), on_throw=lambda _: None, on_change=lambda: None)
+    hardware = Hardware(only_lights(game.table))
     hardware.show(glows, places_of(start))
     leds = hardware.leds()
     with hardware:

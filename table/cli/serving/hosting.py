@@ -1,6 +1,7 @@
 """What the commands that serve pages share: the log, the journal and the web server."""
 
 import logging
+import sys
 import webbrowser
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +18,9 @@ from table.rules.game import Game
 from web_ui.server import Server
 
 _LOG_BYTES = 1_000_000
+_THREAD_SWITCH_SECONDS = 0.0001
+"""Python runs one thread at a time. A roll gives up its turn at every use of the disk or a socket,
+and by default waits 5 ms to get it back from a thread that is working out a view."""
 
 
 def start_logging() -> None:
@@ -57,4 +61,5 @@ def serve(server: Server, browser: bool, page: str = "") -> None:
         if browser:
             webbrowser.open(server.url + page)
 
+    sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
     server.run(ready)

@@ -14,8 +14,10 @@ from table.board.hardware import DeviceSections
 from table.board.table_file import TableFile
 from table.cli.console import say
 from table.cli.serving.hosting import open_journal
+from table.devices.hardware import Hardware
 from table.game.camera.pacing import PacedSource
-from table.game.live_table import CAMERA_NOTE, LiveTable
+from table.game.camera.worker import CAMERA_NOTE, CameraWorker
+from table.game.live_table import LiveTable
 from table.game.storage.history import History
 from table.game.storage.journal import Journal
 from table.game.storage.saved_games import new_game_path, note_table, noted_table, unfinished_games
@@ -61,15 +63,9 @@ def open_table(
             layout = History(journal).latest().game.table
             folder = (noted_table(journal) or path).parent
             source = _camera(stack, layout, folder, inputs)
-        live = LiveTable(
-            journal,
-            layout,
-            folder,
-            source=source,
-            dice_ports=inputs.dice_ports,
-            bluetooth=inputs.bluetooth,
-        )
-        stack.enter_context(live)
+        hardware = Hardware(layout, dice_ports=inputs.dice_ports, bluetooth=inputs.bluetooth)
+        camera = CameraWorker(layout, folder, source, journal.note(CAMERA_NOTE)) if source else None
+        live = stack.enter_context(LiveTable(journal, folder, hardware, camera))
         if game and _plays_otherwise(game, journal):
             live.offer_change(game.record())
         say(f"The game is saved as you play, in {path}")

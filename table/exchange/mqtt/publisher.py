@@ -43,7 +43,7 @@ class HallPublisher(TableSubscriber):
         self._connection = BrokerConnection(broker, say, self._restart, self._on_message)
         will = kept(PacketTypes.WILLMESSAGE)
         self._connection.client.will_set(self._topic("status"), OFFLINE, 1, True, will)
-        self._ruled = live.view().number
+        self._ruled = live.view(offers=False).number
         self._announced_at: float | None = None
         self._view: GameView | None = None
         self._state = b""
@@ -61,7 +61,7 @@ class HallPublisher(TableSubscriber):
             return
         elif self.live.background() != self._picture:
             self._send_picture()
-        view = self.live.view()
+        view = self.live.view(offers=False)
         if view is not self._view and (state := encode_state(view)) != self._state:
             self._state = state
             self._unsent = self._retain("state", state, qos=0)

@@ -4,10 +4,11 @@ import logging
 import queue
 import threading
 import time
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Protocol, Self
+from typing import Protocol
 
 import cv2
 from cv2.typing import MatLike
@@ -26,32 +27,33 @@ from table.vision.tracker import Tracker
 
 log = logging.getLogger(__name__)
 
+CAMERA_NOTE = "camera"
+
 _SECONDS_BETWEEN_SAVES = 5.0
 _PICTURE_WIDTH = 1280
 
 
 class CameraListener(Protocol):
+    """Whatever the camera reports to: in a game, the `LiveTable`."""
+
     def see(self, look: Look) -> None: ...
-    def throw_in_tray(self, dice: Sequence[TrayDie]) -> None: ...
+    def receive_tray_dice(self, dice: Sequence[TrayDie]) -> None: ...
     def remember(self, memory: bytes) -> None: ...
     def refresh(self) -> None: ...
 
 
 class CameraWorker:
-    """Only its own thread touches the tracker; the others leave errands for it."""
+    """Runs the tracker in a thread of its own. Other threads queue their commands for it."""
 
     def __init__(
-        self,
-        table: TableFile,
-        folder: Path,
-        source: Source,
-        memory: bytes | None,
-        listener: CameraListener,
+        self, table: TableFile, folder: Path, source: Source, memory: bytes | None = None
     ) -> None:
+        """`memory` is what the tracker had learnt: the saved game's note `CAMERA_NOTE`."""
         self.frame: Frame | None = None
         self.ended = threading.Event()
         """Set when a file has been played to its end."""
-        self._table, self._source, self._listener = table, source, listener
+        self._table, self._source = table, source
+        self._listener: CameraListener
         self._tracker = Tracker(table.as_seen(), folder, memory)
         self._tray = TrayWatcher(table)
         self._commands: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
@@ -64,13 +66,16 @@ class CameraWorker:
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._watch, name="camera", daemon=True)
 
-    def __enter__(self) -> Self:
+    @contextmanager
+    def running(self, listener: CameraListener) -> Iterator[None]:
+        """Watch the table, and report to `listener` from the camera's thread."""
+        self._listener = listener
         self._thread.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._stop.set()
-        self._thread.join(timeout=10)
+        try:
+            yield
+        finally:
+            self._stop.set()
+            self._thread.join(timeout=10)
 
     @property
     def camera(self) -> Camera | None:
@@ -158,7 +163,7 @@ class CameraWorker:
             self._listener.see(look)
             self._save_at = self._save_at or time.monotonic() + _SECONDS_BETWEEN_SAVES
         if self.camera and (dice := self._tray.watch(frame, self.camera)):
-            self._listener.throw_in_tray(dice)
+            self._listener.receive_tray_dice(dice)
         if self._save_at and look.steady and time.monotonic() >= self._save_at:
             self._save()
 

@@ -15,6 +15,7 @@ from table.game.referee import actions, corrections, dice, undo
 from table.game.referee.referee import Referee
 from table.game.referee.table_edits import apply_table_edit
 from table.game.storage.entries import Entry, Play
+from table.game.storage.history import Position
 from table.game.views.view import Question
 from table.rules.games import restore_game
 from table.rules.outcomes import ChoiceRequest
@@ -27,6 +28,12 @@ _SWITCHED = {
     ("advisory", True): "Advisory mode: the table warns, and never refuses.",
     ("advisory", False): "The table refuses illegal steps again.",
 }
+
+
+def secret_refusal(position: Position, side: str | None, step: Json) -> str | None:
+    """Why `side` may not try this step, if that would tell it another side's secret."""
+    keeper = position.game.keeper(position.state, step)
+    return None if keeper in (None, side) else f"Only {keeper}'s own page can do that."
 
 
 class Dispatcher:
@@ -51,7 +58,7 @@ class Dispatcher:
         return self._table_step(step, side)
 
     def _play(self, play: Play, side: str | None) -> Entry:
-        if why := self.secret_refusal(side, play.step):
+        if why := secret_refusal(self._referee.position, side, play.step):
             return self._referee.refuse(play.step["do"], "not-your-secret", why)
         return self._referee.play(play)
 
@@ -87,11 +94,6 @@ class Dispatcher:
         game, step = self._referee.game, actions.read_action(action)
         keeper = game.keeper(self._referee.state, step[0]) if isinstance(step, tuple) else None
         return keeper if keeper and game.is_scripted(keeper) else None
-
-    def secret_refusal(self, side: str | None, step: Json) -> str | None:
-        """Why `side` may not try this step, if that would tell it another side's secret."""
-        keeper = self._referee.game.keeper(self._referee.state, step)
-        return None if keeper in (None, side) else f"Only {keeper}'s own page can do that."
 
     def forget_unsaved(self) -> None:
         self._reconciler.roll_back()

@@ -11,8 +11,16 @@ from table.game.referee.wording import prompt_for
 from table.game.storage.entries import Waiting
 from table.game.storage.history import Position
 from table.game.storage.journal import Journal
-from table.game.views.glows import state_glows
-from table.game.views.view import AskedRoll, GameView, ModelView, SideView, TerrainView, WantedDie
+from table.game.views.glows import state_glows, with_drawing
+from table.game.views.view import (
+    AskedRoll,
+    GameView,
+    ModelView,
+    PositionView,
+    SideView,
+    TerrainView,
+    WantedDie,
+)
 from table.rules.game import Game
 from table.rules.outcomes import Drawing, RollRequest, Ruling
 from table.rules.state import Model, Piece, State
@@ -20,37 +28,55 @@ from table.rules.state import Model, Piece, State
 RULINGS_SHOWN = 40
 
 
-def view_of(journal: Journal, position: Position, number: int, *, lit: bool = True) -> GameView:
-    """What a spectator sees of `position`, as of entry `number`, with nothing of the live table.
-
-    The glows are half its cost, and are left out unless it is `lit`.
-    """
-    game, state, table = position.game, position.state, position.game.table
+def spectator_view(journal: Journal, position: Position, number: int) -> GameView:
+    """What a spectator saw of `position` just after entry `number`, with no camera or devices."""
     rulings = journal.latest_rulings(RULINGS_SHOWN, until=number)
-    drawing = drawing_of(rulings)
-    entries = {entry.id: entry for entry in table.terrain}
-    pictured = {entry.id for entry in table.model if entry.portrait}
-    colours = side_colours([m.side for m in table.model] + [m.side for m in state.models])
+    game, state, drawing = position.game, position.state, drawing_of(rulings)
     return GameView(
-        game=str(journal.entry(1).ruling["time"]),
+        **dict(position_view(position)),
+        game=game_id(journal),
         number=number,
+        viewer=None,
+        rulings=tuple(rulings),
+        drawing=drawing,
+        glows=with_drawing(state_glows(game, state), game, state, drawing),
+    )
+
+
+def position_view(
+    position: Position, terrain: tuple[TerrainView, ...] | None = None
+) -> PositionView:
+    """Give `terrain` if it is known from an earlier position."""
+    game, state, table = position.game, position.state, position.game.table
+    pictured = {entry.id for entry in table.model if entry.portrait}
+    colours = side_colours(sides_of(position))
+    return PositionView(
         name=table.name or "Smart Table",
         rules=table.rules,
         board=table.board,
         sides=tuple(SideView(id=side, colour=colour) for side, colour in colours.items()),
-        viewer=None,
         turn=game.turn(state),
         models=tuple(_model(game, state, model, model.id in pictured) for model in state.models),
-        terrain=tuple(
-            terrain_view(entries[piece.id], piece)
-            for piece in state.terrain
-            if piece.at and not piece.destroyed
-        ),
-        rulings=tuple(rulings),
-        drawing=drawing,
-        glows=state_glows(game, state, drawing) if lit else (),
+        terrain=_terrain(position) if terrain is None else terrain,
         objectives=game.objectives(state),
     )
+
+
+def game_id(journal: Journal) -> str:
+    """Tells one game from another: the time at which it began."""
+    return str(journal.entry(1).ruling["time"])
+
+
+def sides_of(position: Position) -> list[str]:
+    """The table file's sides in their order, and then any that joined in play."""
+    models = position.game.table.model, position.state.models
+    return list(dict.fromkeys(model.side for some in models for model in some))
+
+
+def _terrain(position: Position) -> tuple[TerrainView, ...]:
+    entries = {entry.id: entry for entry in position.game.table.terrain}
+    pieces = (piece for piece in position.state.terrain if piece.at and not piece.destroyed)
+    return tuple(terrain_view(entries[piece.id], piece) for piece in pieces)
 
 
 def drawing_of(rulings: Sequence[Json]) -> Drawing:

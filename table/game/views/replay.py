@@ -7,7 +7,7 @@ from table.board.fields import Json
 from table.game.storage.history import History
 from table.game.storage.journal import Journal
 from table.game.storage.saved_games import noted_table
-from table.game.views.build import view_of
+from table.game.views.build import spectator_view
 from table.game.views.view import GameView
 from table.rules.offers import Turn
 
@@ -26,7 +26,9 @@ class Replay:
     def view(self, number: int | None = None) -> GameView:
         """The game just after an entry: 1 is its start, and None its latest."""
         entry = self._journal.last() if number is None else self._journal.entry(number)
-        return view_of(self._journal, self._history.position(entry.cursor.head), entry.number)
+        return spectator_view(
+            self._journal, self._history.position(entry.cursor.head), entry.number
+        )
 
     def background(self) -> Path | None:
         """The board's picture, beside the table file that the game was begun from."""

@@ -98,26 +98,33 @@ class CameraView(Frozen):
     advice: tuple[str, ...] = ()
 
 
-class GameView(Frozen):
-    game: str
-    """Tells one game from another."""
-    number: int
-    """Of the journal's latest entry."""
+class PositionView(Frozen):
+    """The part of a view that depends only on the game's state, and is the same for everybody."""
+
     name: str
     rules: str
     board: BoardEntry
     sides: tuple[SideView, ...]
-    viewer: str | None
-    """The side whose secrets this view holds."""
     turn: Turn
     models: tuple[ModelView, ...]
     terrain: tuple[TerrainView, ...]
+    objectives: tuple[Objective, ...] = ()
+
+
+class GameView(PositionView):
+    """Everything that one screen shows of a game at one moment."""
+
+    game: str
+    """Tells one game from another."""
+    number: int
+    """Of the journal's latest entry."""
+    viewer: str | None
+    """The side whose secrets this view holds."""
     rulings: tuple[Json, ...]
     """The latest few, oldest first."""
     drawing: Drawing
     """Of the step being aimed or rolled for, or else of the latest ruling."""
     glows: tuple[Glow, ...]
-    objectives: tuple[Objective, ...] = ()
     offers: tuple[Offer, ...] = ()
     secrets: tuple[str, ...] = ()
     asked: AskedRoll | None = None

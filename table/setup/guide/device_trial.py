@@ -13,7 +13,7 @@ _THROWS_SHOWN = 6
 class DeviceTrial:
     def __init__(self, table: TableFile) -> None:
         self.throws: deque[Throw] = deque(maxlen=_THROWS_SHOWN)
-        self.hardware = Hardware(table, on_throw=self.throws.appendleft, on_change=lambda: None)
+        self.hardware = Hardware(table, on_throw=self.throws.appendleft)
         width, depth = table.board.size
         everywhere = rectangle((width / 2, depth / 2), 3 * width, 3 * depth)
         self.hardware.show([Glow(meaning="reach", outlines=(everywhere,))], {})

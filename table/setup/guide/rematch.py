@@ -6,7 +6,7 @@ from typing import Any
 from table.board.errors import BadInput
 from table.board.reading import Document, read_toml
 from table.board.table_file import TableFile
-from table.game.live_table import CAMERA_NOTE
+from table.game.camera.worker import CAMERA_NOTE
 from table.game.storage.history import History
 from table.game.storage.journal import Journal
 from table.game.storage.saved_games import noted_table, saved_games

@@ -60,9 +60,9 @@ def test_the_opponent_lights_the_way_and_waits_for_its_squad_before_it_asks_for_
 
     table.put(golem=cell(5, 3))
     assert table.view.asked.text == "Roll a d10 for Golem's attack on Pikes (needs 8 or more)."
-    table.live.throw(Throw(die="mine", sides=10, value=9, side="red"))
+    table.live.receive_throw(Throw(die="mine", sides=10, value=9, side="red"))
     assert table.view.asked.text == "Roll a d10 for Golem's luck, to add to the 9."
-    table.live.throw(Throw(die="mine", sides=10, value=10, side="red"))
+    table.live.receive_throw(Throw(die="mine", sides=10, value=10, side="red"))
     attack, _ = table.view.rulings[-2:]
     assert (attack["total"], attack["killed"], table.view.turn.text) == (13, 1, "Round 2: Pikes")
 

@@ -129,6 +129,6 @@ def test_the_table_collects_real_dice_in_any_order(tmp_path):
         table.do("roll", notation="2d6+d8+3")
         for sides, value in ((8, 7), (20, 20), (6, 1), (6, 2)):
             assert table.view.asked
-            table.live.throw(Throw(die="a die", sides=sides, value=value, side=None))
+            table.live.receive_throw(Throw(die="a die", sides=sides, value=value, side=None))
         assert table.view.asked is None
         assert table.view.rulings[-1]["total"] == 13

@@ -1,0 +1,29 @@
+"""What the table's lock is held for when a view is wanted: copying a few references."""
+
+from dataclasses import dataclass
+
+from table.board.fields import Json
+from table.board.glow import Glow
+from table.game.storage.entries import Cursor
+from table.game.storage.history import Position
+from table.game.views.view import Chore, Question
+from table.rules.outcomes import Drawing
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A live table at one moment. Nothing in it changes, so any thread may read it."""
+
+    game_id: str
+    number: int
+    """Of the journal's latest entry."""
+    position: Position
+    cursor: Cursor
+    rulings: tuple[Json, ...]
+    """The latest few that the viewer may read."""
+    drawing: Drawing
+    glows: tuple[Glow, ...]
+    questions: tuple[Question, ...]
+    chores: tuple[Chore, ...]
+    can_undo: bool
+    trouble: str | None
