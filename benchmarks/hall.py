@@ -64,7 +64,7 @@ class PlayedBack:
         return self.now
 
     def log(self, _side: None, after: int, _limit: int) -> list[dict]:
-        return [ruling for ruling in self.now.rulings if ruling["number"] > after]
+        return [ruling.as_json() for ruling in self.now.rulings if ruling.number > after]
 
     def background(self) -> None:
         return None

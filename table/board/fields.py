@@ -2,8 +2,8 @@
 
 import difflib
 import unicodedata
-from collections.abc import Iterable
-from typing import Annotated, Any, TypeAlias
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, Self, TypeAlias
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
@@ -91,6 +91,18 @@ class Frozen(BaseModel):
     """An immutable value that JSON can carry."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    def updated(self, **fields: object) -> Self:
+        """A copy with those fields changed."""
+        return self.model_copy(update=fields)
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        """Raises `TypeError` for a field that does not exist, which pydantic would let pass."""
+        for name in update or ():
+            if name not in vars(self) and self.model_extra is None:
+                known = suggest(name, type(self).model_fields)
+                raise TypeError(f'{type(self).__name__} has no field "{name}"; {known}')
+        return super().model_copy(update=update, deep=deep)
 
 
 class Section(Frozen):

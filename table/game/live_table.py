@@ -30,6 +30,7 @@ from table.game.views.rules_copy import RulesCopy
 from table.game.views.snapshot import Snapshot
 from table.game.views.view import CameraView, Chore, GameView
 from table.rules.outcomes import Drawing
+from table.rules.step_data import StepData
 from table.vision.pips import TrayDie
 
 log = logging.getLogger(__name__)
@@ -92,27 +93,30 @@ class LiveTable:
         An action sent again with the same `key` gets its first answer and is not applied twice.
         `seen` is the number of the view it was tapped on; if the game has moved on, it is refused.
         """
+        step = StepData(action)
         with self._lock:
-            side = side or self._dispatcher.scripted_side(action)
+            side = side or self._dispatcher.scripted_side(step)
             entry = self._referee.journal.answer(key) if key else None
             if entry is None:
                 with self._transaction():
-                    entry = self._dispatcher.dispatch(action, side, seen)
+                    entry = self._dispatcher.dispatch(step, side, seen)
                     if key:
                         self._referee.journal.add_answer(key, entry.number)
+        ruling = entry.ruling
         if entry.secret in (None, side):
-            return entry.ruling
-        told = {name: entry.ruling[name] for name in ("number", "do", "ok")}
-        return told | {"text": f"Only {entry.secret} may read this ruling."}
+            return ruling.as_json()
+        text = f"Only {entry.secret} may read this ruling."
+        return {"number": ruling.number, "do": ruling.do, "ok": ruling.ok, "text": text}
 
     def preview(
-        self, step: Json | None, model: str | None = None, side: str | None = None
+        self, keys: Json | None, model: str | None = None, side: str | None = None
     ) -> Preview:
         """Show what a step would do, or what a model reaches and sees, on the screens and lights.
 
         Nothing is saved. It is shown until the next ruling, or a call with neither. If the game
         moves on while it is worked out, it is dropped and the answer is empty.
         """
+        step = None if keys is None else StepData(keys)
         ticket = next(self._preview_tickets)
         if step is None and model is None:
             self._share_preview(SharedPreview(), ticket)
@@ -197,10 +201,10 @@ class LiveTable:
             count = _RULINGS_A_READ if limit < 0 else min(_RULINGS_A_READ, limit - len(rulings))
             with self._lock:
                 read = self._referee.journal.rulings(side, after, count)
-            rulings += read
+            rulings += [ruling.as_json() for ruling in read]
             if len(read) < _RULINGS_A_READ:
                 return rulings
-            after = read[-1]["number"]
+            after = read[-1].number
 
     def close_up(self, question: str) -> bytes | None:
         """The JPEG that goes with a question."""

@@ -11,6 +11,7 @@ from table.board.table_file import TableFile
 from table.rules.offers import Card, Objective, Offer, Reading, Turn
 from table.rules.outcomes import Outcome
 from table.rules.state import State
+from table.rules.step_data import StepData
 
 S = TypeVar("S", bound=State)
 
@@ -38,7 +39,7 @@ class Game(ABC, Generic[S]):
     def rule(
         self,
         state: S,
-        step: Json,
+        step: StepData,
         faces: Sequence[int] = (),
         *,
         lenient: bool = False,
@@ -75,7 +76,7 @@ class Game(ABC, Generic[S]):
     def reach(self, state: S, model: str) -> tuple[Outline, ...]:
         """Where the model could move to now."""
 
-    def lifted(self, state: S, model: str) -> Json | None:
+    def lifted(self, state: S, model: str) -> StepData | None:
         """The step meant by taking a living model off the board, if the game has one."""
         return None
 
@@ -90,11 +91,11 @@ class Game(ABC, Generic[S]):
     def objectives(self, state: S) -> tuple[Objective, ...]:
         return ()
 
-    def chances(self, state: S, step: Json) -> Tally | None:
+    def chances(self, state: S, step: StepData) -> Tally | None:
         """The odds of a legal step, where it has too many rolls for each to be ruled on."""
         return None
 
-    def due(self, state: S) -> Json | None:
+    def due(self, state: S) -> StepData | None:
         """A step that nobody has to choose, such as the roll for initiative."""
         return None
 
@@ -102,7 +103,7 @@ class Game(ABC, Generic[S]):
         """What that side alone may read, such as its hand."""
         return ()
 
-    def keeper(self, state: S, step: Json) -> str | None:
+    def keeper(self, state: S, step: StepData) -> str | None:
         """The one side that may try this step, if trying it would tell of that side's secrets."""
         return None
 

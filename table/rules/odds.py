@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from table.board.fields import Frozen, Json
+from table.board.fields import Frozen
 from table.rules.game import Game, Tally
 from table.rules.outcomes import ChoiceRequest, Drawing, RollRequest, Ruling
 from table.rules.state import State
+from table.rules.step_data import StepData
 
 MOST_RULINGS = 2000
 UNTOUCHED = "is untouched"
@@ -35,7 +36,7 @@ class _TooManyDice(Exception):
     pass
 
 
-def odds(game: Game[Any], state: State, step: Json) -> Odds:
+def odds(game: Game[Any], state: State, step: StepData) -> Odds:
     """What would come of the step, changing nothing."""
     first = game.rule(state, step)
     if isinstance(first, ChoiceRequest):
@@ -50,7 +51,7 @@ def odds(game: Game[Any], state: State, step: Json) -> Odds:
     return Odds(text=text, struck=first.drawing.struck, chances=chances, drawing=first.drawing)
 
 
-def _chances(game: Game[Any], state: State, step: Json) -> tuple[Chance, ...]:
+def _chances(game: Game[Any], state: State, step: StepData) -> tuple[Chance, ...]:
     tally = game.chances(state, step)
     if tally is None:
         tally = _counted(game, state, step)
@@ -65,7 +66,7 @@ def _chances(game: Game[Any], state: State, step: Json) -> tuple[Chance, ...]:
     )
 
 
-def _counted(game: Game[Any], state: State, step: Json) -> Tally:
+def _counted(game: Game[Any], state: State, step: StepData) -> Tally:
     tally: dict[str, dict[str, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
     for ruling, weight in _rulings(game, state, step):
         for model, upshot in ruling.upshots.items():
@@ -73,7 +74,9 @@ def _counted(game: Game[Any], state: State, step: Json) -> Tally:
     return tally
 
 
-def _rulings(game: Game[Any], state: State, step: Json) -> Iterator[tuple[Ruling[Any], Fraction]]:
+def _rulings(
+    game: Game[Any], state: State, step: StepData
+) -> Iterator[tuple[Ruling[Any], Fraction]]:
     pending: deque[tuple[tuple[int, ...], Fraction]] = deque([((), Fraction(1))])
     count = 0
     while pending:

@@ -2,8 +2,9 @@
 
 from typing import Literal
 
-from table.board.fields import Cell, Frozen, Json, Point
+from table.board.fields import Cell, Frozen, Point
 from table.rules.outcomes import Option
+from table.rules.step_data import StepData
 
 
 class Blank(Frozen):
@@ -25,7 +26,7 @@ class Offer(Frozen):
     """Something that a player may do now."""
 
     label: str
-    step: Json
+    step: StepData
     blanks: tuple[Blank, ...] = ()
     side: str | None = None
     """Who may do it. None: anybody."""
@@ -40,7 +41,7 @@ class Reading(Frozen):
     """One way that a model could have got to where the camera sees it."""
 
     label: str
-    steps: tuple[Json, ...]
+    steps: tuple[StepData, ...]
 
 
 class Meter(Frozen):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Generic, TypeAlias, TypeVar
+from typing import Generic, TypeAlias, TypedDict, TypeVar
 
 from pydantic import JsonValue
 
@@ -48,14 +48,72 @@ class Drawing(Frozen):
     fallen: tuple[str, ...] = ()
 
 
+class Facts(TypedDict, total=False):
+    """What a ruling reports, apart from its words. The manual lists each step's own keys."""
+
+    action: str
+    affected: list[str]
+    alive: bool
+    at: list[float] | None
+    backlash: int
+    cell: list[int] | None
+    cells: int | list[list[int]]
+    charging: bool
+    close: bool
+    cost: float
+    count: int
+    covers: list[str]
+    creature: str | None
+    damage: int
+    destroyed: list[str]
+    did: str
+    distance: float
+    edge: str
+    effects: list[str]
+    elevation: int
+    encounter: bool
+    engaged: list[str]
+    experience: dict[str, int]
+    faces: list[int]
+    fell: bool
+    gained: int
+    health: float
+    hit: bool
+    hits: int
+    initiative: int
+    killed: list[str] | int
+    march: bool
+    open: bool
+    order: list[str]
+    outcome: str
+    over: bool
+    received: int
+    recruited: str
+    resisted: list[str]
+    spell: str
+    stats: dict[str, float]
+    steps: float
+    struck: list[str]
+    success: bool
+    successes: int
+    summoned: str | None
+    target: str | None
+    targets: list[str]
+    total: int
+    treasure: dict[str, int]
+    verdict: str
+    winner: str | None
+
+
 @dataclass(frozen=True)
 class Ruling(Generic[S_co]):
+    """The rules' answer to a step: what happened, or why it is refused."""
+
     do: str
     text: str
     state: S_co
     """After the ruling. A refusal or a mere question gives back the very same object."""
-    facts: Json = field(default_factory=dict)
-    """The keys listed for its step."""
+    facts: Facts = field(default_factory=Facts)
     refused: str | None = None
     waived: tuple[str, ...] = ()
     """The refusals that a lenient ruling let pass. `text` says them in words."""
@@ -71,18 +129,18 @@ class Ruling(Generic[S_co]):
         return self.refused is None
 
     def as_json(self) -> Json:
-        text: Json = {"do": self.do, "ok": self.ok, "text": self.text, **self.facts}
+        keys: Json = {"do": self.do, "ok": self.ok, "text": self.text, **self.facts}
         if self.refused:
-            text["refused"] = self.refused
+            keys["refused"] = self.refused
         if self.waived:
-            text["waived"] = list(self.waived)
+            keys["waived"] = list(self.waived)
         if self.upshots:
-            text["upshots"] = dict(self.upshots)
+            keys["upshots"] = dict(self.upshots)
         if shown := [roll for roll in self.rolls if not roll.hidden]:
-            text["rolls"] = [roll.model_dump(mode="json", exclude={"hidden"}) for roll in shown]
+            keys["rolls"] = [roll.model_dump(mode="json", exclude={"hidden"}) for roll in shown]
         if drawing := self.drawing.model_dump(mode="json", exclude_defaults=True):
-            text["drawing"] = drawing
-        return text
+            keys["drawing"] = drawing
+        return keys
 
 
 class RollRequest(Frozen):

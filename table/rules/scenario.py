@@ -17,6 +17,7 @@ from table.rules.engine.steps import BadStep
 from table.rules.game import Game
 from table.rules.games import game_from
 from table.rules.outcomes import ChoiceRequest, RollRequest, Ruling
+from table.rules.step_data import StepData
 
 LENGTH_SLACK = 0.5
 
@@ -44,7 +45,7 @@ def judge(document: Document, folder: Path) -> Iterator[Judged]:
     state = game.start()
     for index, keys in enumerate(game.table.step):
         script = document.check(_Script, "step", index)
-        step = {key: value for key, value in keys.items() if key not in ("dice", "expect")}
+        step = StepData({key: keys[key] for key in keys if key not in ("dice", "expect")})
         try:
             ruling = _ruled(game, state, step, script.dice)
         except BadStep as error:
@@ -59,7 +60,7 @@ def judge(document: Document, folder: Path) -> Iterator[Judged]:
         yield Judged(index + 1, ruling, misses)
 
 
-def _ruled(game: Game[Any], state: Any, step: Json, faces: tuple[int, ...]) -> Ruling[Any]:
+def _ruled(game: Game[Any], state: Any, step: StepData, faces: tuple[int, ...]) -> Ruling[Any]:
     match game.rule(state, step, faces):
         case RollRequest(dice=dice):
             raise BadStep(f"too few dice; add a d{dice[0].sides} {dice[0].why}", "dice")

@@ -87,10 +87,10 @@ def _some_action(table, chance):
         action = chance.choice(TABLE_STEPS)
     else:
         offer = chance.choice(offers)
-        action = offer.step | {
+        action = dict(offer.step) | {
             blank.key: _any_answer(blank, table, chance) for blank in offer.blanks
         }
-    others = [offer.step for offer in offers]
+    others = [dict(offer.step) for offer in offers]
     return mutated(action, chance, others) if chance.random() < 0.4 else action
 
 

@@ -37,7 +37,7 @@ def test_a_game_stands_alone_and_replays_as_it_was(saved):
     saved.table.unlink()
     with Journal(saved.path, write=False) as journal:
         replay = Replay(journal)
-        cells = [replay.view(ruling["number"]).models[0].cell for ruling in replay.rulings()]
+        cells = [replay.view(ruling.number).models[0].cell for ruling in replay.rulings()]
     assert cells == [[move % 6, move // 6] for move in range(60)]
 
 
@@ -53,7 +53,7 @@ def test_a_game_that_was_put_away_is_not_called_damaged(saved):
 def test_the_log_comes_in_pages(saved):
     with Journal(saved.path, write=False) as journal:
         first = journal.rulings(limit=25)
-        assert first + journal.rulings(after=first[-1]["number"]) == journal.rulings()
+        assert first + journal.rulings(after=first[-1].number) == journal.rulings()
 
 
 def test_two_programs_cannot_write_one_game(saved):

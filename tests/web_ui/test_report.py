@@ -1,7 +1,9 @@
 import re
+from functools import partial
 
 import pytest
 
+from table.game.storage.log import LoggedRuling
 from tests.command import assert_refused, run
 from tests.game.harness import IN_TURNS, GameHarness
 from tests.web_ui.crowd import roll_out
@@ -67,8 +69,9 @@ def test_a_saved_game_is_replayed_without_being_played(game):
 def test_luck_weighs_each_die_by_its_size_and_skips_dice_that_were_put_right():
     assert Luck("red", {6: [1, 6], 20: [10, 11]}).higher_than == pytest.approx(0.5)
     assert Luck("red", {6: [6] * 4}).higher_than == pytest.approx(0.998, abs=0.001)
+    logged = partial(LoggedRuling, time=0, do="roll", ok=True, text="")
     rulings = [
-        {"number": face, "rolls": [{"sides": 6, "face": face, "why": "", "side": "red"}]}
+        logged(number=face, rolls=[{"sides": 6, "face": face, "why": "", "side": "red"}])
         for face in (2, 3)
     ]
-    assert dice_luck([*rulings, {"number": 4, "amends": 2}]) == [Luck("red", {6: [3]})]
+    assert dice_luck([*rulings, logged(number=4, amends=2)]) == [Luck("red", {6: [3]})]

@@ -39,7 +39,7 @@ def test_no_value_in_an_offers_blanks_is_a_server_error(host):
     @settings(max_examples=100)
     @given(st.sampled_from(table.harness.view.offers), st.data())
     def send(offer, data):
-        step = offer.step | {blank.key: data.draw(JSON) for blank in offer.blanks}
+        step = dict(offer.step) | {blank.key: data.draw(JSON) for blank in offer.blanks}
         assert table.http.post("/api/aim", json={"step": step}).status_code in (200, 400)
         assert table.http.post("/api/actions", json=step).status_code in (200, 400)
 

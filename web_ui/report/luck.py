@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
-from table.board.fields import Json
-from table.rules.outcomes import Roll
+from table.game.storage.log import LoggedRuling
 
 
 @dataclass(frozen=True)
@@ -28,12 +27,12 @@ class Luck:
         return NormalDist().cdf(sum(scores) / math.sqrt(len(scores)))
 
 
-def dice_luck(rulings: Sequence[Json]) -> list[Luck]:
+def dice_luck(rulings: Sequence[LoggedRuling]) -> list[Luck]:
     """Of every die rolled, even in a step later undone, but not of those that were put right."""
-    amended = {ruling.get("amends") for ruling in rulings}
+    amended = {ruling.amends for ruling in rulings}
     faces: dict[str | None, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
     for ruling in rulings:
-        for roll in map(Roll.model_validate, ruling.get("rolls", ())):
-            if ruling["number"] not in amended and roll.sides > 1:
+        for roll in ruling.rolls:
+            if ruling.number not in amended and roll.sides > 1:
                 faces[roll.side][roll.sides].append(roll.face)
     return [Luck(side, dict(sorted(dice.items()))) for side, dice in faces.items()]

@@ -6,8 +6,7 @@ from itertools import groupby
 from statistics import mean
 from xml.etree.ElementTree import Element, tostring
 
-from table.board.fields import Json
-from table.game.views.build import drawing_of
+from table.game.storage.log import LoggedRuling
 from table.game.views.replay import Replay
 from table.game.views.view import GameView, ModelView
 from table.rules.engine.words import capital
@@ -46,8 +45,8 @@ def battle_report(replay: Replay) -> str:
     return "<!doctype html>\n" + tostring(html, encoding="unicode", method="html")
 
 
-def _heading(view: GameView, rulings: Sequence[Json]) -> Element:
-    day = f", {datetime.fromtimestamp(rulings[0]['time']):%d %B %Y}" if rulings else ""
+def _heading(view: GameView, rulings: Sequence[LoggedRuling]) -> Element:
+    day = f", {datetime.fromtimestamp(rulings[0].time):%d %B %Y}" if rulings else ""
     result = capital(view.turn.text) if view.turn.over else f"Unfinished. {view.turn.text}"
     lines = [tag("p.quiet", f"Battle report{day}"), tag("h1", view.name), tag("p.result", result)]
     return tag("header", lines)
@@ -97,16 +96,16 @@ def _bars(counts: Sequence[int]) -> Element:
 def _turns(replay: Replay) -> Iterator[Element]:
     """What was undone is left out. A ruling belongs to the turn in which it was made."""
     standing = list(replay.standing())[::-1]
-    before = [replay.turn(number) for number in (1, *(ruling["number"] for ruling in standing))]
+    before = [replay.turn(number) for number in (1, *(ruling.number for ruling in standing))]
     made_in = zip(before, standing, strict=False)
     if not (standing and before[0].deploying):
         yield _turn(replay.view(1), "At the start", [])
     for _, pairs in groupby(made_in, lambda pair: (pair[0].deploying, pair[0].round, pair[0].side)):
         turns, rulings = zip(*pairs, strict=True)
-        yield _turn(replay.view(rulings[-1]["number"]), capital(turns[0].text), rulings)
+        yield _turn(replay.view(rulings[-1].number), capital(turns[0].text), rulings)
 
 
-def _turn(view: GameView, title: str, rulings: Sequence[Json]) -> Element:
-    picture = turn_map(view, [drawing_of([ruling]) for ruling in rulings], f"Map: {title}")
-    account = tag("ol", (tag("li", ruling["text"]) for ruling in rulings))
+def _turn(view: GameView, title: str, rulings: Sequence[LoggedRuling]) -> Element:
+    picture = turn_map(view, [ruling.drawing for ruling in rulings], f"Map: {title}")
+    account = tag("ol", (tag("li", ruling.text) for ruling in rulings))
     return tag("article", [tag("h2", title), tag("div.pair", [picture, account])])

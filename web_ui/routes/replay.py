@@ -37,7 +37,7 @@ def open_replay(path: Path | None, *, verify: bool = False) -> Iterator[Replay]:
 def timeline(current: Current, _: Visitor) -> list[int]:
     """The numbers that a replay stops at: the start, then each ruling."""
     with open_replay(current.saved) as replay:
-        return [1, *(ruling["number"] for ruling in replay.rulings())]
+        return [1, *(ruling.number for ruling in replay.rulings())]
 
 
 @router.get("/replay/{number}")

@@ -171,7 +171,8 @@ class HallState(_HallPart):
 def encode_state(view: GameView) -> bytes:
     """As JSON. One that is too large to send leaves out its glows, and then its terrain."""
     assert view.viewer is None
-    state = HallState.model_validate(dict(view) | {"rulings": view.rulings[-RULINGS_SENT:]})
+    rulings = [ruling.as_json() for ruling in view.rulings[-RULINGS_SENT:]]
+    state = HallState.model_validate(dict(view) | {"rulings": rulings})
     data = state.model_dump_json().encode()
     for spared in ("glows", "terrain"):
         if len(data) > LARGEST_MESSAGE:

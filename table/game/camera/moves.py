@@ -6,12 +6,13 @@ from itertools import islice
 from typing import Any
 
 from table.board.errors import BadInput
-from table.board.fields import Json, suggest
+from table.board.fields import suggest
 from table.board.sightings import ModelSighting
 from table.game.camera.tolerances import BUMP, stands_at
 from table.game.referee.referee import Referee, log_record
 from table.game.storage.entries import Entry, Play
 from table.game.storage.history import play_all
+from table.game.storage.log import RulingRecord
 from table.rules.offers import Reading
 from table.rules.outcomes import Ruling
 from table.rules.state import Model, State
@@ -74,16 +75,15 @@ def accept(referee: Referee, model: str, candidate: MoveCandidate) -> Entry:
         for number, (ruling, play) in enumerate(zip(candidate.rulings, candidate.own, strict=True)):
             referee.record_state(log_record(ruling, play), ruling.state, [play], chained=number > 0)
         return referee.last
-    told: Json
     if candidate.own:
-        told = log_record(candidate.rulings[-1], candidate.own[-1])
-        told["text"] = "Still the same move. " + " ".join(r.text for r in candidate.rulings)
+        text = "Still the same move. " + " ".join(r.text for r in candidate.rulings)
+        record = log_record(candidate.rulings[-1], candidate.own[-1]).updated(text=text)
     else:
         text = f"{model_in(referee.state, model).name}: the move is taken back."
-        told = {"do": "take-back", "ok": True, "text": text, "model": model}
+        record = RulingRecord(do="take-back", ok=True, text=text, model=model)
     plays = candidate.before + candidate.own + candidate.after
     return referee.record_state(
-        told | {"amends": candidate.amends}, candidate.state, plays, basis=candidate.basis
+        record.updated(amends=candidate.amends), candidate.state, plays, basis=candidate.basis
     )
 
 

@@ -9,9 +9,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from pydantic import BaseModel
+from pydantic import BaseModel, JsonValue
 
-from table.board.fields import Json, Point
+from table.board.fields import Point
 from table.board.sightings import Look, ModelSighting
 from table.game.camera import moves
 from table.game.camera.tolerances import BUMP, BY_EYE, TerrainPose, pose_of, stands_at
@@ -19,9 +19,11 @@ from table.game.referee.referee import Referee
 from table.game.referee.wording import short_list
 from table.game.storage.entries import Entry, Play
 from table.game.storage.history import play_all
+from table.game.storage.log import RulingRecord
 from table.game.views.view import Question
 from table.rules.engine.words import capital
 from table.rules.state import Model, State
+from table.rules.step_data import StepData
 
 _NOTE = "sightings"
 
@@ -79,7 +81,7 @@ class Reconciler:
         referee, name = self._referee, self._name(model)
         sighting = self._sighting(model)
         if sighting is None:
-            return referee.play(Play(step={"do": "remove", "model": model}, lenient=True))
+            return referee.play(Play(step=StepData(do="remove", model=model), lenient=True))
         found = moves.candidates(referee, sighting, referee.last.number, lenient=True)
         if found and found[0].state and found[0].own:
             return moves.accept(referee, model, found[0])
@@ -179,11 +181,11 @@ class Reconciler:
             if ruling.ok:
                 state, plays = ruling.state, plays + own
         ids = sorted(sighting.id for sighting in sightings)
-        told = {"do": "place", "ok": True, "text": text, "models": ids}
+        record = RulingRecord(do="place", ok=True, text=text, models=ids)
         return (
-            referee.write(told)
+            referee.write(record)
             if state == referee.state
-            else referee.record_state(told, state, plays)
+            else referee.record_state(record, state, plays)
         )
 
     def _lift(self, model: Model) -> None:
@@ -248,7 +250,7 @@ class Reconciler:
         def leave() -> None:
             for model in gone:
                 self._mark_seen(model.id, None)
-                self._referee.play(Play(step={"do": "remove", "model": model.id}, lenient=True))
+                self._referee.play(Play(step=StepData(do="remove", model=model.id), lenient=True))
             self._place(there, f"{names}: left as found.")
 
         question = Question(
@@ -269,27 +271,27 @@ class Reconciler:
             self.seen.terrain[piece.id] = pose
             if pose and not piece.destroyed and not (ruled and pose.near(ruled)):
                 step = {"terrain": piece.id, "to": _tidy(pose.at), "angle": round(pose.angle, 1)}
-                self._referee.play(Play(step={"do": "place-terrain", **step}))
+                self._referee.play(Play(step=StepData(do="place-terrain", **step)))
 
 
-def placing(referee: Referee, state: State, sighting: ModelSighting) -> list[Json]:
+def placing(referee: Referee, state: State, sighting: ModelSighting) -> list[StepData]:
     """The steps that put a model just where it is seen, alive."""
     model, grid = moves.model_in(state, sighting.id), referee.game.table.board.grid
-    step: Json = {"do": "place", "model": model.id}
+    step = StepData(do="place", model=model.id)
     if grid:
         column, row = grid.cell_at(sighting.at, model.cells)
         last_column, last_row = grid.columns - model.cells[0], grid.rows - model.cells[1]
-        step["cell"] = [max(0, min(column, last_column)), max(0, min(row, last_row))]
+        step |= {"cell": [max(0, min(column, last_column)), max(0, min(row, last_row))]}
     else:
-        step["to"] = _tidy(sighting.at)
+        step |= {"to": _tidy(sighting.at)}
     if sighting.angle is not None:
-        step["angle"] = round(sighting.angle, 1)
-    revive = [] if model.alive else [{"do": "set", "model": model.id, "alive": True}]
+        step |= {"angle": round(sighting.angle, 1)}
+    revive = [] if model.alive else [StepData(do="set", model=model.id, alive=True)]
     on_top = play_all(referee.game, state, [Play(step=s, lenient=True) for s in [*revive, step]])
     if sighting.z < referee.game.card(on_top[-1].state, model.id).z / 2:
-        step["under"] = True
+        step |= {"under": True}
     return [*revive, step]
 
 
-def _tidy(at: Point) -> list[float]:
+def _tidy(at: Point) -> list[JsonValue]:
     return [round(at[0], 1), round(at[1], 1)]

@@ -4,8 +4,9 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
-from table.board.fields import Count, Json, Name, Place, Section, Word, fold
+from table.board.fields import Count, Name, Place, Section, Word, fold
 from table.board.reading import Document
+from table.rules.step_data import StepData
 
 Faces = Annotated[tuple[Count, ...], Field(max_length=1000)]
 
@@ -87,11 +88,11 @@ _TABLE_STEPS: dict[object, type[TableStep]] = {
 }
 
 
-def read_action(action: Json) -> TableStep | tuple[Json, tuple[int, ...]]:
+def read_action(action: StepData) -> TableStep | tuple[StepData, tuple[int, ...]]:
     """One of the table's steps; or a game's step, apart from its faces."""
     own = {key: action[key] for key in GameStep.model_fields if key in action}
     read = Document("the action", own).check(GameStep)
     if kind := _TABLE_STEPS.get(fold(read.do)):
-        return Document("the action", action | {"do": read.do}).check(kind)
+        return Document("the action", {**action, "do": read.do}).check(kind)
     step = {key: value for key, value in action.items() if key not in ("dice", "expect")}
-    return step | {"do": read.do}, read.dice
+    return StepData(step, do=read.do), read.dice

@@ -7,6 +7,7 @@ from table.game.referee.undo import SECRET, public_text
 from table.game.referee.wording import short_list
 from table.game.storage.entries import Entry, Play
 from table.game.storage.history import play_again
+from table.game.storage.log import RulingRecord
 
 
 def strike_out(referee: Referee, ruling: int) -> Entry:
@@ -46,11 +47,11 @@ def _rewrite(referee: Referee, do: str, number: int, faces: tuple[int, ...] | No
             mend = "give every die that it needs, or undo it and roll again"
             return referee.refuse(do, "wrong-dice", f"Those dice do not fit that ruling: {mend}.")
         else:
-            dropped.append(str(play.step["do"]))
+            dropped.append(play.step.do)
     if dropped:
         text += f" A later {short_list(dropped)} can no longer be played, and is dropped."
-    told = {"do": do, "ok": True, "text": text, "amends": number}
-    return referee.record_state(told, state, kept, basis=basis)
+    record = RulingRecord(do=do, ok=True, text=text, amends=number)
+    return referee.record_state(record, state, kept, basis=basis)
 
 
 def _plays_since(referee: Referee, number: int) -> tuple[int, list[Play]] | None:

@@ -3,6 +3,7 @@
 from table.board.errors import BadInput
 from table.game.referee.referee import Referee, roll_die
 from table.game.storage.entries import Entry
+from table.game.storage.log import RulingRecord
 from table.rules.outcomes import Die, RollRequest
 
 
@@ -23,8 +24,8 @@ def receive_throw(
         if die.sides == sides and (side is None or die.side in (None, side)):
             return referee.roll(slot, value)
     text = f"A d{sides} shows {value}. No such roll was asked for, so it decides nothing."
-    told = {"do": "die", "ok": True, "text": text, "die": name, "sides": sides, "value": value}
-    return referee.write(told)
+    record = RulingRecord(do="die", ok=True, text=text, die=name, sides=sides, value=value)
+    return referee.write(record)
 
 
 def enter_face(referee: Referee, value: int | None, slot: int | None) -> Entry:

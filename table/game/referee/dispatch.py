@@ -19,6 +19,7 @@ from table.game.storage.history import Position
 from table.game.views.view import Question
 from table.rules.games import restore_game
 from table.rules.outcomes import ChoiceRequest
+from table.rules.step_data import StepData
 
 # A game that is never done with its own steps must not hang the table.
 _MOST_DUE_STEPS = 200
@@ -30,7 +31,7 @@ _SWITCHED = {
 }
 
 
-def secret_refusal(position: Position, side: str | None, step: Json) -> str | None:
+def secret_refusal(position: Position, side: str | None, step: StepData) -> str | None:
     """Why `side` may not try this step, if that would tell it another side's secret."""
     keeper = position.game.keeper(position.state, step)
     return None if keeper in (None, side) else f"Only {keeper}'s own page can do that."
@@ -48,18 +49,18 @@ class Dispatcher:
     def seen(self) -> SeenPieces:
         return self._reconciler.seen
 
-    def dispatch(self, action: Json, side: str | None, seen: int | None) -> Entry:
+    def dispatch(self, action: StepData, side: str | None, seen: int | None) -> Entry:
         step = actions.read_action(action)
         if seen is not None and self._referee.has_moved_on(seen):
             text = "The game has moved on since that screen was drawn. Look again, then tap."
-            return self._referee.refuse(str(action["do"]), "stale", text)
+            return self._referee.refuse(action.do, "stale", text)
         if isinstance(step, tuple):
             return self._play(Play(step=step[0], faces=step[1]), side)
         return self._table_step(step, side)
 
     def _play(self, play: Play, side: str | None) -> Entry:
         if why := secret_refusal(self._referee.position, side, play.step):
-            return self._referee.refuse(play.step["do"], "not-your-secret", why)
+            return self._referee.refuse(play.step.do, "not-your-secret", why)
         return self._referee.play(play)
 
     def see(self, look: Look) -> None:
@@ -87,9 +88,9 @@ class Dispatcher:
         if not (self._camera and self._referee.cursor.tracking):
             return False
         plays = self._referee.position.change.plays
-        return any(play.due and play.step.get("model") in self.seen.misplaced for play in plays)
+        return any(play.due and play.step.model in self.seen.misplaced for play in plays)
 
-    def scripted_side(self, action: Json) -> str | None:
+    def scripted_side(self, action: StepData) -> str | None:
         """Whom the table's own computer stands in for: the file with their secrets is on it."""
         game, step = self._referee.game, actions.read_action(action)
         keeper = game.keeper(self._referee.state, step[0]) if isinstance(step, tuple) else None
@@ -142,7 +143,7 @@ class Dispatcher:
         if step.model:
             return self._reconciler.overrule(step.model)
         latest = referee.journal.latest_rulings(1)
-        entry = referee.journal.entry(step.ruling or (latest[0]["number"] if latest else 1))
+        entry = referee.journal.entry(step.ruling or (latest[0].number if latest else 1))
         if entry.refused is None:
             return corrections.strike_out(referee, entry.number)
         if entry.refused.carried and self._camera:

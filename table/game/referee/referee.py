@@ -2,17 +2,17 @@
 
 import random
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import takewhile
 from typing import Any
 
-from table.board.fields import Json
 from table.game.referee.wording import prompt_for
 from table.game.storage.entries import Cursor, Entry, Play, StateChange, Waiting
 from table.game.storage.history import History, Position
 from table.game.storage.journal import Journal
+from table.game.storage.log import LoggedRuling, RulingRecord
 from table.rules.game import Game
 from table.rules.outcomes import ChoiceRequest, RollRequest, Ruling
 from table.rules.state import State
@@ -28,7 +28,7 @@ def roll_die(sides: int) -> int:
 
 def start_journal(journal: Journal, game: Game[Any]) -> None:
     """Make an empty journal into a game at its start."""
-    ruling = {"number": 1, "time": time.time(), "do": "start", "ok": True, "text": "A new game."}
+    ruling = LoggedRuling(number=1, time=time.time(), do="start", ok=True, text="A new game.")
     with journal.transaction():
         journal.create_tables()
         change = StateChange(setup=journal.add_setup(game.record()))
@@ -72,11 +72,11 @@ class Referee:
         """Rule on a step, or begin to wait for its dice."""
         play = play.model_copy(update={"lenient": play.lenient or self.cursor.advisory})
         if play.faces and self._fixes_a_hidden_die(play):
-            return self.refuse(play.step["do"], "hidden-dice", HIDDEN_DICE)
+            return self.refuse(play.step.do, "hidden-dice", HIDDEN_DICE)
         waiting = self.cursor.waiting
         if waiting and waiting.begun and not self._changes_nothing(play):
             mend = "Finish that first, or cancel it."
-            return self.refuse(play.step["do"], "waiting", f"{prompt_for(waiting)} {mend}")
+            return self.refuse(play.step.do, "waiting", f"{prompt_for(waiting)} {mend}")
         return self._rule(play)
 
     def _fixes_a_hidden_die(self, play: Play) -> bool:
@@ -135,8 +135,8 @@ class Referee:
 
     def wait(self, waiting: Waiting) -> Entry:
         step = waiting.play.step
-        told = {"do": step["do"], "ok": True, "waiting": True, "text": prompt_for(waiting)}
-        return self.write(told, listed=False, waiting=waiting)
+        record = RulingRecord(do=step.do, ok=True, waiting=True, text=prompt_for(waiting))
+        return self.write(record, listed=False, waiting=waiting)
 
     def roll(self, slot: int, face: int) -> Entry:
         """Give a face for one of the dice being waited for."""
@@ -158,7 +158,7 @@ class Referee:
 
     def record_state(
         self,
-        told: Json,
+        record: RulingRecord,
         state: State,
         plays: Sequence[Play],
         *,
@@ -175,15 +175,17 @@ class Referee:
             plays=tuple(p if p.ruling else p.model_copy(update={"ruling": number}) for p in plays),
             chained=chained,
         )
-        return self.record_position(told, Position(number, change, self.game, state), secret)
+        return self.record_position(record, Position(number, change, self.game, state), secret)
 
-    def record_position(self, told: Json, position: Position, secret: str | None = None) -> Entry:
+    def record_position(
+        self, record: RulingRecord, position: Position, secret: str | None = None
+    ) -> Entry:
         cursor = self.cursor.model_copy(
             update={"head": position.number, "undone": None, "waiting": None}
         )
         entry = Entry(
             number=position.number,
-            ruling=told,
+            ruling=_logged(record, position.number),
             cursor=cursor,
             secret=secret,
             change=position.change,
@@ -199,31 +201,37 @@ class Referee:
 
     def announce(self, do: str, text: str, **cursor: object) -> Entry:
         """Write down one of the table's own rulings, and what it changes on the desk."""
-        return self.write({"do": do, "ok": True, "text": text}, True, **cursor)
+        return self.write(RulingRecord(do=do, ok=True, text=text), True, **cursor)
 
     def refuse(self, do: str, word: str, text: str) -> Entry:
-        return self.write({"do": do, "ok": False, "refused": word, "text": text})
+        return self.write(RulingRecord(do=do, ok=False, refused=word, text=text))
 
-    def write(self, told: Json, listed: bool = True, **cursor: object) -> Entry:
-        entry = self._add(self._draft(told, cursor).model_copy(update={"listed": listed}))
+    def write(self, record: RulingRecord, listed: bool = True, **cursor: object) -> Entry:
+        entry = self._add(self._draft(record, cursor).model_copy(update={"listed": listed}))
         if self.cursor.head != self.position.number:
             self.position = self.history.position(self.cursor.head)
         return entry
 
-    def _draft(self, told: Json, cursor: Json) -> Entry:
+    def _draft(self, record: RulingRecord, cursor: Mapping[str, object]) -> Entry:
         number = self.last.number + 1
-        return Entry(number=number, ruling=told, cursor=self.cursor.model_copy(update=cursor))
+        return Entry(
+            number=number, ruling=_logged(record, number), cursor=self.cursor.updated(**cursor)
+        )
 
     def _add(self, entry: Entry, state: str | None = None) -> Entry:
-        ruling = {"number": entry.number, "time": round(time.time(), 3), **entry.ruling}
-        self.last = entry.model_copy(update={"ruling": ruling})
-        self.journal.add(self.last, state)
-        return self.last
+        self.last = entry
+        self.journal.add(entry, state)
+        return entry
 
 
-def log_record(ruling: Ruling[Any], play: Play) -> Json:
+def log_record(ruling: Ruling[Any], play: Play) -> RulingRecord:
     """A ruling as the log gives it, with the step that it rules on."""
-    return {**ruling.as_json(), "step": play.step} | ({"due": True} if play.due else {})
+    record = RulingRecord(**ruling.as_json(), step=play.step)
+    return record.updated(due=True) if play.due else record
+
+
+def _logged(record: RulingRecord, number: int) -> LoggedRuling:
+    return LoggedRuling(**record.as_json(), number=number, time=round(time.time(), 3))
 
 
 def _wanted(cursor: Cursor) -> Play | None:

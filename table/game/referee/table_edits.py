@@ -6,6 +6,7 @@ from table.board.fields import Json
 from table.game.referee.referee import Referee
 from table.game.storage.entries import Entry, StateChange
 from table.game.storage.history import Position
+from table.game.storage.log import RulingRecord
 from table.rules.games import restore_game
 
 _PIECES = ("models", "terrain")
@@ -24,8 +25,8 @@ def apply_table_edit(referee: Referee, record: Json) -> Entry:
     merged = _merge(old, new, played)
     state = game.state_type.model_validate(merged | {k: list(merged[k].values()) for k in _PIECES})
     change = StateChange(setup=referee.journal.add_setup(record), parent=referee.cursor.head)
-    told = {"do": "edit", "ok": True, "text": "The game now follows the edited table file."}
-    return referee.record_position(told, Position(referee.last.number + 1, change, game, state))
+    ruling = RulingRecord(do="edit", ok=True, text="The game now follows the edited table file.")
+    return referee.record_position(ruling, Position(referee.last.number + 1, change, game, state))
 
 
 def _by_id(state: Json) -> Json:

@@ -41,7 +41,7 @@ def redo(referee: Referee) -> Entry:
     if undone is None:
         return referee.refuse("redo", "nothing-to-redo", "There is nothing to redo.")
     before = referee.journal.entry(undone - 1).cursor
-    text = referee.journal.entry(undone).ruling["text"].replace("Undone", "Redone", 1)
+    text = referee.journal.entry(undone).ruling.text.replace("Undone", "Redone", 1)
     return referee.announce("redo", text, head=before.head, undone=before.undone, waiting=None)
 
 
@@ -50,11 +50,9 @@ def cancel(referee: Referee, do: str = "cancel") -> Entry:
     if waiting is None:
         return referee.refuse(do, "not-asked", "There is nothing to cancel.")
     rolled = ", and the dice rolled for it do not count" if waiting.begun else ""
-    return referee.announce(
-        do, f"The {waiting.play.step['do']} is called off{rolled}.", waiting=None
-    )
+    return referee.announce(do, f"The {waiting.play.step.do} is called off{rolled}.", waiting=None)
 
 
 def public_text(referee: Referee, number: int) -> str:
     entry = referee.journal.entry(number)
-    return SECRET if entry.secret else entry.ruling["text"]
+    return SECRET if entry.secret else entry.ruling.text

@@ -2,14 +2,16 @@
 
 from pydantic import AliasChoices, Field
 
-from table.board.fields import Frozen, Json
+from table.board.fields import Frozen
+from table.game.storage.log import LoggedRuling
 from table.rules.outcomes import ChoiceRequest, RollRequest
+from table.rules.step_data import StepData
 
 
 class Play(Frozen):
     """A step as it was played: enough to play it again on another state."""
 
-    step: Json
+    step: StepData
     faces: tuple[int, ...] = ()
     lenient: bool = False
     due: bool = False
@@ -62,7 +64,7 @@ class StateChange(Frozen):
 
 class Entry(Frozen):
     number: int
-    ruling: Json
+    ruling: LoggedRuling
     cursor: Cursor = Field(
         validation_alias=AliasChoices("cursor", "desk"), serialization_alias="desk"
     )

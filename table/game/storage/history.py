@@ -81,7 +81,7 @@ def play_all(game: Game[Any], state: State, plays: Sequence[Play]) -> list[Rulin
     rulings: list[Ruling[Any]] = []
     for play in plays:
         ruling = play_again(game, state, play) or Ruling(
-            str(play.step.get("do")), "That can no longer be played.", state, refused="impossible"
+            play.step.do, "That can no longer be played.", state, refused="impossible"
         )
         rulings.append(ruling)
         if not ruling.ok:

@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 from table.board.errors import BadInput
 from table.board.fields import Json
 from table.game.storage.entries import Entry
+from table.game.storage.log import LoggedRuling
 
 VERSION = 1
 APPLICATION_ID = 0x536D5462
@@ -54,7 +55,9 @@ def checksum(ruling: bytes, rest: bytes, state: bytes | None) -> int:
     return zlib.crc32(state or b"", zlib.crc32(rest, zlib.crc32(ruling)))
 
 
-def entry_from(number: int, listed: int, secret: str | None, ruling: Json, rest: str) -> Entry:
+def entry_from(
+    number: int, listed: int, secret: str | None, ruling: LoggedRuling, rest: str
+) -> Entry:
     columns = {"number": number, "listed": listed, "secret": secret, "ruling": ruling}
     return Entry.model_validate(columns | json.loads(rest))
 
@@ -150,7 +153,7 @@ class Journal:
         return record
 
     def add(self, entry: Entry, state: str | None = None) -> None:
-        ruling = json.dumps(entry.ruling)
+        ruling = json.dumps(entry.ruling.as_json())
         rest = entry.model_dump_json(exclude=_COLUMNS, by_alias=True)
         packed = None if state is None else zlib.compress(state.encode())
         self._rows(
@@ -178,22 +181,26 @@ class Journal:
         with self._decoding():
             return zlib.decompress(self._rows(f"SELECT {source} WHERE number = ?", number)[0][0])
 
-    def rulings(self, side: str | None = None, after: int = 0, limit: int = -1) -> list[Json]:
+    def rulings(
+        self, side: str | None = None, after: int = 0, limit: int = -1
+    ) -> list[LoggedRuling]:
         """The rulings that `side` may read, oldest first."""
         query = f"SELECT {_CHECKED} FROM entries WHERE number > ? AND {_VISIBLE} ORDER BY number"
         return self._rulings_in(self._rows(f"{query} LIMIT ?", after, side, limit))
 
-    def latest_rulings(self, count: int, side: str | None = None, until: int = 2**62) -> list[Json]:
+    def latest_rulings(
+        self, count: int, side: str | None = None, until: int = 2**62
+    ) -> list[LoggedRuling]:
         query = f"SELECT {_CHECKED} FROM entries WHERE number <= ? AND {_VISIBLE}"
         return self._rulings_in(
             self._rows(f"{query} ORDER BY number DESC LIMIT ?", until, side, count)[::-1]
         )
 
-    def _rulings_in(self, rows: list[Any]) -> list[Json]:
+    def _rulings_in(self, rows: list[Any]) -> list[LoggedRuling]:
         with self._decoding():
             if any(checksum(*parts) != stored for *parts, stored in rows):
                 raise Damaged(self.path)
-            return [json.loads(ruling) for ruling, *_ in rows]
+            return [LoggedRuling.model_validate_json(ruling) for ruling, *_ in rows]
 
     def add_answer(self, key: str, entry: int) -> None:
         self._rows("INSERT INTO answers VALUES (?, ?)", key, entry)

@@ -12,6 +12,7 @@ from typing import Any
 from table.board.errors import BadInput
 from table.game.storage.entries import Entry
 from table.game.storage.journal import VERSION, Journal, checksum, entry_from
+from table.game.storage.log import LoggedRuling
 
 _HEADER = b"SQLite format 3\0"
 _PAGE = 4096
@@ -92,7 +93,8 @@ def _readable(db: sqlite3.Connection) -> list[tuple[Entry, str | None]]:
             listed, secret, ruling, rest, state, stored = rows[0]
             if checksum(ruling.encode(), rest.encode(), state) != stored:
                 break
-            entry = entry_from(len(entries) + 1, listed, secret, json.loads(ruling), rest)
+            logged = LoggedRuling.model_validate_json(ruling)
+            entry = entry_from(len(entries) + 1, listed, secret, logged, rest)
             if entry.change and entry.change.setup > setups:
                 break
             entries.append((entry, state and zlib.decompress(state).decode()))

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from table.board.fields import Json
 from table.board.pieces import TerrainEntry
 from table.board.shapes import placed
 from table.devices.led_colours import side_colours
@@ -11,6 +10,7 @@ from table.game.referee.wording import prompt_for
 from table.game.storage.entries import Waiting
 from table.game.storage.history import Position
 from table.game.storage.journal import Journal
+from table.game.storage.log import LoggedRuling
 from table.game.views.glows import state_glows, with_drawing
 from table.game.views.view import (
     AskedRoll,
@@ -24,6 +24,7 @@ from table.game.views.view import (
 from table.rules.game import Game
 from table.rules.outcomes import Drawing, RollRequest, Ruling
 from table.rules.state import Model, Piece, State
+from table.rules.step_data import StepData
 
 RULINGS_SHOWN = 40
 
@@ -64,7 +65,7 @@ def position_view(
 
 def game_id(journal: Journal) -> str:
     """Tells one game from another: the time at which it began."""
-    return str(journal.entry(1).ruling["time"])
+    return str(journal.entry(1).ruling.time)
 
 
 def sides_of(position: Position) -> list[str]:
@@ -79,8 +80,8 @@ def _terrain(position: Position) -> tuple[TerrainView, ...]:
     return tuple(terrain_view(entries[piece.id], piece) for piece in pieces)
 
 
-def drawing_of(rulings: Sequence[Json]) -> Drawing:
-    return Drawing.model_validate(rulings[-1].get("drawing", {}) if rulings else {})
+def drawing_of(rulings: Sequence[LoggedRuling]) -> Drawing:
+    return rulings[-1].drawing if rulings else Drawing()
 
 
 def asked(waiting: Waiting | None) -> AskedRoll | None:
@@ -92,7 +93,7 @@ def asked(waiting: Waiting | None) -> AskedRoll | None:
 
 
 def _model(game: Game[Any], state: State, model: Model, portrait: bool) -> ModelView:
-    look = game.rule(state, {"do": "look", "model": model.id})
+    look = game.rule(state, StepData(do="look", model=model.id))
     assert isinstance(look, Ruling)
     own = {"id", "name", "side", "alive", "at", "angle", "base", "height", "cells"}
     return ModelView.model_validate(

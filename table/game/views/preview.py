@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
-from table.board.fields import Frozen, Json
+from table.board.fields import Frozen
 from table.board.glow import Glow
 from table.board.shapes import Outline
 from table.game.camera.moves import model_in
@@ -13,6 +13,7 @@ from table.rules.game import Game
 from table.rules.odds import Odds, odds
 from table.rules.outcomes import Drawing
 from table.rules.state import State
+from table.rules.step_data import StepData
 
 
 class Preview(Frozen):
@@ -34,11 +35,11 @@ class SharedPreview:
 
 
 def preview(
-    game: Game[Any], state: State, step: Json | None, model: str | None
+    game: Game[Any], state: State, step: StepData | None, model: str | None
 ) -> tuple[SharedPreview, Preview]:
     if step is not None:
         chances = odds(game, state, step)
-        side = next((m.side for m in state.models if m.id == step.get("model")), None)
+        side = next((m.side for m in state.models if m.id == step.model), None)
         return SharedPreview(chances.drawing, side), Preview(odds=chances)
     if model is None or not (chosen := model_in(state, model)).on_table:
         return SharedPreview(), Preview()

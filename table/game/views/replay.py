@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from table.board.fields import Json
 from table.game.storage.history import History
 from table.game.storage.journal import Journal
+from table.game.storage.log import LoggedRuling
 from table.game.storage.saved_games import noted_table
 from table.game.views.build import spectator_view
 from table.game.views.view import GameView
@@ -19,7 +19,7 @@ class Replay:
         self._journal = journal
         self._history = History(journal)
 
-    def rulings(self) -> list[Json]:
+    def rulings(self) -> list[LoggedRuling]:
         """The timeline. Each ruling's `number` can be given to `view`."""
         return self._journal.rulings()
 
@@ -40,7 +40,7 @@ class Replay:
         position = self._history.position(self._journal.entry(number).cursor.head)
         return position.game.turn(position.state)
 
-    def standing(self) -> Iterator[Json]:
+    def standing(self) -> Iterator[LoggedRuling]:
         """The rulings that changed the game and have not been undone, newest first."""
         number: int | None = self._journal.last().cursor.head
         while number:

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from table.board.fields import Json
 from table.board.glow import Glow
 from table.game.storage.entries import Cursor
 from table.game.storage.history import Position
+from table.game.storage.log import LoggedRuling
 from table.game.views.view import Chore, Question
 from table.rules.outcomes import Drawing
 
@@ -19,7 +19,7 @@ class Snapshot:
     """Of the journal's latest entry."""
     position: Position
     cursor: Cursor
-    rulings: tuple[Json, ...]
+    rulings: tuple[LoggedRuling, ...]
     """The latest few that the viewer may read."""
     drawing: Drawing
     glows: tuple[Glow, ...]

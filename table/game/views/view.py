@@ -4,11 +4,12 @@ from typing import Literal
 
 from pydantic import ConfigDict
 
-from table.board.fields import Cell, Frozen, Json, Point
+from table.board.fields import Cell, Frozen, Point
 from table.board.glow import Glow
 from table.board.shapes import Base, Outline
 from table.board.table_file import BoardEntry
 from table.devices.hardware import DeviceStatus
+from table.game.storage.log import SentRuling
 from table.rules.offers import Card, Objective, Offer, Turn
 from table.rules.outcomes import Die, Drawing
 
@@ -120,7 +121,7 @@ class GameView(PositionView):
     """Of the journal's latest entry."""
     viewer: str | None
     """The side whose secrets this view holds."""
-    rulings: tuple[Json, ...]
+    rulings: tuple[SentRuling, ...]
     """The latest few, oldest first."""
     drawing: Drawing
     """Of the step being aimed or rolled for, or else of the latest ruling."""

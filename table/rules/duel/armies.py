@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from itertools import count as count_from
 from typing import ClassVar
 
-from table.board.fields import Cell, Json, Name, fold
+from table.board.fields import Cell, Name, fold
 from table.rules.duel.keys import MOST_SQUADS, Creatures, DuelProfile
 from table.rules.duel.scene import DuelContext, DuelScene, cell_of, new_squad
 from table.rules.duel.stats import FULL_SQUAD, money, total_gold
 from table.rules.engine.steps import BadStep, ModelStep, Step, find
 from table.rules.engine.words import capital, counted, listed, spoken
+from table.rules.outcomes import Facts
 from table.rules.state import Model
 
 
@@ -172,7 +173,7 @@ def _discharge(context: DuelContext, ids: set[str]) -> None:
     )
 
 
-def recruit(context: DuelContext, step: Recruit) -> Json:
+def recruit(context: DuelContext, step: Recruit) -> Facts:
     scene = context.scene
     side = scene.side(step.side)
     profile = find(scene.table.profiles, step.profile, "profile", "profile")
@@ -185,7 +186,7 @@ def recruit(context: DuelContext, step: Recruit) -> Json:
     return {"recruited": model.id, "cost": army_cost(context.scene, side)}
 
 
-def resize(context: DuelContext, step: Resize) -> Json:
+def resize(context: DuelContext, step: Resize) -> Facts:
     scene = context.scene
     model = scene.model(step.model)
     require_deploying(context)
@@ -199,7 +200,7 @@ def resize(context: DuelContext, step: Resize) -> Json:
     return {"cost": army_cost(context.scene, model.side)}
 
 
-def dismiss(context: DuelContext, step: Dismiss) -> Json:
+def dismiss(context: DuelContext, step: Dismiss) -> Facts:
     model = context.scene.model(step.model)
     require_deploying(context)
     _discharge(context, {model.id})
@@ -208,7 +209,7 @@ def dismiss(context: DuelContext, step: Dismiss) -> Json:
     return {"cost": army_cost(context.scene, model.side)}
 
 
-def disband(context: DuelContext, step: SideStep) -> Json:
+def disband(context: DuelContext, step: SideStep) -> Facts:
     scene = context.scene
     side = scene.side(step.side)
     require_deploying(context)
@@ -217,7 +218,7 @@ def disband(context: DuelContext, step: SideStep) -> Json:
     return {"cost": 0}
 
 
-def muster(context: DuelContext, step: Muster) -> Json:
+def muster(context: DuelContext, step: Muster) -> Facts:
     scene = context.scene
     side = scene.side(step.side)
     champion = find(scene.table.profiles, step.champion, "profile", "champion")

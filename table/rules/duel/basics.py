@@ -2,20 +2,21 @@
 
 import shapely
 
-from table.board.fields import Json, Name
+from table.board.fields import Name
 from table.board.shapes import base_shape
 from table.rules.duel.dice import throw
 from table.rules.duel.scene import DuelContext, apart, cell_of
 from table.rules.engine import basics
 from table.rules.engine.steps import PairStep
 from table.rules.engine.words import counted, listed
+from table.rules.outcomes import Facts
 
 
 class RollSquad(basics.RollDice):
     model: Name | None = None
 
 
-def look(context: DuelContext, step: basics.LookStep) -> Json:
+def look(context: DuelContext, step: basics.LookStep) -> Facts:
     scene = context.scene
     model = scene.model(step.model)
     if not model.on_table:
@@ -28,18 +29,17 @@ def look(context: DuelContext, step: basics.LookStep) -> Json:
     return scene.look(model)
 
 
-def correct(context: DuelContext, step: basics.SetStep) -> Json:
+def correct(context: DuelContext, step: basics.SetStep) -> None:
     """A squad's `count` is its health, and a corrected stat no longer grows with it."""
     stats = {"health" if name == "count" else name: value for name, value in step.stats.items()}
     stat = "health" if step.stat == "count" else step.stat
-    facts = basics.correct(context, step.model_copy(update={"stats": stats, "stat": stat}))
+    basics.correct(context, step.updated(stats=stats, stat=stat))
     model = context.scene.model(step.model)
     rows = context.scene.sheet(model).by_count
     context.note(model, by_count={name: rows[name] for name in rows if name not in (*stats, stat)})
-    return facts
 
 
-def roll(context: DuelContext, step: RollSquad) -> Json:
+def roll(context: DuelContext, step: RollSquad) -> Facts:
     if step.model is None:
         return basics.roll(context, step)
     model = context.scene.model(step.model)
@@ -49,7 +49,7 @@ def roll(context: DuelContext, step: RollSquad) -> Json:
     return {"total": thrown.total}
 
 
-def distance(context: DuelContext, step: PairStep) -> Json:
+def distance(context: DuelContext, step: PairStep) -> Facts:
     scene = context.scene
     model, target = scene.model(step.model), scene.model(step.target)
     gap = float(shapely.distance(*(base_shape(m.base, m.at, m.angle) for m in (model, target))))

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from table.board.fields import Folded, Json, Name
+from table.board.fields import Folded, Name
 from table.rules.duel.rounds import require_turn, require_unmoved
 from table.rules.duel.scene import DuelContext, DuelScene, spend
 from table.rules.engine.steps import BadStep, ModelStep
@@ -47,13 +47,13 @@ def neighbours(scene: DuelScene, model: Model) -> list[Model]:
     ]
 
 
-def boost(context: DuelContext, step: Boost) -> Json:
+def boost(context: DuelContext, step: Boost) -> None:
     scene = context.scene
     model = scene.model(step.model)
     require_can_boost(context, model, step.boost)
     if step.boost != "intercept":
         context.say(take_boost(context, model, step.boost, _DEEDS[step.boost]))
-        return {}
+        return
     if step.target is None:
         raise BadStep("name the squad to swap initiative with", "target")
     target = scene.model(step.target, "target")
@@ -63,7 +63,6 @@ def boost(context: DuelContext, step: Boost) -> Json:
     swap_initiative(context, model, target)
     numbers = f"takes initiative {scene.initiative(target)} for its {scene.initiative(model)}"
     context.say(take_boost(context, model, "intercept", f"intercepts {target.name} and {numbers}"))
-    return {}
 
 
 def take_boost(context: DuelContext, model: Model, name: str, deed: str) -> str:

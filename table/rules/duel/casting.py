@@ -1,6 +1,6 @@
 """Reading a spell: blessings, curses, strikes, strikes laid on mages, dispelling and summoning."""
 
-from table.board.fields import Cell, Json, Name, fold
+from table.board.fields import Cell, Name, fold
 from table.rules.duel import fighting
 from table.rules.duel.armies import enlist
 from table.rules.duel.boosts import require_unboosted, take_boost
@@ -12,6 +12,7 @@ from table.rules.duel.routes import beside
 from table.rules.duel.scene import DuelContext, DuelScene, cell_of, change_hand, spend
 from table.rules.engine.steps import BadStep, CellKey, ModelStep, find
 from table.rules.engine.words import cell_name, listed
+from table.rules.outcomes import Facts
 from table.rules.state import Model
 
 
@@ -50,7 +51,7 @@ def require_can_take(context: DuelContext, target: Model, spell: Spell, imbue: b
         context.forbid("not-a-strike", "Only a strike can be laid on mages.")
 
 
-def cast(context: DuelContext, step: Cast) -> Json:
+def cast(context: DuelContext, step: Cast) -> Facts:
     scene = context.scene
     model, spell = scene.model(step.model), find(scene.table.spells, step.spell, "spell", "spell")
     require_can_read(context, model)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from table.board.fields import Cell, Json
+from table.board.fields import Cell
 from table.rules.duel.dice import throw
 from table.rules.duel.keys import Spell
 from table.rules.duel.rounds import require_turn, require_unmoved
@@ -11,6 +11,7 @@ from table.rules.duel.routes import beside, outline_of
 from table.rules.duel.scene import DuelContext, DuelScene, apart, cell_of, spend, whose
 from table.rules.engine.steps import PairStep
 from table.rules.engine.words import counted, listed
+from table.rules.outcomes import Facts
 from table.rules.state import Model
 
 
@@ -72,18 +73,18 @@ def require_can_shoot(context: DuelContext, model: Model, target: Model) -> Weap
     return weapon
 
 
-def attack(context: DuelContext, step: PairStep) -> Json:
+def attack(context: DuelContext, step: PairStep) -> Facts:
     model, target = context.scene.model(step.model), context.scene.model(step.target)
     require_can_attack(context, model, target)
     return _fight(context, model, target, MELEE)
 
 
-def shoot(context: DuelContext, step: PairStep) -> Json:
+def shoot(context: DuelContext, step: PairStep) -> Facts:
     model, target = context.scene.model(step.model), context.scene.model(step.target)
     return _fight(context, model, target, require_can_shoot(context, model, target))
 
 
-def _fight(context: DuelContext, model: Model, target: Model, weapon: Weapon) -> Json:
+def _fight(context: DuelContext, model: Model, target: Model, weapon: Weapon) -> Facts:
     scene, spell = context.scene, weapon.spell
     verb, noun = ("attacks", "attack on") if weapon == MELEE else ("shoots at", "shot at")
     context.draw(line=(model.at, target.at))

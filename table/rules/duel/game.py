@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import count, zip_longest
 from typing import ClassVar
 
-from table.board.fields import Json, Point, fold
+from table.board.fields import Point, fold
 from table.board.shapes import Outline
 from table.rules.duel import (
     armies,
@@ -36,6 +36,7 @@ from table.rules.game import Tally
 from table.rules.offers import Card, Meter, Offer, Reading, Turn
 from table.rules.outcomes import RollRequest, Ruling
 from table.rules.state import Model
+from table.rules.step_data import StepData
 
 
 class Duel(StepGame[DuelState, DuelScene]):
@@ -87,7 +88,7 @@ class Duel(StepGame[DuelState, DuelScene]):
                 for one in table.model
             },
             turns=Turns(deploying=table.turns, round=0 if table.turns else 1),
-            terms=table.options.model_copy(update={"ai_side": solo_sides}),
+            terms=table.options.updated(ai_side=solo_sides),
             hands=hands.first_hands(table),
         )
 
@@ -117,7 +118,7 @@ class Duel(StepGame[DuelState, DuelScene]):
         if context.scene.result and not before.result:
             context.say(f"{context.scene.result.text}.")
 
-    def due(self, state: DuelState) -> Json | None:
+    def due(self, state: DuelState) -> StepData | None:
         scene = self.scene(state)
         if not self.table.turns or scene.result:
             return None
@@ -125,12 +126,12 @@ class Duel(StepGame[DuelState, DuelScene]):
             at_random = state.terms.ai_side * (state.terms.ai_deployment == "random")
             sides = [side for side in at_random if side not in state.scattered and scene.army(side)]
             roomy = len(state.models) <= scene.field.columns * scene.field.rows
-            return {"do": "scatter", "side": sides[0]} if sides and roomy else None
+            return StepData(do="scatter", side=sides[0]) if sides and roomy else None
         if scene.picker:
-            return {"do": "draw"} if state.terms.spells == "blind" else None
+            return StepData(do="draw") if state.terms.spells == "blind" else None
         if squad := scene.active:
             return solo.next_step(scene, squad) if scene.is_solo(squad.side) else None
-        return {"do": "next-round"} if scene.on_table else None
+        return StepData(do="next-round") if scene.on_table else None
 
     def turn(self, state: DuelState) -> Turn:
         scene, number = self.scene(state), state.turns.round
@@ -176,7 +177,7 @@ class Duel(StepGame[DuelState, DuelScene]):
         own = setup_offers(scene) if state.turns.deploying else play_offers(scene, side)
         # The solo opponent has no page, so anybody may place its squads.
         common = (
-            one.model_copy(update={"side": None}) if one.side and scene.is_solo(one.side) else one
+            one.updated(side=None) if one.side and scene.is_solo(one.side) else one
             for one in basic_offers(scene)
         )
         return (*common, *own)
@@ -199,14 +200,14 @@ class Duel(StepGame[DuelState, DuelScene]):
             return ()
         where = {"model": found.id, "cell": list(cell)}
         if found.away or state.turns.deploying:
-            return (Reading(label="Placed", steps=({"do": "place", **where},)),)
-        walk = ({"do": "move", **where},)
-        march = ({"do": "boost", "model": found.id, "boost": "march"}, *walk)
+            return (Reading(label="Placed", steps=(StepData(do="place", **where),)),)
+        walk = (StepData(do="move", **where),)
+        march = (StepData(do="boost", model=found.id, boost="march"), *walk)
         if not self._allows(state, walk) and self._allows(state, march):
             return (Reading(label="Marched", steps=march),)
         return (Reading(label="Moved", steps=walk),)
 
-    def _allows(self, state: DuelState, steps: tuple[Json, ...]) -> bool:
+    def _allows(self, state: DuelState, steps: tuple[StepData, ...]) -> bool:
         for step in steps:
             ruling = self.rule(state, step)
             if not isinstance(ruling, Ruling) or not ruling.ok:
@@ -214,7 +215,7 @@ class Duel(StepGame[DuelState, DuelScene]):
             state = ruling.state
         return True
 
-    def chances(self, state: DuelState, step: Json) -> Tally | None:
+    def chances(self, state: DuelState, step: StepData) -> Tally | None:
         """Only a roll's total matters, so one ruling stands for all the ways to roll it."""
         asked, scene = self.rule(state, step), self.scene(state)
         if not isinstance(asked, RollRequest):
@@ -230,7 +231,7 @@ class Duel(StepGame[DuelState, DuelScene]):
     def secrets(self, state: DuelState, side: str) -> tuple[str, ...]:
         return hands.describe_hand(self.scene(state), side)
 
-    def keeper(self, state: DuelState, step: Json) -> str | None:
+    def keeper(self, state: DuelState, step: StepData) -> str | None:
         match fold(step.get("do")):
             case "cast":
                 return self.scene(state).model(parse_step(step, casting.Cast).model).side

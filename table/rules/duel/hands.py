@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 
-from table.board.fields import Json, Name, Word, fold
+from table.board.fields import Name, Word, fold
 from table.rules.duel.dice import draw_lot
 from table.rules.duel.keys import DuelTable, Spell
 from table.rules.duel.scene import DuelContext, DuelScene, Hand, change_hand
 from table.rules.engine.steps import Step, find
 from table.rules.engine.turns import require_begun
 from table.rules.engine.words import counted, listed, spoken
+from table.rules.outcomes import Facts
 
 _HITS = {
     "target": "one squad",
@@ -49,7 +50,7 @@ def _take(context: DuelContext, side: str, spell: Spell) -> None:
     change_hand(context, side, tokens=tokens, taken=taken, owed=hand.owed - 1)
 
 
-def draw(context: DuelContext, step: Step) -> Json:
+def draw(context: DuelContext, step: Step) -> None:
     _require_picker(context)
     drawn: dict[str, int] = {}
     while side := context.scene.picker:
@@ -57,10 +58,9 @@ def draw(context: DuelContext, step: Step) -> Json:
         drawn[side] = drawn.get(side, 0) + 1
     text = listed(f"{side} draws {counted(count, 'spell')}" for side, count in drawn.items())
     context.say(f"{text}, blind. A hand shows only on its own side's page.")
-    return {}
 
 
-def draft(context: DuelContext, step: Draft) -> Json:
+def draft(context: DuelContext, step: Draft) -> Facts:
     scene = context.scene
     side = context.secret = scene.side(step.side)
     picker = _require_picker(context)

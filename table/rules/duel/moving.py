@@ -4,12 +4,13 @@ from itertools import pairwise
 
 from pydantic import Field
 
-from table.board.fields import Json, Point
+from table.board.fields import Point
 from table.rules.duel.rounds import require_turn, require_unmoved
 from table.rules.duel.routes import Route, route_to
 from table.rules.duel.scene import DuelContext, DuelScene, apart, cell_of, spend
 from table.rules.engine.steps import CellKey, SpotStep
 from table.rules.engine.words import cell_name, counted, listed
+from table.rules.outcomes import Facts
 from table.rules.state import Model
 
 MOST_PATH_CELLS = 500
@@ -19,7 +20,7 @@ class Move(SpotStep):
     path: tuple[CellKey, ...] = Field((), max_length=MOST_PATH_CELLS)
 
 
-def move(context: DuelContext, step: Move) -> Json:
+def move(context: DuelContext, step: Move) -> Facts:
     scene = context.scene
     model = scene.model(step.model)
     named = step.cell or step.to or not step.path

@@ -15,6 +15,7 @@ from table.rules.engine.words import capital, counted, spoken
 from table.rules.offers import Blank, Offer
 from table.rules.outcomes import Option
 from table.rules.state import Model
+from table.rules.step_data import StepData
 
 _SPELLS = "Read a spell"
 
@@ -34,7 +35,7 @@ def play_offers(scene: DuelScene, viewer: str | None) -> Iterator[Offer]:
     if scene.picker:
         yield from _token_offers(scene, scene.picker, viewer)
     if not scene.table.turns:
-        yield Offer(label="Next round", step={"do": "next-round"})
+        yield Offer(label="Next round", step=StepData(do="next-round"))
     for model in (one for one in scene.order if is_allowed(scene, require_turn, one)):
         if not scene.is_solo(model.side):
             yield from _turn_offers(scene, model, viewer)
@@ -49,11 +50,13 @@ def _token_offers(scene: DuelScene, picker: str, viewer: str | None) -> Iterator
         backs = {hands.back(one): f"Level {one.level} {spoken(one.school)}" for one in ranked}
         choices = tuple(Option(label=label, value=back) for back, label in backs.items())
         blank = Blank(key="token", kind="pick", prompt="Which back?", options=choices)
-        step = {"do": "draft", "side": picker}
+        step = StepData(do="draft", side=picker)
         yield Offer(label="Pick a token", step=step, blanks=(blank,), side=picker)
     label = "Draw all the rest blind" if drafting else "Draw spells"
     hint = "Tokens are picked on each side's own page." * drafting
-    yield Offer(label=label, step={"do": "draw"}, hint=hint, group="Skip the picking" * drafting)
+    yield Offer(
+        label=label, step=StepData(do="draw"), hint=hint, group="Skip the picking" * drafting
+    )
 
 
 def _turn_offers(scene: DuelScene, model: Model, viewer: str | None) -> Iterator[Offer]:
@@ -74,7 +77,7 @@ def _turn_offers(scene: DuelScene, model: Model, viewer: str | None) -> Iterator
     if viewer == model.side and is_allowed(scene, casting.require_can_read, model):
         for spell in scene.spells_named(dict.fromkeys(scene.state.hands[viewer].tokens)):
             for one in _spell_offers(scene, model, spell):
-                yield one.model_copy(update={"group": _SPELLS})
+                yield one.updated(group=_SPELLS)
 
 
 def _marks(scene: DuelScene, model: Model, marks: list[Model], weapon: fighting.Weapon) -> Blank:

@@ -1,12 +1,12 @@
 """Whose turn it is, what a turn still allows, and the end of a round."""
 
-from table.board.fields import Json
 from table.rules.duel.scene import DuelContext, DuelScene, Result, Spent, change_hand, spend, whose
 from table.rules.duel.stats import money
 from table.rules.engine.scene import Turns
 from table.rules.engine.steps import ModelStep, Step
 from table.rules.engine.turns import require_begun
 from table.rules.engine.words import capital, counted
+from table.rules.outcomes import Facts
 from table.rules.state import Model
 
 
@@ -30,24 +30,20 @@ def require_unmoved(context: DuelContext, model: Model, rule: str) -> None:
         context.refuse("moved", f"{model.name} has moved already, and {rule}.")
 
 
-def end_turn(context: DuelContext, step: ModelStep) -> Json:
+def end_turn(context: DuelContext, step: ModelStep) -> None:
     model = context.scene.model(step.model)
     require_turn(context, model)
     spend(context, model, over=True, orders=None)
     context.say(f"{model.name} ends its turn.")
-    return {}
 
 
-def next_round(context: DuelContext, step: Step) -> Json:
+def next_round(context: DuelContext, step: Step) -> Facts:
     scene = context.scene
     require_begun(context)
     if scene.active or (scene.table.turns and scene.picker):
         context.refuse("not-your-turn", f"The round is not over: {_awaited(scene)}.")
     ended = scene.state.turns.round
-    sheets = {
-        name: sheet.model_copy(update={"spent": Spent()})
-        for name, sheet in scene.state.sheets.items()
-    }
+    sheets = {name: sheet.updated(spent=Spent()) for name, sheet in scene.state.sheets.items()}
     context.update(sheets=sheets, turns=Turns(round=ended + 1))
     if scene.result:
         context.say(f"Round {ended} ends. {capital(scene.result.text)}.")

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from pydantic import Field
 
-from table.board.fields import Cell, Frozen, Json, fold
+from table.board.fields import Cell, Frozen, fold
 from table.board.grid import Grid
 from table.rules.duel.keys import Creature, DuelTable, Format, House, Options, Spell
 from table.rules.duel.stats import (
@@ -22,7 +22,9 @@ from table.rules.duel.stats import (
 from table.rules.engine.context import RuleContext
 from table.rules.engine.scene import PlayState, Scene, Sheet
 from table.rules.engine.steps import find
+from table.rules.outcomes import Facts
 from table.rules.state import Model
+from table.rules.step_data import StepData
 
 DUEL_LUCK = 1
 
@@ -33,7 +35,7 @@ class Spent(Frozen):
     moved: bool = False
     over: bool = False
     boosts: tuple[str, ...] = ()
-    orders: Json | None = None
+    orders: StepData | None = None
     """The blow or shot that the solo opponent has settled on."""
 
 
@@ -210,7 +212,7 @@ class DuelScene(Scene[Squad]):
             for name, value in stats.items()
         }
 
-    def look(self, model: Model) -> Json:
+    def look(self, model: Model) -> Facts:
         return super().look(model) | {
             "effects": sorted(spell.id for spell in self.spells_on(model)),
             "engaged": sorted(enemy.id for enemy in self.engaged(model)),
@@ -289,9 +291,9 @@ DuelContext: TypeAlias = RuleContext[DuelScene]
 
 
 def spend(context: DuelContext, model: Model, **fields: object) -> None:
-    context.note(model, spent=context.scene.spent(model).model_copy(update=fields))
+    context.note(model, spent=context.scene.spent(model).updated(**fields))
 
 
 def change_hand(context: DuelContext, side: str, **fields: object) -> None:
     hands = context.scene.state.hands
-    context.update(hands={**hands, side: hands[side].model_copy(update=fields)})
+    context.update(hands={**hands, side: hands[side].updated(**fields)})

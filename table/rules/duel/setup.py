@@ -79,7 +79,7 @@ def describe_term(scene: DuelScene, term: str, value: object) -> str:
     return _MEANINGS.get(value, str(value))
 
 
-def agree(context: DuelContext, step: Agree) -> Json:
+def agree(context: DuelContext, step: Agree) -> None:
     scene = context.scene
     term = find({term: term for term in TERMS}, step.term.replace("-", "_"), "term", "term")
     # A form has no way to send nothing, so 0 stands for no limit.
@@ -94,14 +94,13 @@ def agree(context: DuelContext, step: Agree) -> Json:
         if sides:
             changes["player_edge"] = "low" if holds_high_edge(scene, sides[0]) else "high"
     require_deploying(context)
-    context.update(terms=scene.terms.model_copy(update=changes))
+    context.update(terms=scene.terms.updated(**changes))
     context.say(
         f"Agreed. {capital(TERMS[term])}: {describe_term(context.scene, term, changes[term])}."
     )
-    return {}
 
 
-def renumber(context: DuelContext, step: Renumber) -> Json:
+def renumber(context: DuelContext, step: Renumber) -> None:
     scene = context.scene
     model = scene.model(step.model)
     require_deploying(context)
@@ -111,15 +110,13 @@ def renumber(context: DuelContext, step: Renumber) -> Json:
             swap_initiative(context, model, holder)
             context.say(f"{holder.name} takes its {scene.initiative(model)}.")
     context.note(model, initiative=step.initiative)
-    return {}
 
 
-def deal(context: DuelContext, step: Deal) -> Json:
+def deal(context: DuelContext, step: Deal) -> None:
     scene = context.scene
     squads = scene.army(scene.side(step.side)) if step.side else list(scene.state.models)
     require_deploying(context)
     _shuffle_numbers(context, squads)
-    return {}
 
 
 def _shuffle_numbers(context: DuelContext, squads: list[Model]) -> None:
@@ -132,7 +129,7 @@ def _shuffle_numbers(context: DuelContext, squads: list[Model]) -> None:
     context.say(f"Initiative is dealt at random: {listed(text)}.")
 
 
-def scatter(context: DuelContext, step: SideStep) -> Json:
+def scatter(context: DuelContext, step: SideStep) -> None:
     scene = context.scene
     side = scene.side(step.side)
     require_deploying(context)
@@ -150,10 +147,9 @@ def scatter(context: DuelContext, step: SideStep) -> Json:
     context.update(scattered=tuple(dict.fromkeys((*scene.state.scattered, side))))
     context.say(f"{side} deploys at random: stand each squad where the table shows.")
     _shuffle_numbers(context, squads)
-    return {}
 
 
-def begin(context: DuelContext, step: Step) -> Json:
+def begin(context: DuelContext, step: Step) -> None:
     scene = context.scene
     basics.begin(context, step)
     for side in scene.sides:
@@ -170,6 +166,5 @@ def begin(context: DuelContext, step: Step) -> Json:
             context.refuse("off-board", f"{model.name} is off the board; place it.")
     if scene.terms.ai == (ROLLED,) and scene.terms.ai_side:
         targeting = draw_lot(context, TARGETINGS, "for the solo opponent's targets")
-        context.update(terms=scene.terms.model_copy(update={"ai": (targeting,)}))
+        context.update(terms=scene.terms.updated(ai=(targeting,)))
         context.say(f"By the die, the solo opponent goes for the {spoken(targeting)}.")
-    return {}

@@ -12,6 +12,7 @@ from table.rules.engine.offering import offer
 from table.rules.engine.words import capital, spoken
 from table.rules.offers import Blank, Offer
 from table.rules.outcomes import Option
+from table.rules.step_data import StepData
 
 _TERMS = "Terms of the duel"
 _COUNTS = tuple(Option(label=str(count), value=count) for count in range(1, FULL_SQUAD + 1))
@@ -24,19 +25,19 @@ _NUMBER = Blank(
 
 def setup_offers(scene: DuelScene) -> Iterator[Offer]:
     yield from _term_offers(scene)
-    yield Offer(label="Deal initiative at random", step={"do": "deal"}, group=_TERMS)
+    yield Offer(label="Deal initiative at random", step=StepData(do="deal"), group=_TERMS)
     for side in scene.sides:
         # The solo opponent has no page of its own, so anybody builds its army.
-        keys = {"side": None if scene.is_solo(side) else side}
+        owner = None if scene.is_solo(side) else side
         group = f"{capital(side)}'s army"
-        yield from (one.model_copy(update=keys | {"group": group}) for one in _army(scene, side))
+        yield from (one.updated(side=owner, group=group) for one in _army(scene, side))
         for model in scene.army(side):
             own = [
                 offer(model, "Change its size", "resize", _HOW_MANY),
                 offer(model, "Change its initiative", "initiative", _NUMBER),
                 offer(model, "Dismiss", "dismiss"),
             ]
-            yield from (one.model_copy(update=keys) for one in own[not model.alive :])
+            yield from (one.updated(side=owner) for one in own[not model.alive :])
 
 
 def _term_offers(scene: DuelScene) -> Iterator[Offer]:
@@ -66,7 +67,7 @@ def _term_offers(scene: DuelScene) -> Iterator[Offer]:
         blank = Blank(key="value", kind="pick", prompt="What shall it be?", options=options)
         yield Offer(
             label=f"{capital(TERMS[term])}: {describe_term(scene, term, getattr(terms, term))}",
-            step={"do": "agree", "term": term},
+            step=StepData(do="agree", term=term),
             blanks=(blank if options else _GOLD,),
             group=_TERMS,
         )
@@ -86,7 +87,7 @@ def _army(scene: DuelScene, side: str) -> Iterator[Offer]:
             which = Blank(key="profile", kind="pick", prompt="Which creature?", options=options)
             yield Offer(
                 label=f"Recruit {capital(spoken(race))}",
-                step={"do": "recruit", "side": side},
+                step=StepData(do="recruit", side=side),
                 blanks=(which,) if form.full else (which, _HOW_MANY),
                 hint=f"Spent: {armies.describe_spending(scene, side)}.",
             )
@@ -98,13 +99,13 @@ def _army(scene: DuelScene, side: str) -> Iterator[Offer]:
         )
         yield Offer(
             label="Field a whole race",
-            step={"do": "muster", "side": side},
+            step=StepData(do="muster", side=side),
             blanks=(Blank(key="champion", kind="pick", prompt="Which?", options=options),),
             hint="A full squad of each of its creatures, in place of this army.",
         )
     if army:
-        yield Offer(label="Deploy at random", step={"do": "scatter", "side": side})
-        yield Offer(label="Dismiss them all", step={"do": "disband", "side": side})
+        yield Offer(label="Deploy at random", step=StepData(do="scatter", side=side))
+        yield Offer(label="Dismiss them all", step=StepData(do="disband", side=side))
 
 
 def describe_creature(profile: DuelProfile) -> str:

@@ -6,7 +6,6 @@ The two are apart so that the table can wait for the squad to be moved before it
 from collections.abc import Sequence
 from typing import TypeVar
 
-from table.board.fields import Json
 from table.rules.duel.boosts import require_can_boost, take_boost
 from table.rules.duel.dice import draw_lot
 from table.rules.duel.fighting import require_can_attack, require_can_shoot
@@ -17,12 +16,14 @@ from table.rules.duel.tactics import Plan, Planner
 from table.rules.engine.context import is_allowed
 from table.rules.engine.steps import ModelStep
 from table.rules.engine.words import cell_name
+from table.rules.outcomes import Facts
 from table.rules.state import Model
+from table.rules.step_data import StepData
 
 T = TypeVar("T")
 
 
-def plan(context: DuelContext, step: ModelStep) -> Json:
+def plan(context: DuelContext, step: ModelStep) -> Facts:
     model = context.scene.model(step.model)
     ties: list[str] = []
 
@@ -41,7 +42,7 @@ def plan(context: DuelContext, step: ModelStep) -> Json:
     return _shown(context, model, made)
 
 
-def solo(context: DuelContext, step: ModelStep) -> Json:
+def solo(context: DuelContext, step: ModelStep) -> Facts:
     scene = context.scene
     model = scene.model(step.model)
     if not scene.is_solo(model.side):
@@ -67,7 +68,7 @@ def solo(context: DuelContext, step: ModelStep) -> Json:
     elif made.action == "move":
         spend(context, model, over=True)
     else:
-        spend(context, model, orders={"do": made.action, "target": made.target.id})
+        spend(context, model, orders=StepData(do=made.action, target=made.target.id))
     return facts
 
 
@@ -77,7 +78,7 @@ def require_fresh(context: DuelContext, model: Model) -> None:
     require_can_boost(context, model, "march")
 
 
-def _shown(context: DuelContext, model: Model, made: Plan) -> Json:
+def _shown(context: DuelContext, model: Model, made: Plan) -> Facts:
     scene, target = context.scene, made.target
     if made.route:
         way = tuple(map(scene.field.outline, made.route))
@@ -88,20 +89,18 @@ def _shown(context: DuelContext, model: Model, made: Plan) -> Json:
         context.draw(line=(model.at, target.at))
     return {
         "action": made.action,
-        "target": target and target.id,
+        "target": target.id if target else None,
         "march": made.march,
         "cell": list(made.route[-1] if made.route else cell_of(model)),
     }
 
 
-def next_step(scene: DuelScene, model: Model) -> Json:
+def next_step(scene: DuelScene, model: Model) -> StepData:
     """Always one that will be allowed, whatever the players have corrected meanwhile."""
     if orders := scene.spent(model).orders:
-        target = scene.models.get(orders["target"])
-        check = require_can_attack if orders["do"] == "attack" else require_can_shoot
+        target = scene.models.get(str(orders["target"]))
+        check = require_can_attack if orders.do == "attack" else require_can_shoot
         if target and target.on_table and is_allowed(scene, check, model, target):
-            return {"model": model.id, **orders}
-    return {
-        "do": "solo" if is_allowed(scene, require_fresh, model) else "end-turn",
-        "model": model.id,
-    }
+            return StepData(model=model.id, **orders)
+    do = "solo" if is_allowed(scene, require_fresh, model) else "end-turn"
+    return StepData(do=do, model=model.id)

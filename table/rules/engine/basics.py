@@ -4,13 +4,14 @@ from typing import Any, ClassVar
 
 from pydantic import Field
 
-from table.board.fields import Angle, Json, Name, Word
+from table.board.fields import Angle, Name, Word
 from table.rules.engine.context import RuleContext
 from table.rules.engine.keys import Stat, Stats
 from table.rules.engine.scene import Scene, Turns
+from table.rules.engine.step_game import Rule
 from table.rules.engine.steps import BadStep, ModelStep, SpotStep, Step, parse_step
 from table.rules.engine.words import cell_name, listed, spoken
-from table.rules.outcomes import Die
+from table.rules.outcomes import Die, Facts
 
 MOST_DICE = 100
 MOST_SIDES = 1000
@@ -46,7 +47,7 @@ class RollDice(Step):
     side: Name | None = None
 
 
-def look(context: RuleContext[Scene[Any]], step: LookStep) -> Json:
+def look(context: RuleContext[Scene[Any]], step: LookStep) -> Facts:
     scene = context.scene
     model = scene.model(step.model)
     facts = scene.look(model)
@@ -62,7 +63,7 @@ def look(context: RuleContext[Scene[Any]], step: LookStep) -> Json:
     return facts
 
 
-def place(context: RuleContext[Scene[Any]], step: PlaceStep) -> Json:
+def place(context: RuleContext[Scene[Any]], step: PlaceStep) -> None:
     scene = context.scene
     model = scene.destination(scene.model(step.model), step)
     angle = model.angle if step.angle is None else step.angle
@@ -70,10 +71,9 @@ def place(context: RuleContext[Scene[Any]], step: PlaceStep) -> Json:
     across, up = map(scene.length, model.at)
     where = f"in {cell_name(model.cell)}" if model.cell else f"{across} across and {up} up"
     context.say(f"{model.name} is placed {where}.")
-    return {}
 
 
-def correct(context: RuleContext[Scene[Any]], step: SetStep) -> Json:
+def correct(context: RuleContext[Scene[Any]], step: SetStep) -> None:
     model = context.scene.model(step.model)
     sheet = context.scene.sheet(model)
     changes = _changes(context.scene, step)
@@ -89,7 +89,6 @@ def correct(context: RuleContext[Scene[Any]], step: SetStep) -> Json:
     if alive != model.alive or not changes:
         context.put(model, alive=alive)
         context.say(f"{model.name} is {'back in play' if alive else 'dead'}.")
-    return {}
 
 
 def _changes(scene: Scene[Any], step: SetStep) -> dict[str, float]:
@@ -107,14 +106,14 @@ def _changes(scene: Scene[Any], step: SetStep) -> dict[str, float]:
         raise BadStep(str(error), "stats") from None
 
 
-def remove(context: RuleContext[Scene[Any]], step: RemoveStep) -> Json:
+def remove(context: RuleContext[Scene[Any]], step: RemoveStep) -> Facts:
     model = context.scene.model(step.model)
     context.kill(model)
     context.say(f"{model.name} is a casualty.")
     return {"killed": [model.id]}
 
 
-def begin(context: RuleContext[Scene[Any]], step: Step) -> Json:
+def begin(context: RuleContext[Scene[Any]], step: Step) -> None:
     scene = context.scene
     if not scene.state.turns.deploying:
         context.forbid("begun", "The game has begun already.")
@@ -123,10 +122,9 @@ def begin(context: RuleContext[Scene[Any]], step: Step) -> Json:
             context.refuse("not-deployed", f"{side} has no model on the table; place one first.")
     context.update(turns=Turns(round=1))
     context.say("The game begins.")
-    return {}
 
 
-def roll(context: RuleContext[Scene[Any]], step: RollDice) -> Json:
+def roll(context: RuleContext[Scene[Any]], step: RollDice) -> Facts:
     side = step.side and context.scene.side(step.side)
     faces = context.roll([Die(sides=step.sides, why="for the table", side=side)] * step.count)
     working = f"{' + '.join(map(str, faces))} = " if step.count > 1 else ""
@@ -134,7 +132,7 @@ def roll(context: RuleContext[Scene[Any]], step: RollDice) -> Json:
     return {"faces": faces, "total": sum(faces)}
 
 
-BASIC_RULES = {
+BASIC_RULES: dict[str, Rule] = {
     "look": look,
     "place": place,
     "set": correct,

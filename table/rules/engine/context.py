@@ -9,11 +9,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, Concatenate, Generic, NoReturn, ParamSpec, TypeVar
 
-from table.board.fields import Json
 from table.rules.engine.scene import Scene
 from table.rules.engine.steps import BadStep
 from table.rules.engine.words import capital, listed
-from table.rules.outcomes import ChoiceRequest, Die, Drawing, Roll, RollRequest, Ruling
+from table.rules.outcomes import ChoiceRequest, Die, Drawing, Facts, Roll, RollRequest, Ruling
 from table.rules.state import Model
 
 SceneT = TypeVar("SceneT", bound=Scene[Any])
@@ -84,7 +83,7 @@ class RuleContext(Generic[SceneT_co]):
     def ask(self, request: ChoiceRequest) -> None:
         """Put a choice to the players. Where nobody can be asked, the rule takes its default."""
         if self._asking:
-            raise NeedsInput(request.model_copy(update={"drawing": self.drawing}))
+            raise NeedsInput(request.updated(drawing=self.drawing))
 
     def say(self, sentence: str) -> None:
         self._sentences.append(capital(sentence))
@@ -106,17 +105,17 @@ class RuleContext(Generic[SceneT_co]):
 
     def update(self, **fields: Any) -> None:
         """Change fields of the state."""
-        self.scene = replace(self.scene, state=self.scene.state.model_copy(update=fields))
+        self.scene = replace(self.scene, state=self.scene.state.updated(**fields))
 
     def put(self, model: Model, **fields: Any) -> Model:
         """Put a model into the state, in place of the one with its id."""
-        model = model.model_copy(update=fields)
+        model = model.updated(**fields)
         self.update(models=tuple({**self.scene.models, model.id: model}.values()))
         return model
 
     def note(self, model: Model, **fields: Any) -> None:
         """Change fields of a model's sheet."""
-        sheet = self.scene.sheet(model).model_copy(update=fields)
+        sheet = self.scene.sheet(model).updated(**fields)
         self.update(sheets={**self.scene.state.sheets, model.id: sheet})
 
     def add(self, model: Model, stat: str, amount: float) -> None:
@@ -128,7 +127,7 @@ class RuleContext(Generic[SceneT_co]):
         self.killed.append(model.id)
         self.upshot(model, "dies")
 
-    def ruling(self, do: str, facts: Json) -> Ruling[Any]:
+    def ruling(self, do: str, facts: Facts | None) -> Ruling[Any]:
         if spare := len(self._faces) - len(self._rolls):
             advice = f"this step rolls {len(self._rolls)}, so {spare} left over; take them out"
             raise BadStep(advice, "dice")
@@ -136,7 +135,7 @@ class RuleContext(Generic[SceneT_co]):
             do=do,
             text=" ".join([*self._sentences, *self._waived.values()]),
             state=self.scene.state,
-            facts=facts,
+            facts=facts or {},
             waived=tuple(self._waived),
             rolls=tuple(self._rolls),
             drawing=self.drawing,

@@ -10,6 +10,7 @@ from table.rules.engine.words import spoken
 from table.rules.offers import Blank, Offer
 from table.rules.outcomes import Option
 from table.rules.state import Model
+from table.rules.step_data import StepData
 
 USUAL_DICE = (4, 6, 8, 10, 12, 20, 100)
 _LEVELS = Option(label="On top", value=False), Option(label="Beneath", value=True)
@@ -32,23 +33,23 @@ def spot_blank(scene: Scene[Any], model: Model, prompt: str, most: float | None 
 
 def offer(model: Model, label: str, do: str, *blanks: Blank, hint: str = "", **keys: Any) -> Offer:
     """Something that this model's side may have it do."""
-    step = {"do": do, "model": model.id, **keys}
+    step = StepData(do=do, model=model.id, **keys)
     return Offer(label=label, step=step, blanks=blanks, side=model.side, hint=hint)
 
 
 def correction(model: Model, label: str, do: str, *blanks: Blank, **keys: Any) -> Offer:
-    step = {"do": do, "model": model.id, **keys}
+    step = StepData(do=do, model=model.id, **keys)
     return Offer(label=label, step=step, blanks=blanks, kind="correction")
 
 
 def tool(label: str, do: str, *blanks: Blank, **keys: Any) -> Offer:
-    return Offer(label=label, step={"do": do, **keys}, blanks=blanks, kind="tool")
+    return Offer(label=label, step=StepData(do=do, **keys), blanks=blanks, kind="tool")
 
 
 def basic_offers(scene: Scene[Any]) -> Iterator[Offer]:
     deploying = scene.state.turns.deploying
     if deploying and {model.side for model in scene.on_table} == set(scene.sides):
-        yield Offer(label="Begin", step={"do": "begin"}, hint="Ends deployment.")
+        yield Offer(label="Begin", step=StepData(do="begin"), hint="Ends deployment.")
     overhangs = any(piece.kind == "overhang" for piece in scene.table.terrain)
     for model in scene.state.models:
         if not model.alive:

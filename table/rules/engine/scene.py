@@ -10,6 +10,7 @@ from table.board.grid import Grid
 from table.board.lengths import show_length
 from table.rules.engine.keys import GameTable
 from table.rules.engine.steps import BadStep, SpotStep, find
+from table.rules.outcomes import Facts
 from table.rules.state import Model, State
 
 
@@ -101,9 +102,9 @@ class Scene(Generic[SheetT_co]):
         """Raises `ValueError` for a stat that this game does not have."""
         return stats
 
-    def look(self, model: Model) -> Json:
+    def look(self, model: Model) -> Facts:
         """The keys of a `look` ruling."""
-        cell = {"cell": None if model.away else list(model.cell or ())} if self.grid else {}
+        cell: Facts = {"cell": None if model.away else list(model.cell or ())} if self.grid else {}
         return {
             "alive": model.alive,
             "at": None if model.away else rounded(model.at),
@@ -118,12 +119,12 @@ class Scene(Generic[SheetT_co]):
         """The model as it would stand there. On a grid it takes the nearest cell."""
         if self.grid:
             return self.in_cell(model, self.grid.cell_at(to, model.cells))
-        return model.model_copy(update={"at": to})
+        return model.updated(at=to)
 
     def in_cell(self, model: Model, cell: Cell) -> Model:
         if self.grid is None:
             raise BadStep("this board has no grid; give `to` instead", "cell")
-        return model.model_copy(update={"cell": cell, "at": self.grid.centre(cell, model.cells)})
+        return model.updated(cell=cell, at=self.grid.centre(cell, model.cells))
 
     def destination(self, model: Model, step: SpotStep) -> Model:
         if step.to and step.cell:

@@ -14,14 +14,15 @@ from table.rules.engine.scene import PlayState
 from table.rules.engine.steps import Action, BadStep, Step, find, parse_step
 from table.rules.engine.turns import require_turn
 from table.rules.game import Game
-from table.rules.outcomes import Outcome, Ruling
+from table.rules.outcomes import Facts, Outcome, Ruling
+from table.rules.step_data import StepData
 
 RECORD_VERSION = 1
 
 S = TypeVar("S", bound=PlayState)
 
-Rule: TypeAlias = Callable[[Any, Any], Json]
-"""`rule(context, step)` gives the ruling's keys. Its `step` annotation says what keys it takes."""
+Rule: TypeAlias = Callable[[Any, Any], Facts | None]
+"""`rule(context, step)` gives the ruling's facts. Its `step` annotation is the step's class."""
 
 
 class StepGame(Game[S], Generic[S, SceneT]):
@@ -62,7 +63,7 @@ class StepGame(Game[S], Generic[S, SceneT]):
     def rule(
         self,
         state: S,
-        step: Json,
+        step: StepData,
         faces: Sequence[int] = (),
         *,
         lenient: bool = False,
@@ -91,7 +92,7 @@ class StepGame(Game[S], Generic[S, SceneT]):
         return context.ruling(typed.do, facts)
 
     def _rule_for(self, step: object) -> Rule:
-        do = step.get("do") if isinstance(step, dict) else None
+        do = step.get("do") if isinstance(step, Mapping) else None
         if not isinstance(do, str):
             raise BadStep('a step says what it does, such as do = "look"; add that', "do")
         return find(self.rules, do, "step", "do")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import ClassVar, TypeVar
 
 from table.board.errors import BadInput
-from table.board.fields import Json, Name, Place, Section, Whole, Word, fold, suggest
+from table.board.fields import Name, Place, Section, Whole, Word, fold, suggest
 from table.board.reading import Document
 
 T = TypeVar("T")
@@ -66,8 +66,8 @@ class _StepDocument(Document):
         return BadStep(advice, *place)
 
 
-def parse_step(step: Json, schema: type[StepT]) -> StepT:
-    return _StepDocument("step", step).check(schema)
+def parse_step(step: Mapping[str, object], schema: type[StepT]) -> StepT:
+    return _StepDocument("step", dict(step)).check(schema)
 
 
 def find(known: Mapping[str, T], name: str, what: str, key: str) -> T:

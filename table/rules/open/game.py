@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from table.board.fields import Json
 from table.rules.engine.offering import offer, spot_blank, tool
 from table.rules.engine.scene import Turns
 from table.rules.engine.step_game import Rule
@@ -13,6 +12,7 @@ from table.rules.open import rolling, steps
 from table.rules.open.notation import EXAMPLES
 from table.rules.open.scene import OpenScene, OpenSheet, OpenState, OpenTable
 from table.rules.state import Model
+from table.rules.step_data import StepData
 from table.rules.terrain.game import TerrainGame, sheet_keys
 from table.rules.terrain.keys import TerrainBook
 from table.rules.terrain.offers import terrain_offers
@@ -68,7 +68,7 @@ class OpenGame(TerrainGame[OpenState, OpenScene]):
         moved = Meter(name="moved", value=round(sheet.moved, 1), most=most, length=not scene.grid)
         counters = (Meter(name=name, value=count) for name, count in sheet.counters.items())
         meters = (*card.meters, *[moved] * bool(sheet.moved), *counters)
-        return card.model_copy(update={"meters": meters})
+        return card.updated(meters=meters)
 
     def offers(self, state: OpenState, side: str | None) -> tuple[Offer, ...]:
         return (*super().offers(state, side), tool("Roll by notation", "roll", _NOTATION))
@@ -76,7 +76,9 @@ class OpenGame(TerrainGame[OpenState, OpenScene]):
     def play_offers(self, scene: OpenScene) -> Iterator[Offer]:
         label = "End turn" if self.table.turns else "New turn"
         hint = "Each model's distance moved starts again."
-        yield Offer(label=label, step={"do": "next-turn"}, side=scene.state.turns.side, hint=hint)
+        yield Offer(
+            label=label, step=StepData(do="next-turn"), side=scene.state.turns.side, hint=hint
+        )
         ways = list(passages(scene))
         for model in scene.on_table:
             if scene.may_act(model):
@@ -85,18 +87,18 @@ class OpenGame(TerrainGame[OpenState, OpenScene]):
                 yield from _scramble_offers(scene, model)
             yield from _counter_offers(model, scene.sheet(model))
 
-    def lifted(self, state: OpenState, model: str) -> Json:
-        return {"do": "remove", "model": model}
+    def lifted(self, state: OpenState, model: str) -> StepData:
+        return StepData(do="remove", model=model)
 
     def returns(self, spot: Model) -> tuple[Reading, ...]:
-        revive = {"do": "set", "model": spot.id, "alive": True}
+        revive = StepData(do="set", model=spot.id, alive=True)
         return (Reading(label="Came back", steps=(revive, placing(spot))),)
 
     def ways(self, state: OpenState, spot: Model) -> list[Reading]:
         """The players' own game may have a way up or down that the terrain rules do not."""
         ways, scene = super().ways(state, spot), self.scene(state)
         model = scene.models[spot.id]
-        unhurt = any(step["do"] in ("climb", "pathway") for way in ways for step in way.steps)
+        unhurt = any(step.do in ("climb", "pathway") for way in ways for step in way.steps)
         if unhurt or scene.floor(model) is scene.floor(spot) or not scene.may_act(model):
             return ways
         label = "Went up" if scene.elevation(spot) > scene.elevation(model) else "Got down unhurt"

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from table.board.fields import Count, Json, Name
+from table.board.fields import Count, Name
 from table.rules.engine import basics
 from table.rules.engine.context import RuleContext
 from table.rules.engine.scene import Scene
 from table.rules.engine.steps import BadStep
 from table.rules.open.notation import Handful, Notation, parse_notation
-from table.rules.outcomes import Die
+from table.rules.outcomes import Die, Facts
 
 MOST_EXPLOSIONS = 7
 
@@ -41,7 +41,7 @@ class _Rolled:
         return text if self.kept else f"({text})"
 
 
-def roll(context: RuleContext[Scene[Any]], step: RollNotation) -> Json:
+def roll(context: RuleContext[Scene[Any]], step: RollNotation) -> Facts:
     if step.notation is None and step.need is None:
         return basics.roll(context, step)
     notation = _notation(step)
@@ -55,7 +55,7 @@ def roll(context: RuleContext[Scene[Any]], step: RollNotation) -> Json:
             die.kept = False
     kept = [die for die in dice if die.kept]
     total = sum(die.handful.sign * die.value for die in kept) + notation.bonus
-    facts: Json = {"faces": [die.value for die in dice], "total": total}
+    facts: Facts = {"faces": [die.value for die in dice], "total": total}
     text = f"{side or 'The table'} rolls {notation.text}"
     if notation.need is None:
         context.say(f"{text}: {_describe_sum(dice, notation.bonus, total)}.")

@@ -3,13 +3,14 @@
 import math
 from typing import ClassVar, TypeAlias
 
-from table.board.fields import Angle, Json, Name, Whole
+from table.board.fields import Angle, Name, Whole
 from table.rules.engine.context import RuleContext
 from table.rules.engine.keys import MOST_STATS
 from table.rules.engine.steps import Action, BadStep, ModelStep, SpotStep
 from table.rules.engine.turns import NextTurn, banner, handed_on, led_by, new_round
 from table.rules.engine.words import capital
 from table.rules.open.scene import OpenScene
+from table.rules.outcomes import Facts
 from table.rules.state import Model
 from table.rules.terrain.cell_index import cell_of
 from table.rules.terrain.steps.climbing import Fall, jump
@@ -35,14 +36,14 @@ class Counter(Wound):
     name: Name
 
 
-def move(context: OpenContext, step: Move) -> Json:
+def move(context: OpenContext, step: Move) -> Facts:
     model = context.scene.model(step.model)
     moved = walk(context, step, context.scene.allowance(model))
     _count_distance(context, model, moved.length)
     return moved.facts
 
 
-def scramble(context: OpenContext, step: Scramble) -> Json:
+def scramble(context: OpenContext, step: Scramble) -> Facts:
     """A change of level by some rule of the players' own game. Only the distance is counted."""
     scene = context.scene
     model = scene.model(step.model)
@@ -66,11 +67,11 @@ def _count_distance(context: OpenContext, model: Model, length: float) -> None:
         context.say(f"That makes {measure(context.scene, before + length)} this turn.")
 
 
-def fall(context: OpenContext, step: Fall) -> Json:
+def fall(context: OpenContext, step: Fall) -> Facts:
     return jump(context, step, near_only=False)
 
 
-def wound(context: OpenContext, step: Wound) -> Json:
+def wound(context: OpenContext, step: Wound) -> Facts:
     model, before = context.scene.model(step.model), context.scene
     hurt(context, model, step.amount)
     heal(context, model, -step.amount)
@@ -80,7 +81,7 @@ def wound(context: OpenContext, step: Wound) -> Json:
     return {"health": health, "killed": context.killed}
 
 
-def counter(context: OpenContext, step: Counter) -> Json:
+def counter(context: OpenContext, step: Counter) -> Facts:
     model = context.scene.model(step.model)
     counters = dict(context.scene.sheet(model).counters)
     name = next((one for one in counters if one.casefold() == step.name.casefold()), step.name)
@@ -92,16 +93,15 @@ def counter(context: OpenContext, step: Counter) -> Json:
     return {"count": count}
 
 
-def next_turn(context: OpenContext, step: NextTurn) -> Json:
+def next_turn(context: OpenContext, step: NextTurn) -> None:
     scene = context.scene
     side = step.side and scene.side(step.side)
     sheets = scene.state.sheets
-    context.update(sheets={id: one.model_copy(update={"moved": 0.0}) for id, one in sheets.items()})
+    context.update(sheets={id: one.updated(moved=0.0) for id, one in sheets.items()})
     if not scene.table.turns:
         context.say(f"{capital(side)}'s turn begins." if side else "A new turn begins.")
-        return {}
+        return
     turns, sides = scene.state.turns, scene.playing or scene.sides
     turns = handed_on(turns, sides, side) or new_round(turns, led_by(side, sides))
     context.update(turns=turns)
     context.say(f"{banner(turns)}.")
-    return {}

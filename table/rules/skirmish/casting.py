@@ -12,7 +12,7 @@ from table.board.table_file import MOST_MODELS
 from table.rules.engine.keys import named
 from table.rules.engine.steps import Action, BadStep, CellKey, find
 from table.rules.engine.words import capital, counted, listed, spoken
-from table.rules.outcomes import Die
+from table.rules.outcomes import Die, Facts
 from table.rules.skirmish.keys import SkirmishModel, Spell
 from table.rules.skirmish.mana import pay, require_mana
 from table.rules.skirmish.scene import (
@@ -43,7 +43,7 @@ class Cast(Action):
     cell: CellKey | None = None
 
 
-def cast(context: SkirmishContext, step: Cast) -> Json:
+def cast(context: SkirmishContext, step: Cast) -> Facts:
     scene = context.scene
     mage = scene.model(step.model)
     spell = find(scene.table.spells, step.spell, "spell", "spell")
@@ -69,7 +69,7 @@ def cast(context: SkirmishContext, step: Cast) -> Json:
         "affected": [model.id for model in affected],
         "resisted": [model.id for model in struck if model not in affected],
         "killed": sorted(context.killed),
-        "summoned": summoned and summoned.id,
+        "summoned": summoned.id if summoned else None,
     }
 
 

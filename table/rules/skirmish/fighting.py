@@ -1,8 +1,7 @@
 """Blows and shots, and the house traits that bear on them."""
 
-from table.board.fields import Json
 from table.rules.engine.steps import Action, BadStep, PairStep
-from table.rules.outcomes import Die
+from table.rules.outcomes import Die, Facts
 from table.rules.skirmish.scene import D6, SkirmishContext, require_attack, require_not_new, spend
 from table.rules.skirmish.targeting import in_range, require_seen
 from table.rules.state import Model
@@ -25,7 +24,7 @@ def require_can_attack(context: SkirmishContext, model: Model, target: Model) ->
         context.refuse("not-engaged", f"{model.name} is not engaged with {target.name}.")
 
 
-def attack(context: SkirmishContext, step: Attack) -> Json:
+def attack(context: SkirmishContext, step: Attack) -> Facts:
     model, target = context.scene.model(step.model), context.scene.model(step.target)
     context.draw(struck=[target.id])
     require_can_attack(context, model, target)
@@ -36,7 +35,7 @@ def attack(context: SkirmishContext, step: Attack) -> Json:
     return _blow(context, model, target)
 
 
-def storm(context: SkirmishContext, step: Attack) -> Json:
+def storm(context: SkirmishContext, step: Attack) -> Facts:
     """One of the blows that a breach allows."""
     model, target = context.scene.model(step.model), context.scene.model(step.target)
     storming = context.scene.spent(model).storming
@@ -47,7 +46,7 @@ def storm(context: SkirmishContext, step: Attack) -> Json:
     return _blow(context, model, target)
 
 
-def shoot(context: SkirmishContext, step: Attack) -> Json:
+def shoot(context: SkirmishContext, step: Attack) -> Facts:
     scene = context.scene
     model, target = scene.model(step.model), scene.model(step.target)
     if model is target:
@@ -65,7 +64,7 @@ def shoot(context: SkirmishContext, step: Attack) -> Json:
     return {"hit": hit, "killed": context.killed}
 
 
-def _blow(context: SkirmishContext, model: Model, target: Model) -> Json:
+def _blow(context: SkirmishContext, model: Model, target: Model) -> Facts:
     scene = context.scene
     charge = scene.table.house.charge if scene.spent(model).charged else 0
     hit = _hits_in_melee(context, model, target, "attacks", charge)

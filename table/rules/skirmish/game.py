@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
-from table.board.fields import Json
 from table.board.shapes import Outline
 from table.rules.engine.context import RuleContext
 from table.rules.engine.scene import Turns
@@ -14,6 +13,7 @@ from table.rules.skirmish import casting, fighting, mana, moving, offers, rounds
 from table.rules.skirmish.keys import SkirmishBook, SkirmishTable
 from table.rules.skirmish.scene import SkirmishScene, SkirmishState, new_sheet
 from table.rules.state import Model
+from table.rules.step_data import StepData
 from table.rules.terrain.game import TerrainGame
 from table.rules.terrain.outlines import cell_outlines
 from table.rules.terrain.steps import TERRAIN_RULES
@@ -72,7 +72,7 @@ class Skirmish(TerrainGame[SkirmishState, SkirmishScene]):
     def play_offers(self, scene: SkirmishScene) -> Iterator[Offer]:
         return offers.play_offers(scene)
 
-    def due(self, state: SkirmishState) -> Json | None:
+    def due(self, state: SkirmishState) -> StepData | None:
         return rounds.due(self.scene(state))
 
     def turn(self, state: SkirmishState) -> Turn:

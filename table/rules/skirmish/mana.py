@@ -1,9 +1,9 @@
 """Mana: gathering it, giving it, and feeding on the slain."""
 
-from table.board.fields import Count, Json
+from table.board.fields import Count
 from table.rules.engine.steps import Action, ModelStep, PairStep
 from table.rules.engine.turns import require_begun
-from table.rules.outcomes import Die
+from table.rules.outcomes import Die, Facts
 from table.rules.skirmish.scene import D6, SkirmishContext, require_mage, spend
 from table.rules.state import Model
 from table.rules.terrain.cell_index import cells_apart
@@ -44,7 +44,7 @@ def require_can_gather(context: SkirmishContext, mage: Model) -> None:
         context.refuse("not-your-turn", "Mana is gathered as a round begins, after initiative.")
 
 
-def gather(context: SkirmishContext, step: ModelStep) -> Json:
+def gather(context: SkirmishContext, step: ModelStep) -> Facts:
     mage = context.scene.model(step.model)
     require_can_gather(context, mage)
     die = Die(sides=D6, why=f"for {mage.name}'s mana", side=mage.side, model=mage.id)
@@ -64,7 +64,7 @@ def require_can_give(context: SkirmishContext, giver: Model, taker: Model) -> No
         context.refuse("not-adjacent", "Mana goes only to a friend in a neighbouring cell.")
 
 
-def give(context: SkirmishContext, step: GiveMana) -> Json:
+def give(context: SkirmishContext, step: GiveMana) -> Facts:
     giver, taker = context.scene.model(step.model), context.scene.model(step.target)
     require_can_give(context, giver, taker)
     require_mana(context, giver, step.amount)

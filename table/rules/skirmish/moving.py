@@ -1,8 +1,9 @@
 """The terrain's steps as a skirmish limits them, zones of control, and siege."""
 
-from table.board.fields import Cell, Json, Name
+from table.board.fields import Cell, Name
 from table.rules.engine.steps import Step
 from table.rules.engine.words import counted
+from table.rules.outcomes import Facts
 from table.rules.skirmish.scene import (
     SkirmishContext,
     SkirmishScene,
@@ -29,7 +30,7 @@ def allowance(scene: SkirmishScene, model: Model) -> Allowance:
     return Allowance(scene.steps_left(model), halts=True)
 
 
-def move(context: SkirmishContext, step: Move) -> Json:
+def move(context: SkirmishContext, step: Move) -> Facts:
     scene = context.scene
     model = scene.model(step.model)
     require_not_new(context, model)
@@ -39,23 +40,23 @@ def move(context: SkirmishContext, step: Move) -> Json:
     return moved.facts
 
 
-def climb(context: SkirmishContext, step: climbing.Climb) -> Json:
+def climb(context: SkirmishContext, step: climbing.Climb) -> Facts:
     require_not_new(context, context.scene.model(step.model))
     _take_attack(context, step.model)
     return climbing.climb(context, step)
 
 
-def fall(context: SkirmishContext, step: climbing.Fall) -> Json:
+def fall(context: SkirmishContext, step: climbing.Fall) -> Facts:
     require_not_new(context, context.scene.model(step.model))
     return climbing.fall(context, step)
 
 
-def pathway(context: SkirmishContext, step: pathways.TakePathway) -> Json:
+def pathway(context: SkirmishContext, step: pathways.TakePathway) -> Facts:
     require_not_new(context, context.scene.model(step.model))
     return pathways.pathway(context, step)
 
 
-def breach(context: SkirmishContext, step: pathways.Breach) -> Json:
+def breach(context: SkirmishContext, step: pathways.Breach) -> Facts:
     model = _take_attack(context, step.model)
     facts = pathways.breach(context, step)
     if context.scene.spent(model).concentrated:
@@ -65,7 +66,7 @@ def breach(context: SkirmishContext, step: pathways.Breach) -> Json:
     return facts
 
 
-def dismantle(context: SkirmishContext, step: pieces.AtTerrain) -> Json:
+def dismantle(context: SkirmishContext, step: pieces.AtTerrain) -> Facts:
     _take_attack(context, step.model)
     return pieces.dismantle(context, step)
 
@@ -93,7 +94,7 @@ def require_can_batter(context: SkirmishContext, model: Model, name: str) -> Fea
     return feature
 
 
-def batter(context: SkirmishContext, step: pieces.AtTerrain) -> Json:
+def batter(context: SkirmishContext, step: pieces.AtTerrain) -> Facts:
     """Siege adds up until the piece comes down, and all who stood on it fall."""
     model = _take_attack(context, step.model)
     scene = context.scene
@@ -127,7 +128,7 @@ def controlled_cells(scene: SkirmishScene, side: str) -> list[Cell]:
     return sorted(cells)
 
 
-def zone(context: SkirmishContext, step: Zone) -> Json:
+def zone(context: SkirmishContext, step: Zone) -> Facts:
     scene = context.scene
     side = scene.side(step.side)
     cells = controlled_cells(scene, side)

@@ -16,6 +16,7 @@ from table.rules.skirmish.moving import require_can_batter
 from table.rules.skirmish.scene import SkirmishScene
 from table.rules.skirmish.targeting import sees
 from table.rules.state import Model
+from table.rules.step_data import StepData
 from table.rules.terrain.cell_index import cells_apart
 from table.rules.terrain.offers import terrain_offers
 from table.rules.terrain.steps.pathways import Passage, passages
@@ -41,9 +42,9 @@ def play_offers(scene: SkirmishScene) -> Iterator[Offer]:
 def _turn_offers(scene: SkirmishScene) -> Iterator[Offer]:
     if not scene.table.turns:
         for side in scene.playing:
-            yield Offer(label=f"Start {side}'s turn", step={"do": "next-turn", "side": side})
+            yield Offer(label=f"Start {side}'s turn", step=StepData(do="next-turn", side=side))
     elif scene.state.turns.side:
-        yield Offer(label="End turn", step={"do": "next-turn"}, side=scene.state.turns.side)
+        yield Offer(label="End turn", step=StepData(do="next-turn"), side=scene.state.turns.side)
     elif step := rounds.due(scene):
         yield Offer(label="Roll for initiative", step=step)
 
@@ -54,7 +55,7 @@ def _moves(scene: SkirmishScene, model: Model, ways: Sequence[Passage]) -> Itera
         where = spot_blank(scene, model, "Where to?", most=steps)
         yield offer(model, "Move", "move", where, hint=f"{counted(steps, 'step')} left")
     barred = _TAKES_THE_ATTACK * spent.attacked + _MOVES_IT * spent.summoned
-    yield from (one for one in terrain_offers(scene, model, ways) if one.step["do"] not in barred)
+    yield from (one for one in terrain_offers(scene, model, ways) if one.step.do not in barred)
 
 
 def _attacks(scene: SkirmishScene, model: Model) -> Iterator[Offer]:

@@ -1,6 +1,5 @@
 """The round: initiative, then mana, then each side's turn."""
 
-from table.board.fields import Json
 from table.rules.engine.scene import Turns
 from table.rules.engine.steps import Step
 from table.rules.engine.turns import (
@@ -13,10 +12,12 @@ from table.rules.engine.turns import (
     require_begun,
 )
 from table.rules.engine.words import capital, listed
+from table.rules.outcomes import Facts
 from table.rules.skirmish.scene import D6, SkirmishContext, SkirmishScene, Spent
+from table.rules.step_data import StepData
 
 
-def initiative(context: SkirmishContext, step: Step) -> Json:
+def initiative(context: SkirmishContext, step: Step) -> Facts:
     scene = context.scene
     require_begun(context)
     if not scene.table.turns or not scene.playing:
@@ -31,7 +32,7 @@ def initiative(context: SkirmishContext, step: Step) -> Json:
     return {"order": order}
 
 
-def next_turn(context: SkirmishContext, step: NextTurn) -> Json:
+def next_turn(context: SkirmishContext, step: NextTurn) -> None:
     scene = context.scene
     side = step.side and scene.side(step.side)
     turns = scene.state.turns
@@ -40,7 +41,7 @@ def next_turn(context: SkirmishContext, step: NextTurn) -> Json:
         context.say(f"{capital(side)}'s turn begins." if side else "A new turn begins.")
         context.update(gathered=())
         _start_turn(context, turns, side)
-        return {}
+        return
     if not turns.side and not side:
         context.forbid("not-your-turn", "It is nobody's turn yet: initiative comes first.")
     after = handed_on(turns, scene.playing, side)
@@ -52,7 +53,6 @@ def next_turn(context: SkirmishContext, step: NextTurn) -> Json:
             _open_round(context)
     context.say(f"{banner(after)}.")
     _start_turn(context, after, after.side)
-    return {}
 
 
 def _open_round(context: SkirmishContext) -> None:
@@ -71,22 +71,22 @@ def _start_turn(context: SkirmishContext, turns: Turns, side: str | None) -> Non
     for name, sheet in sheets.items():
         kept = tuple(effect for effect in sheet.effects if effect.side in lasting)
         ended |= dict.fromkeys(effect.spell for effect in sheet.effects if effect not in kept)
-        sheets[name] = sheet.model_copy(update={"effects": kept, "spent": Spent()})
+        sheets[name] = sheet.updated(effects=kept, spent=Spent())
     context.update(turns=turns, sheets=sheets)
     if ended:
         titles = listed(scene.table.spells[spell].title for spell in ended)
         context.say(f"{titles} {'wears' if len(ended) == 1 else 'wear'} off.")
 
 
-def due(scene: SkirmishScene) -> Json | None:
+def due(scene: SkirmishScene) -> StepData | None:
     state = scene.state
     if not scene.table.turns or state.turns.deploying or scene.over or not scene.playing:
         return None
     if state.turns.side is None:
-        return {"do": "initiative"}
+        return StepData(do="initiative")
     for mage in (scene.models[name] for name in state.gathering if name not in state.gathered):
         if mage.on_table and scene.is_mage(mage) and scene.room_for_mana(mage) > 0:
-            return {"do": "mana", "model": mage.id}
+            return StepData(do="mana", model=mage.id)
     return None
 
 

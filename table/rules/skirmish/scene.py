@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from table.board.fields import Frozen, Json
+from table.board.fields import Frozen
 from table.rules.engine.context import RuleContext
 from table.rules.engine.keys import named
+from table.rules.outcomes import Facts
 from table.rules.skirmish.keys import STATS, SkirmishTable, Warrior, skirmish_stats
 from table.rules.state import Model
 from table.rules.terrain.game import sheet_keys
@@ -76,7 +77,7 @@ class SkirmishScene(TerrainScene[SkirmishSheet]):
     def check_stats(self, stats: dict[str, float]) -> dict[str, float]:
         return skirmish_stats(stats)
 
-    def look(self, model: Model) -> Json:
+    def look(self, model: Model) -> Facts:
         effects = self.sheet(model).effects if model.alive else ()
         return super().look(model) | {"effects": sorted({effect.spell for effect in effects})}
 
@@ -122,7 +123,7 @@ def new_sheet(table: SkirmishTable, warrior: Warrior) -> SkirmishSheet:
     if stats.get("mana_max", 0) > 0:
         stats["mana"] = max(0, min(stats.get("mana", 0), stats["mana_max"]))
     return SkirmishSheet(
-        **sheet_keys(warrior.model_copy(update={"stats": stats})),
+        **sheet_keys(warrior.updated(stats=stats)),
         race=warrior.race,
         artifacts=tuple(artifact.title for artifact in artifacts),
         feeds_within=warrior.feeds_within,
@@ -130,7 +131,7 @@ def new_sheet(table: SkirmishTable, warrior: Warrior) -> SkirmishSheet:
 
 
 def spend(context: SkirmishContext, model: Model, **fields: object) -> None:
-    context.note(model, spent=context.scene.spent(model).model_copy(update=fields))
+    context.note(model, spent=context.scene.spent(model).updated(**fields))
 
 
 def require_not_new(context: SkirmishContext, model: Model) -> None:

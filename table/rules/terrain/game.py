@@ -83,7 +83,7 @@ class TerrainGame(StepGame[S, SceneT]):
         found = scene.model(model)
         spots = readings.seen_spots(scene, found, at, z)
         if (angle := readings.turned(found, angle)) is not None:
-            spots = [spot.model_copy(update={"angle": angle}) for spot in spots]
+            spots = [spot.updated(angle=angle) for spot in spots]
         moved = [spot for spot in spots if readings.has_moved(scene, found, spot)]
         if not found.alive:
             return self.returns(spots[0])

@@ -239,12 +239,9 @@ def _placed(entry: TerrainEntry, at: Point, angle: float, rules: GroundRules) ->
         traits=traits,
         size=size,
         height=entry.height,
-        pathways=tuple(
-            way.model_copy(update={"ends": placed(way.ends, at, angle)}) for way in entry.pathways
-        ),
+        pathways=tuple(way.updated(ends=placed(way.ends, at, angle)) for way in entry.pathways),
         openings=tuple(
-            opening.model_copy(update={"at": to_board(opening.at, at, angle)})
-            for opening in entry.openings
+            opening.updated(at=to_board(opening.at, at, angle)) for opening in entry.openings
         ),
         drawn=entry.drawn,
     )

@@ -9,6 +9,7 @@ from table.rules.engine.words import spoken
 from table.rules.offers import Blank, Offer
 from table.rules.outcomes import Option
 from table.rules.state import Model
+from table.rules.step_data import StepData
 from table.rules.terrain.placement import nearest_spot
 from table.rules.terrain.scene import AnyScene
 from table.rules.terrain.steps.climbing import require_can_climb, require_free_on_foot
@@ -44,7 +45,7 @@ def terrain_tools(scene: AnyScene) -> Iterator[Offer]:
         pushed = model_blank("model", "Whom?", scene.on_table)
         yield Offer(
             label="Drive a model back",
-            step={"do": "push"},
+            step=StepData(do="push"),
             blanks=(pushed, pusher, far),
             kind="correction",
         )
@@ -58,7 +59,7 @@ def terrain_tools(scene: AnyScene) -> Iterator[Offer]:
             Blank(key="to", kind="point", prompt="Where is its centre?"),
             Blank(key="angle", kind="number", prompt="At what angle?", least=-360, most=360),
         )
-        step = {"do": "place-terrain"}
+        step = StepData(do="place-terrain")
         yield Offer(label="Place terrain", step=step, blanks=blanks, kind="correction")
 
 

@@ -16,6 +16,7 @@ from table.rules.game import CAMERA_ERROR
 from table.rules.offers import Reading
 from table.rules.outcomes import Ruling
 from table.rules.state import Model
+from table.rules.step_data import StepData
 from table.rules.terrain.ground import Feature
 from table.rules.terrain.placement import Search, free_spots, has_room, nearest_spot
 from table.rules.terrain.scene import AnyScene, TerrainState
@@ -45,7 +46,7 @@ def seen_spots(scene: AnyScene, model: Model, at: Point, z: float) -> list[Model
 
 
 def _at_height(scene: AnyScene, spot: Model, z: float) -> Model:
-    top, under = (spot.model_copy(update={"under": under}) for under in (False, True))
+    top, under = (spot.updated(under=under) for under in (False, True))
     floor = scene.floor(top)
     if floor is None or floor.kind != "overhang":
         return top
@@ -64,9 +65,9 @@ def has_moved(scene: AnyScene, model: Model, spot: Model) -> bool:
     return apart or scene.floor(model) is not scene.floor(spot)
 
 
-def placing(spot: Model, do: str = "place") -> Json:
+def placing(spot: Model, do: str = "place") -> StepData:
     """The step that stands a model exactly as given."""
-    return {"do": do, "model": spot.id, **spot_keys(spot), "under": spot.under, "angle": spot.angle}
+    return StepData(do=do, model=spot.id, **spot_keys(spot), under=spot.under, angle=spot.angle)
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ class _Journey:
     game: AnyGame
     state: TerrainState
     model_id: str
-    steps: tuple[Json, ...] = ()
+    steps: tuple[StepData, ...] = ()
 
     @property
     def scene(self) -> AnyScene:
@@ -88,7 +89,7 @@ class _Journey:
         return self.scene.models[self.model_id]
 
     def then(self, do: str, **keys: Any) -> "_Journey | None":
-        step = {"do": do, "model": self.model_id, **keys}
+        step = StepData(do=do, model=self.model_id, **keys)
         ruling = self.game.rule(self.state, step)
         if not isinstance(ruling, Ruling) or not ruling.ok:
             return None
@@ -138,11 +139,11 @@ def likeliest_way(scene: AnyScene, model: Model, spot: Model) -> Reading:
     old, new = scene.floor(model), scene.floor(spot)
     step = {"model": model.id, **spot_keys(spot)}
     if old is not new:
-        climb = {"do": "climb", "terrain": _climbed(old, new).id, **step}
+        climb = StepData(do="climb", terrain=_climbed(old, new).id, **step)
         return Reading(label="Climbed", steps=(climb,))
     under = {"under": spot.under} if spot.under else {}
     return Reading(
-        label="Walked", steps=({"do": "move", **step, **_turning(model, spot), **under},)
+        label="Walked", steps=(StepData(do="move", **step, **_turning(model, spot), **under),)
     )
 
 

@@ -9,12 +9,12 @@ from typing import Any, TypeAlias, TypeVar
 
 import shapely
 
-from table.board.fields import Json
 from table.board.grid import ONE_CELL
 from table.board.shapes import base_radius
 from table.rules.engine.context import RuleContext
 from table.rules.engine.scene import PlayState, Scene, Sheet
 from table.rules.engine.steps import find
+from table.rules.outcomes import Facts
 from table.rules.state import Model
 from table.rules.terrain.bases import HAIR, PlacedBase
 from table.rules.terrain.cell_index import cell_index, cell_of, cells_apart, cells_of
@@ -60,10 +60,10 @@ class TerrainScene(Scene[SheetT_co]):
 
     def on_floor(self, model: Model, floor: Floor) -> Model:
         """The model on that floor, and so beneath any overhang that is over it there."""
-        model = model.model_copy(update={"under": False}) if model.under else model
+        model = model.updated(under=False) if model.under else model
         highest = self.floor(model)
         if highest and highest is not floor and highest.kind == "overhang":
-            return model.model_copy(update={"under": floor is None or highest.top > floor.top})
+            return model.updated(under=floor is None or highest.top > floor.top)
         return model
 
     def touching(self, model: Model) -> list[Feature]:
@@ -98,7 +98,7 @@ class TerrainScene(Scene[SheetT_co]):
             stats["resolve"] -= 1
         return stats
 
-    def look(self, model: Model) -> Json:
+    def look(self, model: Model) -> Facts:
         if not model.on_table:
             return super().look(model)
         engaged = sorted(enemy.id for enemy in self.engaged(model))

@@ -2,11 +2,11 @@
 
 from pydantic import Field
 
-from table.board.fields import Count, Json, Name, Place, Point
+from table.board.fields import Count, Name, Place, Point
 from table.board.table_file import MOST_MODELS
 from table.rules.engine.steps import Action, BadStep, find
 from table.rules.engine.words import counted
-from table.rules.outcomes import ChoiceRequest, Option
+from table.rules.outcomes import ChoiceRequest, Facts, Option
 from table.rules.state import Model
 from table.rules.terrain import templates
 from table.rules.terrain.sight import stand_in
@@ -82,7 +82,7 @@ def resist_empowering(scene: WarbandScene, step: Cast) -> dict[str, int]:
     return chosen
 
 
-def cast(context: WarbandContext, step: Cast) -> Json:
+def cast(context: WarbandContext, step: Cast) -> Facts:
     scene = context.scene
     mage = scene.model(step.model)
     spell, mark = aimed(scene, step)

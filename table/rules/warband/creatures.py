@@ -11,7 +11,7 @@ from table.board.shapes import base_radius
 from table.rules.engine.keys import named
 from table.rules.engine.steps import Action, Step
 from table.rules.engine.words import capital, spoken
-from table.rules.outcomes import Die
+from table.rules.outcomes import Die, Facts
 from table.rules.state import Model
 from table.rules.terrain.game import miniature
 from table.rules.terrain.placement import Search, nearest_spot
@@ -31,7 +31,7 @@ class Prowl(Action):
     pass
 
 
-def prowl(context: WarbandContext, step: Prowl) -> Json:
+def prowl(context: WarbandContext, step: Prowl) -> Facts:
     """One action, so that the miniature can be moved before any dice are asked for."""
     scene = context.scene
     model = scene.model(step.model)
@@ -90,7 +90,7 @@ def _advance(context: WarbandContext, model: Model, route: Sequence[Point]) -> N
         context.say("Its way is barred, so it stays where it is.")
 
 
-def encounter(context: WarbandContext, step: Step) -> Json:
+def encounter(context: WarbandContext, step: Step) -> Facts:
     scene, house = context.scene, context.scene.table.house
     if not scene.state.encounters:
         context.refuse("no-encounter", "No creature is coming.")

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import ClassVar, NamedTuple
 
-from table.board.fields import Json, Name, fold
+from table.board.fields import Name, fold
 from table.rules.engine.steps import ModelStep, Step, find
 from table.rules.engine.words import capital, counted, listed
+from table.rules.outcomes import Facts
 from table.rules.state import Model
 from table.rules.warband.keys import Fate, FateRow, Role, WarbandHouse, row_for
 from table.rules.warband.scene import MAGES, WarbandContext, WarbandScene
@@ -158,7 +159,7 @@ def check_for_ending(context: WarbandContext, before: WarbandScene) -> None:
         end_game(context, ending)
 
 
-def result(context: WarbandContext, step: Step) -> Json:
+def result(context: WarbandContext, step: Step) -> Facts:
     scene = context.scene
     ending, treasure = ending_of(scene), recovered(scene)
     experience = dict.fromkeys(scene.sides, 0)
@@ -177,14 +178,14 @@ def result(context: WarbandContext, step: Step) -> Json:
     }
 
 
-def declare(context: WarbandContext, step: Declare) -> Json:
+def declare(context: WarbandContext, step: Declare) -> Facts:
     """For a victory condition that only the players can judge."""
     winner = step.winner and _warband(context, step.winner, "winner")
     end_game(context, Ending(why="declared", winner=winner))
     return {"winner": winner}
 
 
-def concede(context: WarbandContext, step: Concede) -> Json:
+def concede(context: WarbandContext, step: Concede) -> Facts:
     side = _warband(context, step.side, "side")
     others = [other for other in context.scene.warbands if other != side]
     if ending_of(context.scene):
@@ -205,7 +206,7 @@ def fate(house: WarbandHouse, role: Role, face: int) -> Fate:
     return row_for(house.survival if role in MAGES else SOLDIERS_FATE, face).outcome
 
 
-def recover(context: WarbandContext, step: Recover) -> Json:
+def recover(context: WarbandContext, step: Recover) -> Facts:
     scene = context.scene
     model = scene.model(step.model)
     [face] = context.roll([scene.die(model, f"for {model.name}'s recovery")])

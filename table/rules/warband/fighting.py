@@ -1,8 +1,7 @@
 """Melee: support, the blow, and the push that may follow it."""
 
-from table.board.fields import Json
 from table.rules.engine.steps import Action, PairStep
-from table.rules.outcomes import ChoiceRequest, Option
+from table.rules.outcomes import ChoiceRequest, Facts, Option
 from table.rules.state import Model
 from table.rules.terrain.steps import pushing
 from table.rules.warband.opposed_rolls import OpposedRoll, Roller, credit_kills, land, roller
@@ -14,7 +13,7 @@ class Attack(Action, PairStep):
     """Left out, the winner is asked; where nobody can be, it does not push."""
 
 
-def attack(context: WarbandContext, step: Attack) -> Json:
+def attack(context: WarbandContext, step: Attack) -> Facts:
     scene = context.scene
     model, target = scene.model(step.model), scene.model(step.target)
     context.draw(struck=[target.id])
@@ -27,7 +26,7 @@ def attack(context: WarbandContext, step: Attack) -> Json:
     return fight(context, model, target, step.push)
 
 
-def storm(context: WarbandContext, step: Attack) -> Json:
+def storm(context: WarbandContext, step: Attack) -> Facts:
     """One of the attacks that a breach allows."""
     model, target = context.scene.model(step.model), context.scene.model(step.target)
     storming = context.scene.spent(model).storming
@@ -38,7 +37,7 @@ def storm(context: WarbandContext, step: Attack) -> Json:
     return fight(context, model, target, step.push)
 
 
-def push(context: WarbandContext, step: pushing.Push) -> Json:
+def push(context: WarbandContext, step: pushing.Push) -> Facts:
     facts = pushing.push(context, step)
     credit_kills(context, context.scene.model(step.by), context.scene.model(step.model))
     return facts
@@ -53,7 +52,7 @@ def melee_roller(scene: WarbandScene, model: Model, opponent: Model) -> Roller:
     return roller(scene, model, "fight", support=scene.table.house.support * len(friends))
 
 
-def fight(context: WarbandContext, model: Model, target: Model, pushes: bool | None) -> Json:
+def fight(context: WarbandContext, model: Model, target: Model, pushes: bool | None) -> Facts:
     scene = context.scene
     first, second = context.roll(
         [

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import ClassVar
 
-from table.board.fields import Json, Point
+from table.board.fields import Point
 from table.rules.engine.context import RuleContext, is_allowed
 from table.rules.engine.scene import Turns
 from table.rules.engine.step_game import Rule
@@ -12,6 +12,7 @@ from table.rules.engine.words import spoken
 from table.rules.game import Tally
 from table.rules.offers import Card, Meter, Objective, Offer, Reading, Turn
 from table.rules.state import Model
+from table.rules.step_data import StepData
 from table.rules.terrain.game import TerrainGame
 from table.rules.terrain.readings import forgiven
 from table.rules.terrain.steps import TERRAIN_RULES
@@ -96,10 +97,10 @@ class Warband(TerrainGame[WarbandState, WarbandScene]):
     def offers(self, state: WarbandState, side: str | None) -> tuple[Offer, ...]:
         return (*super().offers(state, side), *offers.side_offers(self.scene(state)))
 
-    def due(self, state: WarbandState) -> Json | None:
+    def due(self, state: WarbandState) -> StepData | None:
         return phases.due(self.scene(state))
 
-    def chances(self, state: WarbandState, step: Json) -> Tally | None:
+    def chances(self, state: WarbandState, step: StepData) -> Tally | None:
         return odds.chances(self.scene(state), step)
 
     def objectives(self, state: WarbandState) -> tuple[Objective, ...]:
@@ -140,12 +141,12 @@ class Warband(TerrainGame[WarbandState, WarbandScene]):
             notes=tuple(note for note in notes if note != spoken(offers.MELEE_ONLY)),
         )
 
-    def lifted(self, state: WarbandState, model: str) -> Json | None:
+    def lifted(self, state: WarbandState, model: str) -> StepData | None:
         """A carrier that is taken off, within its moves of the edge, has left the board."""
         scene = self.scene(state)
         found = scene.model(model)
         can_leave = scene.may_act(found) and moving.way_out(scene, found)
-        return {"do": "leave", "model": found.id} if can_leave else None
+        return StepData(do="leave", model=found.id) if can_leave else None
 
     def readings(
         self, state: WarbandState, model: str, at: Point, z: float, angle: float | None = None

@@ -7,12 +7,13 @@ from dataclasses import replace
 import shapely
 from shapely.ops import substring
 
-from table.board.fields import Json, Name, Point
+from table.board.fields import Name, Point
 from table.board.shapes import base_shape
 from table.rules.engine.context import RuleContext, is_allowed
 from table.rules.engine.steps import Action, BadStep, find
 from table.rules.engine.words import spoken
 from table.rules.game import CAMERA_ERROR
+from table.rules.outcomes import Facts
 from table.rules.state import Model
 from table.rules.terrain.placement import Search, nearest_spot
 from table.rules.terrain.routes import Mover
@@ -52,7 +53,7 @@ def require_can_move(context: WarbandContext, model: Model) -> None:
     require_unengaged(context, model)
 
 
-def move(context: WarbandContext, step: Move) -> Json:
+def move(context: WarbandContext, step: Move) -> Facts:
     scene = context.scene
     model = scene.model(step.model)
     require_can_move(context, model)
@@ -73,7 +74,7 @@ def heading_for(scene: WarbandScene, model: Model, to: Point) -> WarbandScene:
     return replace(scene, margin=beyond + _MARGIN) if beyond else scene
 
 
-def leave(context: WarbandContext, step: Action) -> Json:
+def leave(context: WarbandContext, step: Action) -> Facts:
     """Off the board by the shortest way, in as many moves as that takes."""
     model = context.scene.model(step.model)
     require_can_move(context, model)
@@ -106,7 +107,7 @@ def way_out(scene: WarbandScene, model: Model) -> list[Move]:
     return []
 
 
-def approach(context: WarbandContext, step: Approach) -> Json:
+def approach(context: WarbandContext, step: Approach) -> Facts:
     """Into touch with a model, a treasure or a pathway: no finger taps to within 3 mm."""
     scene = context.scene
     model = scene.model(step.model)
@@ -177,7 +178,7 @@ def _moves_to(scene: WarbandScene, model: Model, to: Point) -> list[Move]:
     return next(ways, [])
 
 
-def _make_moves(context: WarbandContext, moves: Sequence[Move]) -> Json:
+def _make_moves(context: WarbandContext, moves: Sequence[Move]) -> Facts:
     route: list[Point] = []
     distance = 0.0
     for one in moves:
@@ -231,29 +232,29 @@ def farthest_along(
     return None
 
 
-def climb(context: WarbandContext, step: climbing.Climb) -> Json:
+def climb(context: WarbandContext, step: climbing.Climb) -> Facts:
     _take_deed(context, step.model)
     return climbing.climb(context, step)
 
 
-def dismantle(context: WarbandContext, step: pieces.AtTerrain) -> Json:
+def dismantle(context: WarbandContext, step: pieces.AtTerrain) -> Facts:
     _take_deed(context, step.model)
     return pieces.dismantle(context, step)
 
 
-def breach(context: WarbandContext, step: pathways.Breach) -> Json:
+def breach(context: WarbandContext, step: pathways.Breach) -> Facts:
     model = _take_deed(context, step.model)
     facts = pathways.breach(context, step)
     spend(context, model, storming=tuple(facts["targets"]))
     return facts
 
 
-def pathway(context: WarbandContext, step: pathways.TakePathway) -> Json:
+def pathway(context: WarbandContext, step: pathways.TakePathway) -> Facts:
     spend(context, context.scene.model(step.model))
     return pathways.pathway(context, step)
 
 
-def fall(context: WarbandContext, step: climbing.Fall) -> Json:
+def fall(context: WarbandContext, step: climbing.Fall) -> Facts:
     """Jumping down is a move."""
     model = context.scene.model(step.model)
     require_can_move(context, model)

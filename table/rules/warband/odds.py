@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import product
 
-from table.board.fields import Json, fold
+from table.board.fields import fold
 from table.rules.engine.steps import parse_step
 from table.rules.game import Tally
 from table.rules.state import Model
+from table.rules.step_data import StepData
 from table.rules.terrain.sight import verdict
 from table.rules.warband import spells
 from table.rules.warband.casting import Cast, aimed, resist_empowering
@@ -28,7 +29,7 @@ _Share = tuple[str, str | None, Fraction]
 """A model, what befalls it if anything does, and the chance."""
 
 
-def chances(scene: WarbandScene, step: Json) -> Tally | None:
+def chances(scene: WarbandScene, step: StepData) -> Tally | None:
     """Of the dice alone: before any push, and any empowering that the step does not give."""
     match fold(step["do"]):
         case "attack" | "storm":

@@ -10,6 +10,7 @@ from table.rules.engine.words import spoken
 from table.rules.offers import Blank, Offer
 from table.rules.outcomes import Option
 from table.rules.state import Model
+from table.rules.step_data import StepData
 from table.rules.terrain.bases import HAIR
 from table.rules.terrain.offers import terrain_offers
 from table.rules.terrain.steps.pathways import Passage, passages
@@ -35,7 +36,7 @@ def play_offers(scene: WarbandScene) -> Iterator[Offer]:
     ways = list(passages(scene))
     for model in phases.acting(scene):
         if can_prowl(scene, model):
-            yield offer(model, "Let it act", "prowl").model_copy(update={"side": None})
+            yield offer(model, "Let it act", "prowl").updated(side=None)
         if scene.role(model) != "creature" or not scene.table.turns:
             yield from _moves(scene, model, ways)
             yield from _attacks(scene, model)
@@ -45,7 +46,7 @@ def play_offers(scene: WarbandScene) -> Iterator[Offer]:
 
 def side_offers(scene: WarbandScene) -> Iterator[Offer]:
     """What is no model's to do."""
-    state, step = scene.state, {"do": "place-treasure"}
+    state, step = scene.state, StepData(do="place-treasure")
     where = Blank(key="to", kind="point", prompt="Where does it lie?")
     laying = state.turns.deploying and not scene.table.treasure
     kind: Literal["play", "correction"] = "play" if laying else "correction"
@@ -62,25 +63,25 @@ def side_offers(scene: WarbandScene) -> Iterator[Offer]:
     sides = [Option(label=side, value=side) for side in scene.warbands]
     draw = Option(label="Nobody: a draw", value=None)
     who = Blank(key="winner", kind="pick", prompt="Who has won?", options=(*sides, draw))
-    yield Offer(label="End the game", step={"do": "declare"}, blanks=(who,), kind="correction")
+    yield Offer(label="End the game", step=StepData(do="declare"), blanks=(who,), kind="correction")
     if len(sides) == 2:
         who = Blank(key="side", kind="pick", prompt="Who gives up?", options=tuple(sides))
         hint = "The other warband takes all the treasure still on the table."
-        step = {"do": "concede"}
+        step = StepData(do="concede")
         yield Offer(label="Concede", step=step, blanks=(who,), hint=hint, kind="correction")
 
 
 def _turn_offers(scene: WarbandScene) -> Iterator[Offer]:
     state, due = scene.state, phases.due(scene)
-    if due and due["do"] in _DUE:
-        yield Offer(label=_DUE[due["do"]], step=due)
+    if due and due.do in _DUE:
+        yield Offer(label=_DUE[due.do], step=due)
     if not scene.table.turns:
         yield Offer(
-            label="New turn", step={"do": "next-turn"}, hint="Renews every model's actions."
+            label="New turn", step=StepData(do="next-turn"), hint="Renews every model's actions."
         )
     elif state.phase:
         yield Offer(
-            label=f"End {state.phase} phase", step={"do": "next-turn"}, side=state.turns.side
+            label=f"End {state.phase} phase", step=StepData(do="next-turn"), side=state.turns.side
         )
 
 
@@ -91,7 +92,7 @@ def _moves(scene: WarbandScene, model: Model, ways: Sequence[Passage]) -> Iterat
         yield offer(model, "Move", "move", where, hint=f"Up to {scene.length(move_length)}")
         yield from _approaches(scene, model)
     barred = _DEEDS * (not scene.has_deed(model)) + ("fall",) * (not free)
-    yield from (one for one in terrain_offers(scene, model, ways) if one.step["do"] not in barred)
+    yield from (one for one in terrain_offers(scene, model, ways) if one.step.do not in barred)
 
 
 def _approaches(scene: WarbandScene, model: Model) -> Iterator[Offer]:
@@ -160,7 +161,7 @@ def _magic(scene: WarbandScene, mage: Model) -> Iterator[Offer]:
             blanks = [model_blank("target", "On whom?", filter(seen, near))]
         needs = f"Needs {spells.casting_number(scene, mage, spell)}."
         hint = f"{needs} {spells.describe_spell(spell, scene.table.board.unit)}"
-        step = {"do": "cast", "model": mage.id, "spell": spell.id}
+        step = StepData(do="cast", model=mage.id, spell=spell.id)
         folded = spell.school and len(known) > _MOST_SPELLS_LOOSE
         label, group = f"Cast {spell.title}", f"Spells of {spell.school}" if folded else ""
         yield Offer(

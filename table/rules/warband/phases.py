@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from table.board.fields import Json
 from table.rules.engine.scene import Turns
 from table.rules.engine.steps import Step
 from table.rules.engine.turns import NextTurn, led_by, ranked, require_begun
 from table.rules.engine.words import capital, listed
+from table.rules.outcomes import Facts
 from table.rules.state import Model
+from table.rules.step_data import StepData
 from table.rules.terrain.bases import PlacedBase
 from table.rules.warband.creatures import can_prowl
 from table.rules.warband.keys import D20, Role
@@ -15,7 +16,7 @@ from table.rules.warband.scene import MAGES, WarbandContext, WarbandScene
 from table.rules.warband.state import PHASES, Spent
 
 
-def initiative(context: WarbandContext, step: Step) -> Json:
+def initiative(context: WarbandContext, step: Step) -> Facts:
     scene = context.scene
     require_begun(context)
     if not scene.table.turns or not scene.in_the_field:
@@ -30,14 +31,14 @@ def initiative(context: WarbandContext, step: Step) -> Json:
     return {"order": order}
 
 
-def next_turn(context: WarbandContext, step: NextTurn) -> Json:
+def next_turn(context: WarbandContext, step: NextTurn) -> None:
     scene = context.scene
     side = step.side and scene.side(step.side)
     require_begun(context)
     if not scene.table.turns:
         _renew(context)
         context.say(f"{capital(side)}'s turn begins." if side else "A new turn begins.")
-        return {}
+        return
     _require_going_on(context)
     if scene.state.phase is None and side is None:
         context.forbid("not-your-turn", "It is nobody's turn yet: initiative comes first.")
@@ -48,7 +49,6 @@ def next_turn(context: WarbandContext, step: NextTurn) -> Json:
         # Naming a side with no turn left starts a round with that side first.
         _open_round(context, led_by(side, scene.in_the_field))
         _hand_on(context, None)
-    return {}
 
 
 def _require_going_on(context: WarbandContext) -> None:
@@ -58,7 +58,7 @@ def _require_going_on(context: WarbandContext) -> None:
 
 def _renew(context: WarbandContext) -> None:
     sheets = context.scene.state.sheets.items()
-    context.update(sheets={name: one.model_copy(update={"spent": Spent()}) for name, one in sheets})
+    context.update(sheets={name: one.updated(spent=Spent()) for name, one in sheets})
 
 
 def _open_round(context: WarbandContext, order: tuple[str, ...]) -> None:
@@ -71,7 +71,7 @@ def _end_activations(context: WarbandContext) -> None:
     scene = context.scene
     for model in acting(scene):
         if scene.spent(model).stirred or scene.role(model) == scene.state.phase:
-            context.note(model, spent=scene.spent(model).model_copy(update={"done": True}))
+            context.note(model, spent=scene.spent(model).updated(done=True))
 
 
 def _turns_to_come(scene: WarbandScene) -> Iterator[tuple[Role, str | None]]:
@@ -142,17 +142,17 @@ def banner(scene: WarbandScene) -> str:
     return f"Round {turns.round}: {now}"
 
 
-def due(scene: WarbandScene) -> Json | None:
+def due(scene: WarbandScene) -> StepData | None:
     state = scene.state
     if state.turns.deploying or state.ending:
         return None
     if state.encounters:
-        return {"do": "encounter"}
+        return StepData(do="encounter")
     if not scene.table.turns:
         return None
     if state.phase is None:
-        return {"do": "initiative"} if scene.in_the_field else None
+        return StepData(do="initiative") if scene.in_the_field else None
     if state.phase != "creature":
         return None
     creature = next((one for one in scene.on_table if can_prowl(scene, one)), None)
-    return {"do": "prowl", "model": creature.id} if creature else {"do": "next-turn"}
+    return StepData(do="prowl", model=creature.id) if creature else StepData(do="next-turn")

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
-from table.board.fields import Json
 from table.rules.engine.context import RuleContext
 from table.rules.engine.words import counted, spoken
-from table.rules.outcomes import Die
+from table.rules.outcomes import Die, Facts
 from table.rules.state import Model
 from table.rules.terrain.ground import Ground
 from table.rules.terrain.scene import TerrainScene
@@ -94,7 +93,7 @@ class WarbandScene(TerrainScene[WarbandSheet]):
     def check_stats(self, stats: dict[str, float]) -> dict[str, float]:
         return warband_stats(stats)
 
-    def look(self, model: Model) -> Json:
+    def look(self, model: Model) -> Facts:
         effects = self.sheet(model).effects if model.alive else ()
         return super().look(model) | {"effects": sorted(effects)}
 
@@ -183,7 +182,7 @@ def _all_find_a_leader(choices: Sequence[Iterable[str]], most: int) -> bool:
 
 
 def spend(context: WarbandContext, model: Model, **fields: object) -> None:
-    spent = context.scene.spent(model).model_copy(update={"stirred": True, **fields})
+    spent = context.scene.spent(model).updated(stirred=True, **fields)
     context.note(model, spent=spent)
 
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import shapely
 
-from table.board.fields import Json, Point
+from table.board.fields import Point
 from table.rules.engine.steps import Action, BadStep, PairStep
 from table.rules.engine.words import listed
+from table.rules.outcomes import Facts
 from table.rules.state import Model
 from table.rules.terrain.bases import HAIR, PlacedBase
 from table.rules.terrain.sight import Sight, verdict
@@ -28,7 +29,7 @@ def require_can_shoot(context: WarbandContext, model: Model) -> None:
     require_unengaged(context, model)
 
 
-def shoot(context: WarbandContext, step: Shoot) -> Json:
+def shoot(context: WarbandContext, step: Shoot) -> Facts:
     scene = context.scene
     model, target = scene.model(step.model), scene.model(step.target)
     if model is target:

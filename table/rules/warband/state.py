@@ -97,7 +97,7 @@ def new_sheet(book: WarbandBook, fighter: Fighter) -> WarbandSheet:
     if fighter.spells is not None:
         spells = tuple(named(book.spell, name).id for name in fighter.spells)
     return WarbandSheet(
-        **sheet_keys(fighter.model_copy(update={"stats": stats})),
+        **sheet_keys(fighter.updated(stats=stats)),
         role=fighter.role,
         spells=spells,
         improved={named(book.spell, name).id: by for name, by in fighter.improved.items()},

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from itertools import chain, count
 from typing import Any
 
-from table.board.fields import Json, Name, Place, Point
+from table.board.fields import Name, Place, Point
 from table.rules.engine.steps import Action, Step, find
 from table.rules.offers import Objective
+from table.rules.outcomes import Facts
 from table.rules.state import Model
 from table.rules.terrain.bases import HAIR
 from table.rules.warband.keys import MOST_TREASURE
@@ -42,7 +43,7 @@ def require_can_pick_up(context: WarbandContext, model: Model, name: str) -> Non
         context.refuse("not-touching", f"{model.name} is {scene.length(gap)} from the {title}.")
 
 
-def pick_up(context: WarbandContext, step: TreasureStep) -> Json:
+def pick_up(context: WarbandContext, step: TreasureStep) -> Facts:
     scene = context.scene
     model, name = scene.model(step.model), treasure_id(scene, step.treasure)
     require_can_pick_up(context, model, name)
@@ -60,7 +61,7 @@ def pick_up(context: WarbandContext, step: TreasureStep) -> Json:
     return {"encounter": encounter}
 
 
-def drop(context: WarbandContext, step: TreasureStep) -> Json:
+def drop(context: WarbandContext, step: TreasureStep) -> Facts:
     scene = context.scene
     model, name = scene.model(step.model), treasure_id(scene, step.treasure)
     require_deed(context, model)
@@ -74,7 +75,7 @@ def drop(context: WarbandContext, step: TreasureStep) -> Json:
     return {"encounter": False}
 
 
-def place_treasure(context: WarbandContext, step: PlaceTreasure) -> Json:
+def place_treasure(context: WarbandContext, step: PlaceTreasure) -> None:
     scene = context.scene
     treasure, at = scene.state.treasure, _on_board(scene, step.to)
     if step.treasure:
@@ -88,7 +89,6 @@ def place_treasure(context: WarbandContext, step: PlaceTreasure) -> Json:
     _change(context, name, at=at, carrier=None, secured_by=None)
     across, up = map(scene.length, at)
     context.say(f"The {scene.treasure_name(name)} lies {across} across and {up} up.")
-    return {}
 
 
 def secure(context: WarbandContext, model: Model) -> None:
@@ -125,7 +125,7 @@ def treasure_id(scene: WarbandScene, name: str) -> str:
 
 def _change(context: WarbandContext, name: str, **fields: Any) -> None:
     treasure = context.scene.state.treasure
-    context.update(treasure={**treasure, name: treasure[name].model_copy(update=fields)})
+    context.update(treasure={**treasure, name: treasure[name].updated(**fields)})
 
 
 def _on_board(scene: WarbandScene, at: Point) -> Point:

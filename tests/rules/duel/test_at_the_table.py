@@ -63,7 +63,7 @@ def test_the_opponent_lights_the_way_and_waits_for_its_squad_before_it_asks_for_
     table.live.receive_throw(Throw(die="mine", sides=10, value=9, side="red"))
     assert table.view.asked.text == "Roll a d10 for Golem's luck, to add to the 9."
     table.live.receive_throw(Throw(die="mine", sides=10, value=10, side="red"))
-    attack, _ = table.view.rulings[-2:]
+    attack = table.view.rulings[-2].as_json()
     assert (attack["total"], attack["killed"], table.view.turn.text) == (13, 1, "Round 2: Pikes")
 
 

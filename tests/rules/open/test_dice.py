@@ -131,4 +131,4 @@ def test_the_table_collects_real_dice_in_any_order(tmp_path):
             assert table.view.asked
             table.live.receive_throw(Throw(die="a die", sides=sides, value=value, side=None))
         assert table.view.asked is None
-        assert table.view.rulings[-1]["total"] == 13
+        assert table.view.rulings[-1].total == 13

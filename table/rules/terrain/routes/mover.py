@@ -153,7 +153,7 @@ class Mover:
         if self._map.floor:
             return Penalty(), set()
         ground, start = self._ground, self._model
-        end = start.model_copy(update={"at": to, "under": True})
+        end = start.updated(at=to, under=True)
         zones = {*ground.footing(start).zones, *ground.footing(end).zones}
         penalty = Penalty()
         for zone in zones:

@@ -170,7 +170,7 @@ class Figure:
 
     def _shifted(self, shift: complex) -> "Figure":
         rim = self.rim.shifted(shift)
-        model = self.model.model_copy(update={"at": (rim.centre.real, rim.centre.imag)})
+        model = self.model.updated(at=(rim.centre.real, rim.centre.imag))
         footing = self.footing if self.steady else self.sight_index.ground.footing(model)
         return Figure(self.sight_index, model, rim, footing)
 

@@ -5,7 +5,7 @@ from table.rules.engine.step_game import Rule
 from table.rules.terrain.steps import climbing, measuring, pathways, pieces, pushing
 
 TERRAIN_RULES: dict[str, Rule] = {
-    **BASIC_RULES,  # type: ignore[dict-item]
+    **BASIC_RULES,
     "distance": measuring.distance,
     "sight": measuring.sight_line,
     "template": measuring.template,

@@ -1,8 +1,8 @@
 """Getting on and off a vantage point without a pathway: a climb, or a fall."""
 
-from table.board.fields import Json
 from table.board.lengths import INCH
 from table.rules.engine.steps import Action, SpotStep
+from table.rules.outcomes import Facts
 from table.rules.state import Model
 from table.rules.terrain.bases import PlacedBase
 from table.rules.terrain.ground import Feature
@@ -48,7 +48,7 @@ def require_can_climb(context: TerrainContext, model: Model, name: str) -> Featu
     return feature
 
 
-def climb(context: TerrainContext, step: Climb) -> Json:
+def climb(context: TerrainContext, step: Climb) -> Facts:
     scene = context.scene
     model = scene.model(step.model)
     end = scene.destination(model, step)
@@ -70,11 +70,11 @@ def climb(context: TerrainContext, step: Climb) -> Json:
     return {"elevation": elevation}
 
 
-def fall(context: TerrainContext, step: Fall) -> Json:
+def fall(context: TerrainContext, step: Fall) -> Facts:
     return jump(context, step, near_only=True)
 
 
-def jump(context: TerrainContext, step: Fall, *, near_only: bool) -> Json:
+def jump(context: TerrainContext, step: Fall, *, near_only: bool) -> Facts:
     """With `near_only`, it lands no farther off than it could climb."""
     scene = context.scene
     model = scene.model(step.model)

@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 import shapely
 from pydantic import Field
 
-from table.board.fields import Angle, Folded, Json, Place, Size
+from table.board.fields import Angle, Folded, Place, Size
 from table.rules.engine.steps import BadStep, PairStep, Step
 from table.rules.engine.words import counted, listed
+from table.rules.outcomes import Facts
 from table.rules.state import Model
 from table.rules.terrain import templates
 from table.rules.terrain.bases import PlacedBase
@@ -29,16 +30,16 @@ class LayTemplate(Step):
     spread: Annotated[float, Field(gt=0, le=360)] | None = None
 
 
-def distance(context: TerrainContext, step: PairStep) -> Json:
+def distance(context: TerrainContext, step: PairStep) -> Facts:
     scene = context.scene
     model, target = scene.model(step.model), scene.model(step.target)
     bases = PlacedBase.of(model), PlacedBase.of(target)
     gap = bases[0].gap(bases[1])
-    facts: Json = {"distance": round(gap, 2)}
+    facts: Facts = {"distance": round(gap, 2)}
     text = scene.length(gap)
     if scene.grid:
-        facts["cells"] = cells_apart(model, target)
-        text = f"{counted(facts['cells'], 'cell')}, or {text},"
+        cells = facts["cells"] = cells_apart(model, target)
+        text = f"{counted(cells, 'cell')}, or {text},"
     rims = [base.core.buffer(base.radius) for base in bases]
     context.draw(line=tuple(shapely.shortest_line(*rims).coords))
     context.say(f"{model.name} is {text} from {target.name}.")
@@ -70,14 +71,14 @@ def describe_sight(scene: AnyScene, viewer: Model, target: str, seen: Sight) -> 
     return f"{text} {CLOSE_CALL}" if seen.close else text
 
 
-def sight_line(context: TerrainContext, step: PairStep) -> Json:
+def sight_line(context: TerrainContext, step: PairStep) -> Facts:
     viewer, target = context.scene.model(step.model), context.scene.model(step.target)
     seen = look_along(context, viewer, target)
     context.say(describe_sight(context.scene, viewer, target.name, seen))
     return {"verdict": seen.verdict, "close": seen.close}
 
 
-def template(context: TerrainContext, step: LayTemplate) -> Json:
+def template(context: TerrainContext, step: LayTemplate) -> Facts:
     laid = _laid(step)
     covered = sorted(filter(laid.covers, context.scene.on_table), key=lambda model: model.id)
     ids = [model.id for model in covered]

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from pydantic import Field
 
-from table.board.fields import Angle, Json, Place
+from table.board.fields import Angle, Place
 from table.board.shapes import Outline
 from table.rules.engine.steps import Action, BadStep, SpotStep
 from table.rules.engine.words import counted, listed
 from table.rules.game import CAMERA_ERROR
+from table.rules.outcomes import Facts
 from table.rules.state import Model
 from table.rules.terrain.bases import HAIR
 from table.rules.terrain.cell_index import cell_of, cells_apart
@@ -53,7 +54,7 @@ class Allowance:
 
 @dataclass(frozen=True)
 class Moved:
-    facts: Json
+    facts: Facts
     length: float
     cost: float
     """Its length, and what broken ground took."""
@@ -77,8 +78,8 @@ def walk(context: TerrainContext, step: Move, allowance: Allowance) -> Moved:
     end = scene.on_floor(stops[-1] if stops else model, scene.floor(model))
     if step.angle is not None:
         # It travels without turning, so it turns first if it would not fit there as it faces.
-        model = model if has_room(scene, end) else model.model_copy(update={"angle": step.angle})
-        end = end.model_copy(update={"angle": step.angle})
+        model = model if has_room(scene, end) else model.updated(angle=step.angle)
+        end = end.updated(angle=step.angle)
     context.draw(route=(model.at, *(stop.at for stop in stops)))
     require_on_board(context, end)
     require_passable(context, end)
@@ -89,7 +90,7 @@ def walk(context: TerrainContext, step: Move, allowance: Allowance) -> Moved:
     else:
         way = _best_way(context, model, end, allowance, slack, charge=bool(foes))
     if way is None:
-        end = end.model_copy(update={"under": end.under if step.under is None else step.under})
+        end = end.updated(under=end.under if step.under is None else step.under)
         way = _straight(model, end)
     context.draw(route=way.points)
     if allowance.budget is not None and way.cost > allowance.budget + slack + HAIR:
@@ -206,7 +207,7 @@ def _arrive(context: TerrainContext, end: Model, way: Route, foes: list[Model]) 
     context.say(f"{text}.")
     destroyed = destroy(context, way.barricades if scene.sheet(end).type in SMASHERS else ())
     hits = endanger(context, end, way.dangers)
-    travelled = {"steps": way.length} if scene.grid else {"distance": round(way.length, 2)}
+    travelled: Facts = {"steps": way.length} if scene.grid else {"distance": round(way.length, 2)}
     charging = bool(foes) and context.scene.models[end.id].alive
-    facts = {**travelled, "hits": hits, "charging": charging, "destroyed": destroyed}
+    facts: Facts = {**travelled, "hits": hits, "charging": charging, "destroyed": destroyed}
     return Moved(facts, way.length, way.cost)

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import shapely
 
-from table.board.fields import Count, Json, Name, Point
+from table.board.fields import Count, Name, Point
 from table.board.lengths import INCH
 from table.board.shapes import base_radius
 from table.rules.engine.steps import Action, BadStep, find
 from table.rules.engine.words import listed, spoken
-from table.rules.outcomes import ChoiceRequest, Option
+from table.rules.outcomes import ChoiceRequest, Facts, Option
 from table.rules.state import Model
 from table.rules.terrain.bases import HAIR, PlacedBase
 from table.rules.terrain.ground import Feature
@@ -111,7 +111,7 @@ def _entered(context: TerrainContext, model: Model, name: str) -> tuple[Passage,
     return passage, [end for end in passage.ends if end != nearest]
 
 
-def pathway(context: TerrainContext, step: TakePathway) -> Json:
+def pathway(context: TerrainContext, step: TakePathway) -> Facts:
     scene = context.scene
     model = scene.model(step.model)
     passage, exits = _entered(context, model, step.pathway)
@@ -138,7 +138,7 @@ def pathway(context: TerrainContext, step: TakePathway) -> Json:
     return {"elevation": scene.elevation(spot)}
 
 
-def breach(context: TerrainContext, step: Breach) -> Json:
+def breach(context: TerrainContext, step: Breach) -> Facts:
     scene = context.scene
     model = scene.model(step.model)
     passage, exits = _entered(context, model, step.pathway)

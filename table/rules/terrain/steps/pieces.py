@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from table.board.fields import Angle, Json, Name, Place
+from table.board.fields import Angle, Name, Place
 from table.board.pieces import TerrainEntry
 from table.rules.engine.steps import Action, BadStep, Step
 from table.rules.engine.words import listed
+from table.rules.outcomes import Facts
 from table.rules.state import Model
 from table.rules.terrain.ground import Feature
 from table.rules.terrain.scene import TerrainContext
@@ -31,9 +32,7 @@ class AtTerrain(Action):
 def change_piece(context: TerrainContext, piece_id: str, **fields: Any) -> None:
     pieces = context.scene.state.terrain
     context.update(
-        terrain=tuple(
-            one.model_copy(update=fields) if one.id == piece_id else one for one in pieces
-        )
+        terrain=tuple(one.updated(**fields) if one.id == piece_id else one for one in pieces)
     )
 
 
@@ -62,17 +61,16 @@ def require_touching(context: TerrainContext, model: Model, feature: Feature) ->
         context.refuse("not-touching", f"{model.name} does not touch the {feature.name}.")
 
 
-def place_terrain(context: TerrainContext, step: PlaceTerrain) -> Json:
+def place_terrain(context: TerrainContext, step: PlaceTerrain) -> None:
     piece_id = context.scene.piece_id(step.terrain)
     turned = {} if step.angle is None else {"angle": step.angle}
     change_piece(context, piece_id, at=step.to, destroyed=False, **turned)
     across, up = map(context.scene.length, step.to)
     name = _entry(context, piece_id).name or piece_id
     context.say(f"The {name} stands {across} across and {up} up.")
-    return {}
 
 
-def door(context: TerrainContext, step: DoorStep) -> Json:
+def door(context: TerrainContext, step: DoorStep) -> Facts:
     """What it takes to open a door is for the players' own game to say."""
     entry = _entry(context, context.scene.piece_id(step.terrain))
     name = entry.name or entry.id
@@ -108,7 +106,7 @@ def require_can_dismantle(context: TerrainContext, model: Model, name: str) -> F
     return feature
 
 
-def dismantle(context: TerrainContext, step: AtTerrain) -> Json:
+def dismantle(context: TerrainContext, step: AtTerrain) -> Facts:
     model = context.scene.model(step.model)
     feature = require_can_dismantle(context, model, step.terrain)
     context.say(f"{model.name} sets to work.")

@@ -8,10 +8,11 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from table.board.fields import Cell, Height, Json, Name, Point
+from table.board.fields import Cell, Height, Name, Point
 from table.board.shapes import base_shape
 from table.rules.engine.scene import rounded
 from table.rules.engine.steps import BadStep, ModelStep
+from table.rules.outcomes import Facts
 from table.rules.state import Model
 from table.rules.terrain.bases import PlacedBase
 from table.rules.terrain.cell_index import cell_index, cell_of, offset
@@ -48,7 +49,7 @@ class _Slide:
     """Where it comes down, if it goes over an edge."""
 
 
-def push(context: TerrainContext, step: Push) -> Json:
+def push(context: TerrainContext, step: Push) -> Facts:
     model, by = context.scene.model(step.model), context.scene.model(step.by)
     if model is by:
         raise BadStep("a model does not push itself; name another", "by")
@@ -57,7 +58,7 @@ def push(context: TerrainContext, step: Push) -> Json:
     return drive_back(context, model, by, step.distance)
 
 
-def drive_back(context: TerrainContext, model: Model, by: Model, distance: float) -> Json:
+def drive_back(context: TerrainContext, model: Model, by: Model, distance: float) -> Facts:
     """Gives the keys of a `push` ruling."""
     scene = context.scene
     slide = (_slide_on_grid if scene.grid else _slide_freely)(scene, model, by, distance)
