@@ -1,4 +1,4 @@
-"""How many of the dice in real photographs are read right. Exits 1 below a floor.
+"""How many of the dice in real photographs are read right. Exits 1 if a figure has got worse.
 
 uv run python benchmarks/pips.py ../shared/real
 """
@@ -13,8 +13,8 @@ from pathlib import Path
 from table.vision.pips import read_pips
 from table.vision.sources import read_picture
 
-FLOORS = {"dice-close": 0.97, "dice-tray": 0.82, "dice-colour": 0.74}
-"""Just under what the reader does, so that a change for the worse fails."""
+STATED = {"dice-close": (100, 40, 0), "dice-tray": (84, 99, 1), "dice-colour": (76, 67, 4)}
+"""As in docs/measurements.md: the score in per cent, sure readings, and sure but wrong ones."""
 
 
 def count(folder: Path) -> Counter[str]:
@@ -42,12 +42,13 @@ def main() -> int:
     parser.add_argument("real", type=Path, nargs="?", default=Path("../shared/real"))
     real = parser.parse_args().real
     passed = True
-    for name, floor in FLOORS.items():
+    for name, (floor, least_sure, most_wrong) in STATED.items():
         tally = count(real / name)
         share = tally["right"] / (tally["dice"] + tally["extra"])
         details = ", ".join(f"{number} {what}" for what, number in sorted(tally.items()))
-        print(f"{name}: {share:.1%} (floor {floor:.0%}); {details}")
-        passed &= share >= floor
+        print(f"{name}: {share:.1%} (floor {floor}%); {details}")
+        passed &= round(100 * share) >= floor
+        passed &= tally["sure"] >= least_sure and tally["sure but not right"] <= most_wrong
     return 0 if passed else 1
 
 

@@ -7,19 +7,20 @@ from tests.command import assert_refused, json_lines, run
 
 
 @pytest.mark.parametrize(
-    ("folder", "board"),
+    ("folder", "board", "error"),
     [
-        ("lens-charuco", "--charuco 5x7 --square 4cm --marker 20 --dictionary 6x6_250"),
-        ("lens-chessboard", "--chessboard 9X6"),
+        ("lens-charuco", "--charuco 5x7 --square 4cm --marker 20 --dictionary 6x6_250", 0.011),
+        ("lens-chessboard", "--chessboard 9X6", 0.002),
     ],
 )
-def test_real_photographs_give_their_focal_lengths(shared, tmp_path, folder, board):
+def test_real_photographs_give_their_focal_lengths(shared, tmp_path, folder, board, error):
+    """No farther from the reference than docs/measurements.md says."""
     pictures, out = shared / "real" / folder, tmp_path / "lens.json"
     result = run("calibrate", "lens", pictures, *board.split(), "--json", "--out", out)
     (lens,) = json_lines(result)
     expected = json.loads((pictures / "expected.json").read_text())
     truth = expected.get("published", expected["reproduced"])
-    assert (lens["fx"], lens["fy"]) == pytest.approx((truth["fx"], truth["fy"]), rel=0.03)
+    assert (lens["fx"], lens["fy"]) == pytest.approx((truth["fx"], truth["fy"]), rel=error)
     assert read_lens(out).fx == lens["fx"]
     assert "covered" in result.stderr
     assert ("rough" in result.stderr) == (folder == "lens-charuco")

@@ -43,7 +43,7 @@ def camera_over(top, hub):
 
 
 @pytest.mark.gate
-def test_300_leds_are_placed_within_3_mm_and_the_hidden_ones_named(tmp_path):
+def test_300_leds_are_placed_within_a_third_of_a_mm_and_the_hidden_ones_named(tmp_path):
     path = tmp_path / "table.toml"
     with VirtualHub() as hub:
         light = f'[[light]]\ndriver = "{hub.driver}"\nport = "{hub.url}"\ncount = {len(LEDS)}\n'
@@ -57,7 +57,7 @@ def test_300_leds_are_placed_within_3_mm_and_the_hidden_ones_named(tmp_path):
     points = read_toml(path).check(TableFile).light[0].points
     errors = [math.dist(point, true) for point, true in zip(points, LEDS, strict=True) if point]
     print(f"worst of {len(errors)}: {max(errors):.2f} mm")
-    assert max(errors) < 3
+    assert round(max(errors), 1) <= 0.3, "as docs/measurements.md says"
     assert path.read_text().startswith(TABLE)
 
 

@@ -16,6 +16,8 @@ from tests.web_ui.touching import PHONE, press, serious_findings, tap
 from web_ui.access import Tokens
 
 NAMES = ["<img src=x onerror=alert(1)>", "Некромант", "弓兵"]
+STATED_ERROR = {"desert-easy": 0.3, "snow-ruins": 0.7, "town-grid-tags": 1.2, "meadow-hard": 1.4}
+"""Millimetres, as in docs/measurements.md."""
 
 
 def saved_table():
@@ -24,8 +26,8 @@ def saved_table():
 
 
 @pytest.mark.gate
-def test_from_no_file_to_a_ruled_move_on_a_table_that_tracks_to_3_mm(shared, visit):
-    game = Game.named(os.environ.get("GUIDE_GAME", "desert-easy"))
+def test_from_no_file_to_a_ruled_move_on_a_table_that_tracks_accurately(shared, visit):
+    game = Game.named(name := os.environ.get("GUIDE_GAME", "desert-easy"))
     with Serving("play") as table:
         page = visit(str(table.http.base_url), (1100, 760))
         set_up_recorded_game(Newcomer(page), game.folder)
@@ -47,6 +49,7 @@ def test_from_no_file_to_a_ruled_move_on_a_table_that_tracks_to_3_mm(shared, vis
     print(f"95 % of places are within {score['error_p95']} mm")
     assert (score["right"], score["missed"], score["raised_z_right"]) == (1, 0, 1)
     assert max(score["error_p95"], score["moved_error_p95"]) < 3
+    assert round(score["error_p95"], 1) <= STATED_ERROR[name]
 
 
 def test_a_phone_sized_page_sets_up_a_table_with_no_camera(visit):
