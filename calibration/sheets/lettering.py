@@ -2,12 +2,16 @@
 
 import io
 import lzma
+import re
 import threading
 import unicodedata
+from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 from itertools import groupby
 
+from bidi import get_display  # type: ignore[import-untyped]
+from reportlab.lib.abag import ABag
 from reportlab.pdfbase import pdfmetrics, ttfonts
 from reportlab.pdfgen.canvas import Canvas
 
@@ -22,19 +26,21 @@ _FONTS = (
     "NotoSansTamil-Regular.ttf",
     "wqy-microhei.ttc",
 )
+_LEFTWARD = re.compile(r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+"""The letters and marks of Hebrew, Arabic and the other scripts that run from right to left."""
 
 
 def write(
     canvas: Canvas, text: str, x: float, y: float, size: float, room: float, centred: bool = False
 ) -> None:
     """One line, made smaller if it would be wider than `room`."""
-    runs = [(font, _shaped(run, font, size)) for font, run in _runs(text)]
-    widths = [_width(run, font, size) for font, run in runs]
-    shrink = min(1, room / (sum(widths) or 1))
+    runs = [(font, *_shaped(run, font, size)) for font, run in _runs(text)]
+    whole = sum(width for _, _, width in runs)
+    shrink = min(1, room / (whole or 1))
     canvas.saveState()
-    canvas.translate(x - centred * shrink * sum(widths) / 2, y)
+    canvas.translate(x - centred * shrink * whole / 2, y)
     canvas.scale(shrink, shrink)
-    for (font, run), width in zip(runs, widths, strict=True):
+    for font, run, width in runs:
         canvas.setFont(font, size)
         canvas.drawString(0, 0, run)
         canvas.translate(width, 0)
@@ -54,36 +60,20 @@ def _font_for(letter: str) -> str:
     return next(having, _FONTS[0])
 
 
-def _directions(text: str) -> set[str]:
-    return {unicodedata.bidirectional(letter) for letter in text}
+def _runs(text: str) -> Iterator[tuple[str, str]]:
+    """Stretches of one font and one direction, from left to right. Each is in reading order."""
+    letters: list[str] = []
+    for sign in get_display(text):
+        accent = letters and unicodedata.combining(sign)
+        letters.append(letters.pop() + sign if accent else sign)
+    styled = groupby(letters, key=lambda one: (_font_for(one[0]), bool(_LEFTWARD.match(one))))
+    for (font, leftward), run in styled:
+        yield font, "".join(reversed(list(run)) if leftward else run)
 
 
-def _runs_leftward(text: str) -> bool:
-    return bool(_directions(text) & {"R", "AL"})
-
-
-def _runs(text: str) -> list[tuple[str, str]]:
-    """Stretches of one font and one direction, from left to right."""
-    leftward = _runs_leftward(text) and "L" not in _directions(text)
-    letters: list[tuple[tuple[str, bool], str]] = []
-    for letter in text:
-        style = _font_for(letter), _runs_leftward(letter) or (leftward and letter == " ")
-        accent = letters and unicodedata.combining(letter)
-        letters.append((letters[-1][0] if accent else style, letter))
-    runs = [
-        (font, "".join(letter for _, letter in run))
-        for (font, _), run in groupby(letters, key=lambda styled: styled[0])
-    ]
-    return runs[::-1] if leftward else runs
-
-
-def _shaped(run: str, font: str, size: float) -> str:
-    """Joins and reorders letters. Text that needs neither stays as typed, so it can be searched."""
-    needs_it = _runs_leftward(run) or any(unicodedata.category(mark)[0] == "M" for mark in run)
-    return ttfonts.shapeStr(run, font, size) if needs_it else run
-
-
-def _width(run: str, font: str, size: float) -> float:
-    if shapes := getattr(run, "__shapeData__", None):
-        return float(sum(shape.x_advance for shape in shapes)) * size / 1000
-    return pdfmetrics.stringWidth(run, font, size)
+def _shaped(run: str, font: str, size: float) -> tuple[str, float]:
+    """Joined, and with its width. Text that needs no joining stays as typed, to be searchable."""
+    width = pdfmetrics.stringWidth(run, font, size)
+    if _LEFTWARD.match(run) or any(unicodedata.category(mark)[0] == "M" for mark in run):
+        width, (_, run) = ttfonts.shapeFragWord([width, (ABag(fontName=font, fontSize=size), run)])
+    return run, width
