@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from table.board.errors import BadInput
 from table.campaign.orders import Order, one_of
-from table.campaign.rule_data import lasts_one_game, thing_name
+from table.campaign.rule_data import lasts_one_game, possession_name
 from table.campaign.state import (
     AfterGameRoll,
     Band,
@@ -193,7 +193,7 @@ def _open_treasure(band: Band, book: WarbandBook, face: int, roll: RollDie) -> t
     row = row_for(book.house.campaign.treasure, face)
     choices = _findable(book, row.find)
     found = tuple(_any(choices, roll) for _ in range(row.count)) if choices else ()
-    told = listed([*(thing_name(book, thing) for thing in found), f"{row.gold} gold"])
+    told = listed([*(possession_name(book, thing) for thing in found), f"{row.gold} gold"])
     return band.but(gold=band.gold + row.gold, vault=band.vault + found), f"{told}."
 
 

@@ -55,13 +55,13 @@ def _changed(stats: dict[str, float], changes: list[Mapping[str, float]]) -> dic
     return stats
 
 
-def thing_name(book: WarbandBook, thing: Possession) -> str:
+def possession_name(book: WarbandBook, thing: Possession) -> str:
     if thing.kind == "item":
         return capital(named(book.item, thing.id).title)
     return f"{capital(thing.kind)} of {named(book.spell, thing.id).title}"
 
 
-def thing_told(book: WarbandBook, thing: Possession) -> str:
+def describe_possession(book: WarbandBook, thing: Possession) -> str:
     if thing.kind == "item":
         item = named(book.item, thing.id)
         return describe_changes(item.effect) + ", for one game" * (item.kind == "potion") + "."

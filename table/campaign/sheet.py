@@ -10,7 +10,7 @@ from reportlab.pdfgen.canvas import Canvas
 from calibration.sheets import Paper, pdf_canvas
 from calibration.sheets.lettering import write
 from table.campaign import hiring
-from table.campaign.rule_data import stats_with_items, thing_name, thing_told
+from table.campaign.rule_data import describe_possession, possession_name, stats_with_items
 from table.campaign.state import Band, Member
 from table.campaign.store import SavedCampaign
 from table.campaign.view import COLUMNS, in_rank, member_notes, spells_shown, stats_shown
@@ -82,17 +82,19 @@ def _draw(pen: _Pen, saved: SavedCampaign, band: Band) -> None:
     pen.heading("Spells", [("Needs", _NAME)])
     for spell in spells_shown(book, band.spells):
         pen.down(5)
-        pen.text(spell["name"], 0, 3.2, _NAME - 2)
-        pen.text(str(spell["needs"]), _NAME, 3.2)
-        pen.text(spell["told"], _NAME + _STAT, 3)
+        pen.text(spell.name, 0, 3.2, _NAME - 2)
+        pen.text(str(spell.needs), _NAME, 3.2)
+        pen.text(spell.told, _NAME + _STAT, 3)
     pen.down(5)
     pen.text(f"An apprentice rolls at {book.house.apprentice:+}.", 0, 2.8, grey=_QUIET)
     if band.vault:
         pen.heading("Vault")
     for thing, number in Counter(band.vault).items():
         pen.down(5)
-        pen.text(thing_name(book, thing) + f" × {number}" * (number > 1), 0, 3.2, _NAME + _STAT - 2)
-        pen.text(thing_told(book, thing), _NAME + _STAT, 3)
+        pen.text(
+            possession_name(book, thing) + f" × {number}" * (number > 1), 0, 3.2, _NAME + _STAT - 2
+        )
+        pen.text(describe_possession(book, thing), _NAME + _STAT, 3)
     if band.fallen:
         pen.heading("The fallen")
     for name in band.fallen:
@@ -115,7 +117,7 @@ def _draw_member(pen: _Pen, book: WarbandBook, member: Member) -> None:
     weapon = [f"Weapon {shown['weapon']}"] if "weapon" in shown else []
     profile = hiring.title(named(book.profile, member.profile))
     notes = [profile] * (not member.name.startswith(profile)) + weapon + member_notes(member)
-    notes += [thing_name(book, thing) for thing in member.carries]
+    notes += [possession_name(book, thing) for thing in member.carries]
     lines = [notes[start : start + 3] for start in range(0, len(notes), 3)]
     for line in lines + [[]] * (-(-boxes // _BOXES_A_ROW) - 1 - len(lines)):
         pen.down(4)

@@ -35,7 +35,7 @@ class Club:
 
     @property
     def view(self):
-        return view(self.saved)
+        return view(self.saved).model_dump()
 
     def band(self, id=RED):
         return next(band for band in self.saved.campaign.bands if band.id == id)

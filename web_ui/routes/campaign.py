@@ -11,14 +11,16 @@ from fastapi.responses import FileResponse
 
 from calibration.sheets import Paper
 from table.board.errors import BadInput
-from table.board.fields import Json, PathName, Section
+from table.board.fields import Frozen, PathName, Section
 from table.board.reading import Document
 from table.campaign import after_game, dispatch, next_game, store
 from table.campaign.orders import one_of
 from table.campaign.sheet import sheet_pdf
 from table.campaign.view import view
+from table.campaign.view_models import CampaignView
 from table.rules.games import load_game
 from table.rules.starter import starters
+from table.setup.guide.views import TableSummary
 from table.setup.printing import table_pdf
 from web_ui.access import Seat
 from web_ui.current import CurrentGame
@@ -36,10 +38,58 @@ class CampaignHost:
 
     start_game: Callable[[Path, Path | None, bool], None]
     """Given a table file, a saved game to continue, and whether to do without the camera."""
-    tables: Callable[[], Iterable[Json]]
-    """The players' own table files, each with its `path` and `name`."""
+    tables: Callable[[], Iterable[TableSummary]]
+    """The players' own table files."""
     named: Path | None = None
     """A campaign from outside the data folder."""
+
+
+class CampaignSummary(Frozen):
+    """One campaign in the list. One that cannot be read has only a name and its `trouble`."""
+
+    key: str
+    name: str
+    games: int = 0
+    bands: tuple[str, ...] = ()
+    trouble: str | None = None
+
+
+class CampaignList(Frozen):
+    """The campaigns on this computer, the latest first."""
+
+    campaigns: list[CampaignSummary]
+    current: str | None
+    """The campaign of the game on the table, or else the one that was named."""
+    host: bool
+
+
+class BattleSummary(Frozen):
+    """A saved game that was played from the campaign's table file."""
+
+    turn: str
+    over: bool
+    live: bool
+    game: str | None
+    """Its path, for the host alone."""
+
+
+class Battlefield(Frozen):
+    """Where the next game can be played: a stock scenario, or the players' `own` table file."""
+
+    id: str
+    name: str
+    own: bool
+    about: str = ""
+
+
+class CampaignPage(CampaignView):
+    """A campaign as one visitor sees it."""
+
+    host: bool
+    battles: list[BattleSummary]
+    playing: bool
+    table_file: str | None
+    battlefields: list[Battlefield]
 
 
 class _PlayRequest(Section):
@@ -55,15 +105,15 @@ def campaign_router(host: CampaignHost) -> APIRouter:
         return FileResponse(STATIC / "campaign" / "campaign.html")
 
     @router.get("/api/campaigns")
-    def listing(current: Current, seat: Player) -> Json:
+    def listing(current: Current, seat: Player) -> CampaignList:
         return pages.listing(current, seat)
 
     @router.post("/api/campaigns")
-    def start(_: Host, keys: Body) -> Json:
+    def start(_: Host, keys: Body) -> dict[str, str]:
         return {"key": dispatch.start(keys).path.name}
 
     @router.get("/api/campaigns/{key}")
-    def show(key: str, current: Current, seat: Player) -> Json:
+    def show(key: str, current: Current, seat: Player) -> CampaignPage:
         return pages.shown(store.load(pages.path(key)), current, seat)
 
     @router.post("/api/campaigns/{key}/play", status_code=204)
@@ -78,7 +128,7 @@ def campaign_router(host: CampaignHost) -> APIRouter:
         seat: Player,
         keys: Body,
         seen_number: Annotated[int | None, Header(ge=0, le=LAST_NUMBER)] = None,
-    ) -> Json:
+    ) -> CampaignPage:
         if do == "count" and "game" not in keys and current.saved:
             keys = {"game": str(current.saved)}
         elif do in dispatch.NAME_FILES:
@@ -116,50 +166,54 @@ class _CampaignPages:
             return path
         raise HTTPException(404, "There is no such campaign on this computer.")
 
-    def listing(self, current: CurrentGame, seat: Seat) -> Json:
-        """`current` is the campaign of the game on the table, or else the one that was named."""
+    def listing(self, current: CurrentGame, seat: Seat) -> CampaignList:
         token = after_game.token_of(current.saved) if current.saved else None
-        entries: list[Json] = []
+        entries: list[CampaignSummary] = []
         chosen = "named" if self._host.named else None
         for key, path in list(self._paths().items())[:_MOST_LISTED]:
             try:
                 campaign = store.load(path).campaign
             except BadInput as error:
-                entries.append({"key": key, "name": path.name, "trouble": str(error)})
+                entries.append(CampaignSummary(key=key, name=path.name, trouble=str(error)))
                 continue
             if token in [one.token for one in (*campaign.games, campaign.fixture) if one]:
                 chosen = key
-            bands = [band.name for band in campaign.bands]
-            entry: Json = {"key": key, "name": campaign.name, "games": len(campaign.games)}
-            entries.append(entry | {"bands": bands})
-        return {"campaigns": entries, "current": chosen, "host": seat.host}
+            games, bands = len(campaign.games), tuple(band.name for band in campaign.bands)
+            entries.append(CampaignSummary(key=key, name=campaign.name, games=games, bands=bands))
+        return CampaignList(campaigns=entries, current=chosen, host=seat.host)
 
-    def shown(self, saved: store.SavedCampaign, current: CurrentGame, seat: Seat) -> Json:
+    def shown(self, saved: store.SavedCampaign, current: CurrentGame, seat: Seat) -> CampaignPage:
         campaign = saved.campaign
         live = current.saved.resolve() if current.playing and current.saved else None
         battles = after_game.battles_of(campaign.fixture, live) if campaign.fixture else []
         choosing = seat.host and not (campaign.fixture or campaign.after_game)
-        return view(saved) | {
-            "host": seat.host,
-            "battles": [
-                {"turn": one.turn, "over": one.over, "live": one.path == live}
-                | {"game": str(one.path) if seat.host else None}
+        return CampaignPage(
+            **dict(view(saved)),
+            host=seat.host,
+            battles=[
+                BattleSummary(
+                    turn=one.turn,
+                    over=one.over,
+                    live=one.path == live,
+                    game=str(one.path) if seat.host else None,
+                )
                 for one in battles
                 if seat.host or one.path == live
             ],
-            "playing": current.playing,
-            "table_file": str(next_game.table_path(saved)) if seat.host else None,
-            "battlefields": self._battlefields(campaign.battlefield) if choosing else [],
-        }
+            playing=current.playing,
+            table_file=str(next_game.table_path(saved)) if seat.host else None,
+            battlefields=self._battlefields(campaign.battlefield) if choosing else [],
+        )
 
-    def _battlefields(self, last: str | None) -> list[Json]:
+    def _battlefields(self, last: str | None) -> list[Battlefield]:
         """The one last played on comes first, then the players' own tables."""
-        fields = {one["path"]: {"name": one["name"], "own": True} for one in self._host.tables()}
-        for scenario in starters("warband").scenario:
-            fields[scenario.id] = {"name": scenario.name, "own": False, "about": scenario.about}
-        if last:
-            fields = {last: {"name": Path(last).stem, "own": True}} | fields
-        return [{"id": key, **field} for key, field in fields.items()]
+        fields = [Battlefield(id=last, name=Path(last).stem, own=True)] if last else []
+        fields += [Battlefield(id=one.path, name=one.name, own=True) for one in self._host.tables()]
+        fields += [
+            Battlefield(id=one.id, name=one.name, own=False, about=one.about)
+            for one in starters("warband").scenario
+        ]
+        return list({field.id: field for field in fields}.values())
 
     def play(self, saved: store.SavedCampaign, wanted: _PlayRequest) -> None:
         if saved.campaign.fixture is None:

@@ -31,9 +31,7 @@ class GameServer:
         self._inputs, self._club = inputs, club
         self._lock = threading.Lock()
         self._playing = ExitStack()
-        host = CampaignHost(
-            self._play_for_campaign, lambda: home.view()["home"]["tables"], campaign
-        )
+        host = CampaignHost(self._play_for_campaign, home.known_tables, campaign)
         self.server = Server(port, lan, [*routers, campaign_router(host)])
 
     def __enter__(self) -> Self:

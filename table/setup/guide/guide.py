@@ -10,10 +10,13 @@ import cv2
 
 from calibration.sheets import Paper
 from table.board.errors import BadInput
-from table.board.fields import Json, PathName, Section
+from table.board.fields import Frozen, Json, PathName, Section
 from table.board.naming import fresh_id
 from table.board.reading import Document, typed_path
-from table.setup.guide import home
+from table.devices.led_colours import side_colours
+from table.game.views.view import SideView
+from table.setup.guide import home, views
+from table.setup.guide.add_models import sides
 from table.setup.guide.camera import MARGIN
 from table.setup.guide.draft import TableDraft
 from table.setup.guide.home import GameChoice
@@ -35,7 +38,7 @@ from table.setup.printing import table_pdf
 T = TypeVar("T")
 GuideStep: TypeAlias = Literal["board", "print", "anchors", "terrain", "models", "devices", "play"]
 
-_VIEWS: dict[GuideStep, Callable[[GuideSession], Json]] = {
+_VIEWS: dict[GuideStep, Callable[[GuideSession], Frozen]] = {
     "board": board.view,
     "print": markers.view,
     "anchors": anchors.view,
@@ -113,17 +116,18 @@ class Guide:
             return session.draft.path
 
     def view(self, step: GuideStep) -> Json:
+        """For the page: a `HomeView` under "home", or a `DraftOverview` with the step's keys."""
         with self._lock:
             session = self._session
             if session is None:
-                return home.view()
+                return {"home": home.view().model_dump()}
             if step != "models":
                 session.arrival = None
             if step != "devices":
                 session.stop_trial()
             session.examine()
             models.notice_arrival(session)
-            return _overview(session) | _VIEWS[step](session)
+            return _overview(session).model_dump() | _VIEWS[step](session).model_dump()
 
     def do(self, what: str, keys: Json) -> None:
         """One of `EDITS`; or "open", "close" or "play"."""
@@ -227,29 +231,28 @@ class Guide:
         self._session, self._playing = None, True
 
 
-def _overview(session: GuideSession) -> Json:
-    """What every step shows."""
-    draft, table = session.draft, session.draft.table
-    path = _usual_path(draft)
-    return models.overview(session) | {
-        "file": {
-            "path": str(path),
-            "exists": bool(draft.path),
-            "unsaved": draft.unsaved,
-            "can_undo": draft.can_undo,
-        },
-        "evening": session.game_kind,
-        "name": table.name,
-        "rules": table.rules,
-        "board": table.board.model_dump() | {"margin": MARGIN * max(table.board.size)},
-        "camera": _camera_view(session),
-        "cameras": [{"source": source, "name": name} for source, name in session.cameras],
-        "camera_trouble": session.guide_camera.source.trouble
-        if session.guide_camera
-        else session.trouble,
-        "terrain": terrain.pieces(session),
-        "drawn": terrain.drawn(session),
-    }
+def _overview(session: GuideSession) -> views.DraftOverview:
+    draft, table, camera = session.draft, session.draft.table, session.guide_camera
+    colours = side_colours(sides(session))
+    return views.DraftOverview(
+        file=views.DraftFile(
+            path=str(_usual_path(draft)),
+            exists=bool(draft.path),
+            unsaved=draft.unsaved,
+            can_undo=draft.can_undo,
+        ),
+        evening=session.game_kind,
+        name=table.name,
+        rules=table.rules,
+        board=views.DraftBoard(**dict(table.board), margin=MARGIN * max(table.board.size)),
+        camera=_camera_view(session),
+        cameras=[views.CameraChoice(source=source, name=name) for source, name in session.cameras],
+        camera_trouble=camera.source.trouble if camera else session.trouble,
+        sides=[SideView(id=side, colour=colour) for side, colour in colours.items()],
+        terrain=terrain.pieces(session),
+        drawn=terrain.drawn(session),
+        models=models.model_views(session),
+    )
 
 
 def _usual_path(draft: TableDraft) -> Path:
@@ -257,19 +260,19 @@ def _usual_path(draft: TableDraft) -> Path:
     return draft.path or draft.folder / f"{fresh_id(draft.table.name or 'my table', taken)}.toml"
 
 
-def _camera_view(session: GuideSession) -> Json | None:
-    guide_camera = session.guide_camera
-    if guide_camera is None:
+def _camera_view(session: GuideSession) -> views.DraftCamera | None:
+    camera = session.guide_camera
+    if camera is None:
         return None
-    return {
-        "source": guide_camera.name,
-        "live": guide_camera.source.live,
-        "size": guide_camera.frame and guide_camera.frame.image.shape[1::-1],
-        "turns": guide_camera.turns,
-        "ended": guide_camera.ended,
-        "height": session.draft.table.camera.height,
-        "lens": guide_camera.camera and guide_camera.camera.position.round(1).tolist(),
-    }
+    return views.DraftCamera(
+        source=camera.name,
+        live=camera.source.live,
+        size=camera.frame.image.shape[1::-1] if camera.frame else None,
+        turns=camera.turns,
+        ended=camera.ended,
+        height=session.draft.table.camera.height,
+        lens=camera.camera.position.round(1).tolist() if camera.camera else None,
+    )
 
 
 def _full(name: str) -> Path:

@@ -16,9 +16,10 @@ from calibration.mat_edges import snapped
 from calibration.pose import Rig
 from calibration.surveying import Laid, board_corners, find_anchors, in_order, survey_anchors
 from table.board.errors import BadInput
-from table.board.fields import Json, Size
+from table.board.fields import Json, Point, Size
 from table.board.naming import tidy
 from table.board.table_file import TableFile
+from table.setup.guide import views
 from table.setup.guide.session import Edit, GuideSession
 from table.setup.guide.steps.markers import ANCHOR_IDS, ANCHOR_SIZE
 from table.vision.advice import advise
@@ -87,30 +88,31 @@ class SurveyAnchors(Edit):
 EDITS: dict[str, type[Edit]] = {"survey": SurveyAnchors}
 
 
-def corners(session: GuideSession) -> list[list[float]] | None:
+def corners(session: GuideSession) -> list[Point] | None:
     """As they were tapped; or, once the camera has moved, where it now has them."""
     pixels = session.taps
     if session.camera and (pixels is None or session.camera is not session.tapped_with):
         pixels = pixels_of(session.camera, board_corners(session.draft.table.board.size))
-    return None if pixels is None else pixels.round(2).tolist()
+    return None if pixels is None else [(x, y) for x, y in pixels.round(2).tolist()]
 
 
-def view(session: GuideSession) -> Json:
+def view(session: GuideSession) -> views.AnchorsStepView:
     if not (session.guide_camera and session.guide_camera.frame):
-        return {"fit": None}
+        return views.AnchorsStepView(fit=None)
     table, camera, seen = session.draft.table, session.camera, _anchors_in_view(session)
-    fit = {
-        "corners": corners(session),
-        "anchors": [{"id": key, "outline": tidy(seen[key].tolist())} for key in sorted(seen)],
-        "missing": sorted(_usual_markers(session) - seen.keys()),
-        "anchored": bool(table.anchor),
-        "lines": [tidy(pixels_of(camera, line).tolist()) for line in _grid(table)]
-        if camera
-        else [],
-        "faults": dict(_faults(session, camera, seen)) if camera else {},
-        "advice": _advice(table, camera) if camera else [],
-    }
-    return {"fit": fit}
+    lines = [tidy(pixels_of(camera, line).tolist()) for line in _grid(table)] if camera else []
+    fit = views.BoardFit(
+        corners=corners(session),
+        anchors=[
+            views.SeenMarker(id=key, outline=tidy(seen[key].tolist())) for key in sorted(seen)
+        ],
+        missing=sorted(_usual_markers(session) - seen.keys()),
+        anchored=bool(table.anchor),
+        lines=lines,
+        faults=dict(_faults(session, camera, seen)) if camera else {},
+        advice=_advice(table, camera) if camera else [],
+    )
+    return views.AnchorsStepView(fit=fit)
 
 
 def _anchors_in_view(session: GuideSession) -> Found:

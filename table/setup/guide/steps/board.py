@@ -6,11 +6,12 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from table.board.errors import BadInput
-from table.board.fields import Json, Name, PathName, Size
+from table.board.fields import Name, PathName, Size
 from table.board.naming import tidy
 from table.board.pieces import USUAL_BASE
 from table.board.reading import Document
 from table.board.table_file import BoardEntry
+from table.setup.guide import views
 from table.setup.guide.add_models import refit
 from table.setup.guide.session import Edit, GuideSession
 from table.setup.guide.steps import anchors, scenarios
@@ -90,8 +91,8 @@ EDITS: dict[str, type[Edit]] = {
 }
 
 
-def view(session: GuideSession) -> Json:
-    return scenarios.view(session) | {"sharpness": _sharpness(session)}
+def view(session: GuideSession) -> views.BoardStepView:
+    return views.BoardStepView(**dict(scenarios.view(session)), sharpness=_sharpness(session))
 
 
 def _lasting(session: GuideSession, source: str) -> str:
@@ -100,10 +101,12 @@ def _lasting(session: GuideSession, source: str) -> str:
     return str(Path(source).expanduser().resolve()) if recording else source
 
 
-def _sharpness(session: GuideSession) -> Json | None:
+def _sharpness(session: GuideSession) -> views.BasePixels | None:
     """The most pixels that a base can have, with the board filling the picture."""
     if not (session.guide_camera and session.guide_camera.frame):
         return None
     picture, board = sorted(session.picture().shape[:2]), sorted(session.draft.table.board.size)
     scale = min(picture[0] / board[0], picture[1] / board[1]) / _FRAMING
-    return {"base": USUAL_BASE, "pixels": int(scale * USUAL_BASE), "needed": FEWEST_PIXELS_A_BASE}
+    return views.BasePixels(
+        base=USUAL_BASE, pixels=int(scale * USUAL_BASE), needed=FEWEST_PIXELS_A_BASE
+    )

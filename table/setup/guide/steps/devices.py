@@ -15,6 +15,7 @@ from table.board.hardware import MOST_LEDS, PortName
 from table.board.naming import tidy
 from table.board.shapes import rectangle
 from table.board.table_file import BoardEntry
+from table.setup.guide import views
 from table.setup.guide.device_trial import DeviceTrial
 from table.setup.guide.draft import put
 from table.setup.guide.session import Edit, GuideSession
@@ -133,27 +134,30 @@ EDITS: dict[str, type[Edit]] = {
 }
 
 
-def view(session: GuideSession) -> Json:
+def view(session: GuideSession) -> views.DevicesStepView:
     table, trial = session.draft.table, session.trial
-    lights = [{"kind": one.driver, "where": one.where, "leds": one.leds} for one in table.light]
-    tray = die = None
+    lights = [
+        views.DraftDevice(kind=one.driver, where=one.where, leds=one.leds) for one in table.light
+    ]
+    dice = [views.DraftDevice(kind="dice", where=port, leds=0) for port in table.dice.ports]
+    tray = die_pixels = trial_view = None
     if table.tray and session.camera:
         outline = np.array(rectangle(table.tray.at, *table.tray.size))
         tray = tidy(pixels_of(session.camera, outline).tolist())
-        die = USUAL_DIE * session.camera.scale_at(table.tray.at)
-    return {
-        "tray": tray,
-        "die_pixels": die and {"pixels": int(die), "needed": FEWEST_PIXELS_A_DIE},
-        "ports": [{"port": port, "name": name} for port, name in list_serial_ports()],
-        "devices": lights + [{"kind": "dice", "where": p, "leds": 0} for p in table.dice.ports],
-        "bluetooth": table.dice.bluetooth,
-        "owners": [{"die": die.name or die.address, "side": die.side} for die in table.die],
-        "trial": trial
-        and {
-            "devices": [status.model_dump() for status in trial.hardware.status()],
-            "throws": [throw.model_dump() for throw in trial.throws.copy()],
-        },
-    }
+        pixels = USUAL_DIE * session.camera.scale_at(table.tray.at)
+        die_pixels = views.PixelCount(pixels=int(pixels), needed=FEWEST_PIXELS_A_DIE)
+    if trial:
+        throws = list(trial.throws.copy())
+        trial_view = views.TrialView(devices=trial.hardware.status(), throws=throws)
+    return views.DevicesStepView(
+        tray=tray,
+        die_pixels=die_pixels,
+        ports=[views.PortChoice(port=port, name=name) for port, name in list_serial_ports()],
+        devices=lights + dice,
+        bluetooth=table.dice.bluetooth,
+        owners=[views.DieOwner(die=die.name or die.address, side=die.side) for die in table.die],
+        trial=trial_view,
+    )
 
 
 def _round_the_edge(board: BoardEntry, leds: int) -> list[Json]:

@@ -10,6 +10,7 @@ from table.board.reading import parse_toml
 from table.board.table_file import BoardEntry
 from table.rules.games import game_from
 from table.rules.starter import SIDES, starter_file, starters
+from table.setup.guide import views
 from table.setup.guide.add_models import refit, require_side, set_force, sides, unplaced
 from table.setup.guide.library import FORCES
 from table.setup.guide.session import Edit, GuideSession
@@ -91,8 +92,8 @@ EDITS: dict[str, type[Edit]] = {
 }
 
 
-def available_forces(session: GuideSession) -> list[Json]:
+def available_forces(session: GuideSession) -> list[views.ForceChoice]:
     rules = session.draft.table.rules
     saved = [(force.id, force.name, True) for force in FORCES.entries() if force.rules == rules]
     stock = [(force.id, force.name, False) for force in starters(rules).force]
-    return [{"id": key, "name": name, "saved": kept} for key, name, kept in saved + stock]
+    return [views.ForceChoice(id=key, name=name, saved=kept) for key, name, kept in saved + stock]

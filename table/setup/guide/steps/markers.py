@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from table.board.camera import DICTIONARY_SIZES
-from table.board.fields import Json
 from table.board.pieces import Anchor, Tag, TerrainEntry
 from table.board.shapes import rectangle
 from table.board.table_file import TableFile
 from table.rules.starter import MIRRORED_MARKERS
+from table.setup.guide import views
 from table.setup.guide.session import GuideSession
 
 ANCHOR_IDS = range(8)
@@ -50,6 +50,5 @@ def free_markers(session: GuideSession) -> Iterator[int]:
     return (marker for marker in markers if marker not in taken)
 
 
-def view(session: GuideSession) -> Json:
-    anchors = usual_anchors(session.draft.table)
-    return {"plan": [anchor.model_dump() for anchor in anchors]}
+def view(session: GuideSession) -> views.MarkersStepView:
+    return views.MarkersStepView(plan=usual_anchors(session.draft.table))

@@ -10,10 +10,10 @@ from table.board.fields import Json, Name, Place, Point, Size
 from table.board.naming import fresh_id, tidy
 from table.board.pieces import BaseSize, ModelEntry
 from table.board.shapes import base_radius
-from table.devices.led_colours import side_colours
 from table.rules.engine.keys import GameModel, Stats
 from table.rules.engine.words import capital, spoken
-from table.setup.guide.add_models import PLACE_KEYS, in_order_of_play, require_side, sides
+from table.setup.guide import views
+from table.setup.guide.add_models import PLACE_KEYS, in_order_of_play, require_side
 from table.setup.guide.arrival import ArrivalDetector
 from table.setup.guide.library import FORCES
 from table.setup.guide.session import Edit, GuideSession
@@ -145,35 +145,37 @@ def notice_arrival(session: GuideSession) -> None:
         AwaitModel(id=next((m.id for m in others if not table.deployed_at(m)), None)).apply(session)
 
 
-def view(session: GuideSession) -> Json:
-    table = session.draft.table
-    return {
-        "forces": available_forces(session),
-        "library_trouble": FORCES.trouble(),
-        "profiles": [
-            {"id": one.id, "name": one.name or capital(spoken(one.id))}
-            | one.model_dump(include={"base", "height"})
-            for one in table.profile
-        ],
-        "awaited": session.arrival and session.arrival.model,
-    }
+def view(session: GuideSession) -> views.ModelsStepView:
+    profiles = [
+        views.ProfileChoice(
+            id=one.id, name=one.name or capital(spoken(one.id)), base=one.base, height=one.height
+        )
+        for one in session.draft.table.profile
+    ]
+    return views.ModelsStepView(
+        forces=available_forces(session),
+        library_trouble=FORCES.trouble(),
+        profiles=profiles,
+        awaited=session.arrival.model if session.arrival else None,
+    )
 
 
-def overview(session: GuideSession) -> Json:
+def model_views(session: GuideSession) -> list[views.DraftModel]:
     solids = [solid for solid in session.solids().values() if solid.bears]
 
-    def shown(model: GameModel) -> Json:
+    def shown(model: GameModel) -> views.DraftModel:
         at = session.draft.table.deployed_at(model)
         under = [s.top for s in solids if at and not model.under and s.holds(np.array(at))]
         keys = {"id", "name", "side", "base", "height", "angle", "cells", "profile", "stats"}
-        portrait = model.portrait if model.portrait in session.draft.pictures else None
-        more = {"at": at, "z": max(under, default=0), "tab": bool(model.marker)}
-        return model.model_dump(include=keys) | more | {"portrait": portrait}
+        return views.DraftModel(
+            **model.model_dump(include=keys),
+            at=at,
+            z=max(under, default=0),
+            tab=bool(model.marker),
+            portrait=model.portrait if model.portrait in session.draft.pictures else None,
+        )
 
-    return {
-        "sides": [{"id": side, "colour": c} for side, c in side_colours(sides(session)).items()],
-        "models": [shown(model) for model in session.draft.table.model],
-    }
+    return [shown(model) for model in session.draft.table.model]
 
 
 def _footing(session: GuideSession, seen: Point) -> tuple[Point, float]:

@@ -16,6 +16,7 @@ from table.board.table_file import BoardEntry, TableFile
 from table.rules.engine.words import capital, spoken
 from table.rules.games import DEFAULT_GAME, game_from, game_type
 from table.rules.starter import games_with_starters, starter_file, starters
+from table.setup.guide import views
 from table.setup.guide.draft import FIRST_GAME
 from table.setup.guide.session import Edit, GuideSession
 
@@ -96,35 +97,42 @@ def recentre(data: Json, old: Point, new: Point) -> None:
         spot["at"] = tidy([now / 2 + (at - was / 2) * min(now / was, 1) for at, was, now in sides])
 
 
-def view(session: GuideSession) -> Json:
+def view(session: GuideSession) -> views.ScenarioView:
     rules, data = session.draft.table.rules, session.draft.data
     scenarios = starters(rules).scenario
     options = data.get("options", {})
-    return {
-        "games": [
-            {"id": one, "about": game_type(one).about}
+    return views.ScenarioView(
+        games=[
+            views.RulesChoice(id=one, about=game_type(one).about)
             for one in sorted(games_with_starters(), key=lambda one: one != FIRST_GAME)
         ],
-        "game": {
-            "size": scenarios[0].size,
-            "grid_optional": not scenarios[0].cell and _accepts(rules, "cell"),
-            "terrain": _accepts(rules, "terrain"),
-            "options": [
-                {"key": key, "about": about, "on": options.get(key) is True}
+        game=views.RulesSummary(
+            size=scenarios[0].size,
+            grid_optional=not scenarios[0].cell and _accepts(rules, "cell"),
+            terrain=_accepts(rules, "terrain"),
+            options=[
+                views.RuleSwitch(key=key, about=about, on=options.get(key) is True)
                 for key, about in _switches(rules).items()
             ],
-        },
-        "scenario": session.scenario,
-        "scenarios": [
-            one.model_dump(include={"id", "name", "about"})
-            | {"terrain": bool(one.terrain), "rules": bool(one.sections or one.spot)}
+        ),
+        scenario=session.scenario,
+        scenarios=[
+            views.ScenarioChoice(
+                id=one.id,
+                name=one.name,
+                about=one.about,
+                terrain=bool(one.terrain),
+                rules=bool(one.sections or one.spot),
+            )
             for one in scenarios
         ],
-        "spots": [
-            {"id": str(spot["id"]), "name": capital(spoken(str(spot["id"]))), "at": _place(spot)}
+        spots=[
+            views.ScenarioSpot(
+                id=str(spot["id"]), name=capital(spoken(str(spot["id"]))), at=_place(spot)
+            )
             for spot in _spots(data)
         ],
-    }
+    )
 
 
 def _set_scene(data: Json, scenario: str) -> None:

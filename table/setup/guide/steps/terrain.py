@@ -2,54 +2,31 @@
 
 import contextlib
 from collections.abc import Iterable
-from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import Field
 
 from calibration.surveying import Laid
 from table.board.errors import BadInput
-from table.board.fields import Angle, Count, Height, Json, Name, Place, Point, Section, Word
+from table.board.fields import Json, Name
 from table.board.naming import fresh_id, slug, tidy
-from table.board.pieces import MOST_OUTLINE_POINTS, Opening, Pathway, Tag, TerrainEntry
+from table.board.pieces import Opening, Pathway, Tag, TerrainEntry
 from table.board.reading import Document
 from table.board.shapes import placed, to_board
 from table.game.views.build import terrain_view
+from table.game.views.view import TerrainView
 from table.rules.engine.words import capital, spoken
 from table.rules.state import Piece
+from table.setup.guide import views
 from table.setup.guide.draft import put
 from table.setup.guide.library import PIECES
 from table.setup.guide.session import Edit, GuideSession
+from table.setup.guide.sketch import Sketch
 from table.setup.guide.steps import scenarios
 from table.setup.guide.steps.markers import ANCHOR_IDS, TAG_SIZE
 from table.vision.figure import Place as Pose
 from table.vision.relief import Solid
 
 _SIZE_SLACK = 0.1
-
-
-class Sketch(Section):
-    """A piece as the page draws it: all its points are on the board."""
-
-    id: Name | None = None
-    """Only once it is in the draft."""
-    name: Name
-    kind: Word
-    height: Height
-    at: Place
-    angle: Angle = 0.0
-    outline: Annotated[tuple[Place, ...], Field(min_length=3, max_length=MOST_OUTLINE_POINTS)]
-    pathways: tuple[Pathway, ...] = Field((), max_length=50)
-    openings: tuple[Opening, ...] = Field((), max_length=50)
-    traits: tuple[Word, ...] = Field((), max_length=20)
-    tag: Count | None = None
-    door: Literal["closed", "open"] | None = None
-    drawn: bool = False
-
-    def own(self, points: Iterable[Point]) -> list[list[float]]:
-        """Points of the board, in the piece's own frame."""
-        x, y = self.at
-        return [tidy(to_board((px - x, py - y), (0, 0), -self.angle)) for px, py in points]
 
 
 def add_terrain(session: GuideSession, entries: Iterable[Json]) -> None:
@@ -149,7 +126,7 @@ EDITS: dict[str, type[Edit]] = {
 }
 
 
-def pieces(session: GuideSession) -> list[Json]:
+def pieces(session: GuideSession) -> list[views.DraftPiece]:
     """The draft's terrain. A piece that is not on the board is drawn in its middle."""
     table, solids = session.draft.table, session.solids()
     middle = Pose((table.board.size[0] / 2, table.board.size[1] / 2))
@@ -160,28 +137,29 @@ def pieces(session: GuideSession) -> list[Json]:
     ]
 
 
-def drawn(session: GuideSession) -> list[Json]:
+def drawn(session: GuideSession) -> list[TerrainView]:
     """A map's walls and doors, which are shown but not edited."""
     on_mat = (piece for piece in session.draft.table.terrain if piece.drawn and piece.at)
     return [
-        terrain_view(p, Piece(id=p.id, at=p.at, angle=p.angle, open=p.door == "open")).model_dump()
+        terrain_view(p, Piece(id=p.id, at=p.at, angle=p.angle, open=p.door == "open"))
         for p in on_mat
     ]
 
 
-def view(session: GuideSession) -> Json:
+def view(session: GuideSession) -> views.TerrainStepView:
     camera, found = session.camera, session.guide_camera.found if session.guide_camera else {}
     taken = {*session.markers_in_use(), *ANCHOR_IDS}
     tags = [
-        {"id": key, "outline": tidy(camera.cut(pixels).tolist()), "free": key not in taken}
+        views.SeenTag(id=key, outline=tidy(camera.cut(pixels).tolist()), free=key not in taken)
         for key, pixels in sorted(found.items())
         if camera
     ]
-    return scenarios.view(session) | {
-        "tags": tags,
-        "library_trouble": PIECES.trouble(),
-        "library": [_sketch(Solid(piece, Pose((0, 0))), False) for piece in PIECES.entries()],
-    }
+    return views.TerrainStepView(
+        **dict(scenarios.view(session)),
+        tags=tags,
+        library_trouble=PIECES.trouble(),
+        library=[_sketch(Solid(piece, Pose((0, 0))), False) for piece in PIECES.entries()],
+    )
 
 
 def _shape(piece: Sketch) -> Json:
@@ -200,7 +178,7 @@ def _shape(piece: Sketch) -> Json:
     }
 
 
-def _sketch(solid: Solid, on_board: bool) -> Json:
+def _sketch(solid: Solid, on_board: bool) -> views.DraftPiece:
     piece, at, angle = solid.entry, solid.place.at, solid.place.angle
     sketch = Sketch(
         id=piece.id,
@@ -219,7 +197,7 @@ def _sketch(solid: Solid, on_board: bool) -> Json:
         drawn=piece.drawn,
         tag=piece.marker.id if piece.marker else None,
     )
-    return {"sketch": sketch.model_dump(), "floor": solid.place.z, "on_board": on_board}
+    return views.DraftPiece(sketch=sketch, floor=solid.place.z, on_board=on_board)
 
 
 def _bears(under: Solid, shape: Solid, piece: Sketch) -> bool:
