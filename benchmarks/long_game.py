@@ -26,6 +26,7 @@ from table.game.storage.entries import Play
 from table.game.storage.journal import Journal
 from table.rules.games import load_game
 from table.rules.starter import starter_file
+from table.rules.step_data import StepData
 from table.virtual.demo import Demo, virtual_table
 from table.virtual.hub import VirtualHub
 
@@ -37,7 +38,7 @@ HOURS = 3
 
 def any_step(models, chance):
     cell = [chance.randrange(20), chance.randrange(20)]
-    return {"do": "place", "model": chance.choice(models).id, "cell": cell}
+    return StepData(do="place", model=chance.choice(models).id, cell=cell)
 
 
 def play_to(table, path, entries):

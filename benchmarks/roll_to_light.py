@@ -28,6 +28,7 @@ from table.game.live_table import LiveTable
 from table.game.referee.referee import start_journal
 from table.game.storage.journal import Journal
 from table.rules.games import game_from
+from table.rules.step_data import StepData
 from table.virtual.hub import VirtualHub
 from table.virtual.tabletop import Tabletop
 from table.vision.sources import Frame
@@ -131,7 +132,7 @@ def measure(driver: str, folder: Path) -> list[float]:
 
 def blast(live: LiveTable, leds: Leds, cell: tuple[int, int]) -> float:
     """The last hit is still fading, so frames are flowing and this one has to wait its turn."""
-    live.act({"do": "cast", "model": "mage", "spell": "blast", "cell": list(cell)})
+    live.act(StepData(do="cast", model="mage", spell="blast", cell=list(cell)))
     assert live.view().asked, live.log()[-1]
     leds.watched = cell[1] * COLUMNS + cell[0]
     time.sleep(random.uniform(0.55, 0.7))
@@ -139,7 +140,7 @@ def blast(live: LiveTable, leds: Leds, cell: tuple[int, int]) -> float:
     rolled_at = time.perf_counter()
     leds.roll(6, 1, "die")
     assert leds.hit.wait(10), live.log()[-1]
-    live.act({"do": "undo"})
+    live.act(StepData(do="undo"))
     return leds.hit_at - rolled_at
 
 

@@ -22,6 +22,7 @@ from table.game.referee.dispatch import Dispatcher, secret_refusal
 from table.game.referee.referee import Referee
 from table.game.storage.history import Position
 from table.game.storage.journal import Journal, SaveFailed
+from table.game.storage.log import LoggedRuling, RulingRecord
 from table.game.views.build import RULINGS_SHOWN, drawing_of, game_id, sides_of
 from table.game.views.cache import ViewCache
 from table.game.views.glows import chore_glows, state_glows, with_drawing
@@ -86,37 +87,39 @@ class LiveTable:
     # What players do.
 
     def act(
-        self, action: Json, side: str | None = None, key: str | None = None, seen: int | None = None
-    ) -> Json:
+        self,
+        action: StepData,
+        side: str | None = None,
+        key: str | None = None,
+        seen: int | None = None,
+    ) -> RulingRecord:
         """Rule on an action and save it. Raises `BadInput` if it is malformed or cannot be saved.
 
         An action sent again with the same `key` gets its first answer and is not applied twice.
         `seen` is the number of the view it was tapped on; if the game has moved on, it is refused.
         """
-        step = StepData(action)
         with self._lock:
-            side = side or self._dispatcher.scripted_side(step)
+            side = side or self._dispatcher.scripted_side(action)
             entry = self._referee.journal.answer(key) if key else None
             if entry is None:
                 with self._transaction():
-                    entry = self._dispatcher.dispatch(step, side, seen)
+                    entry = self._dispatcher.dispatch(action, side, seen)
                     if key:
                         self._referee.journal.add_answer(key, entry.number)
         ruling = entry.ruling
         if entry.secret in (None, side):
-            return ruling.as_json()
+            return ruling
         text = f"Only {entry.secret} may read this ruling."
-        return {"number": ruling.number, "do": ruling.do, "ok": ruling.ok, "text": text}
+        return RulingRecord(number=ruling.number, do=ruling.do, ok=ruling.ok, text=text)
 
     def preview(
-        self, keys: Json | None, model: str | None = None, side: str | None = None
+        self, step: StepData | None, model: str | None = None, side: str | None = None
     ) -> Preview:
         """Show what a step would do, or what a model reaches and sees, on the screens and lights.
 
         Nothing is saved. It is shown until the next ruling, or a call with neither. If the game
         moves on while it is worked out, it is dropped and the answer is empty.
         """
-        step = None if keys is None else StepData(keys)
         ticket = next(self._preview_tickets)
         if step is None and model is None:
             self._share_preview(SharedPreview(), ticket)
@@ -194,14 +197,14 @@ class LiveTable:
             views[side, offers] = view.model_copy(update=equipment)
         return views[side, offers]
 
-    def log(self, side: str | None = None, after: int = 0, limit: int = -1) -> list[Json]:
+    def log(self, side: str | None = None, after: int = 0, limit: int = -1) -> list[LoggedRuling]:
         """The rulings that `side` may read, oldest first. The lock is taken a page at a time."""
-        rulings: list[Json] = []
+        rulings: list[LoggedRuling] = []
         while True:
             count = _RULINGS_A_READ if limit < 0 else min(_RULINGS_A_READ, limit - len(rulings))
             with self._lock:
                 read = self._referee.journal.rulings(side, after, count)
-            rulings += [ruling.as_json() for ruling in read]
+            rulings += read
             if len(read) < _RULINGS_A_READ:
                 return rulings
             after = read[-1].number

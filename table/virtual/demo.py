@@ -63,8 +63,8 @@ class Demo:
         with virtual_table(journal, self.game.table, self._hub, real_time=False) as players:
             for _ in self._play(players):
                 for ruling in players.live.log(after=told):
-                    told = ruling["number"]
-                    tell(ruling)
+                    told = ruling.number
+                    tell(ruling.as_json())
 
     @contextmanager
     def in_real_time(self, journal: Journal) -> Iterator[LiveTable]:

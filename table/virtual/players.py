@@ -7,6 +7,7 @@ from table.board.fields import Json, Point
 from table.board.pieces import ModelEntry
 from table.game.live_table import LiveTable
 from table.game.views.view import Chore
+from table.rules.step_data import StepData
 from table.virtual.camera import VirtualCamera
 from table.virtual.hub import VirtualHub
 from table.virtual.tabletop import Tabletop
@@ -51,7 +52,8 @@ class Players:
     def tap(self, step: Json, faces: Iterable[int] = ()) -> None:
         """On the page of the side whose model it is."""
         models = self.live.view(offers=False).models
-        self.live.act(step, next((m.side for m in models if m.id == step.get("model")), None))
+        side = next((model.side for model in models if model.id == step.get("model")), None)
+        self.live.act(StepData(step), side)
         self.throw(faces)
 
     def throw(self, faces: Iterable[int]) -> None:

@@ -14,6 +14,7 @@ from table.game.referee.referee import start_journal
 from table.game.storage.journal import Journal
 from table.game.storage.saved_games import new_game_path
 from table.rules.games import load_game
+from tests.game.as_json import act_json
 
 RED, BLUE = "band-1", "band-2"
 
@@ -95,7 +96,7 @@ class Evening:
     def do(self, do, model=None, **keys):
         named = {"model": self.id(model)} if model else {}
         named |= {"target": self.id(keys["target"])} if "target" in keys else {}
-        ruling = self.live.act({"do": do, **keys, **named})
+        ruling = act_json(self.live, {"do": do, **keys, **named})
         assert ruling["ok"], ruling["text"]
         return ruling
 

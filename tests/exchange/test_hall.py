@@ -24,6 +24,7 @@ from tests import needs
 from tests.exchange.brokering import Mosquitto
 from tests.exchange.exports import picture
 from tests.exchange.test_fuzzed import VALUES, slots
+from tests.game.as_json import log_json
 from tests.game.harness import OPEN, SKIRMISH, GameHarness
 from tests.serving import wait_for
 
@@ -103,7 +104,7 @@ def test_any_game_is_published_with_what_a_spectator_reads_and_no_secret(
             kind: [m.payload for m in client.heard if m.topic.endswith(kind)]
             for kind in ("state", "ruling")
         }
-        assert list(map(json.loads, told["ruling"])) == table.live.log()
+        assert list(map(json.loads, told["ruling"])) == log_json(table.live)
         assert json.loads(told["state"][-1])["number"] == table.view.number
     assert secrets or rules != "duel"
     heard = b"".join(message.payload for message in client.heard).decode(errors="replace")

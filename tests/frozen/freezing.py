@@ -12,6 +12,7 @@ from table.game.storage.history import History
 from table.game.storage.journal import VERSION
 from table.rules.games import GAMES, load_game
 from table.rules.starter import starter_file
+from tests.game.as_json import act_json, log_json
 from tests.game.harness import GameHarness
 from tests.rules.player import RandomPlayer
 
@@ -28,7 +29,7 @@ def seen_in(live):
         "turn": [view.turn.side, view.turn.over],
         "faces": [die.face for die in view.asked.dice],
         "secrets": [len(live.view(side.id).secrets) for side in view.sides],
-        "log": [ruling["text"] for ruling in live.log()],
+        "log": [ruling["text"] for ruling in log_json(live)],
     }
     return json.loads(json.dumps(found))
 
@@ -45,7 +46,7 @@ def play_on(table):
             table.do("answer", question=questions[0].key, option=0)
         else:
             step = player.pick(state_of(table))
-            table.live.act(step, game.keeper(state_of(table), step))
+            act_json(table.live, step, game.keeper(state_of(table), step))
     table.do("cancel")
     table.do("undo")
     table.do("cancel")

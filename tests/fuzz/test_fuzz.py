@@ -18,7 +18,9 @@ from table.game.views.replay import Replay
 from table.rules.games import GAMES, game_from, load_game
 from table.rules.scenario import judge
 from table.rules.starter import starter_file
+from table.rules.step_data import StepData
 from tests.fuzz.mutating import TIMEOUT, at_worst_a_message, damaged, mutated, seeds
+from tests.game.as_json import act_json
 from tests.game.harness import SKIRMISH, GameHarness
 from tests.rules.test_cases import CASES
 
@@ -70,9 +72,9 @@ def test_a_game_sent_wrong_actions_still_opens_as_it_was_left(name, tmp_path):
                 action = _some_action(table, chance)
                 side = chance.choice([None, "red", "blue"])
                 with at_worst_a_message(action):
-                    table.live.preview(action, side=side)
+                    table.live.preview(StepData(action), side=side)
                 with at_worst_a_message(action):
-                    json.dumps(table.live.act(action, side), allow_nan=False)
+                    json.dumps(act_json(table.live, action, side), allow_nan=False)
                 left = table.view.models
             table.reopen()
             assert table.view.models == left
@@ -128,4 +130,4 @@ def test_saved_games_with_damaged_bytes(tmp_path):
         with at_worst_a_message(number), Journal(path) as journal:
             journal.verify()
             with LiveTable(journal, tmp_path, Hardware(layout)) as live:
-                live.act({"do": "die", "value": 3})
+                act_json(live, {"do": "die", "value": 3})

@@ -10,6 +10,7 @@ from table.game.live_table import LiveTable
 from table.game.referee.referee import start_journal
 from table.game.storage.journal import Journal
 from table.rules.games import load_game
+from tests.game.as_json import act_json, log_json
 
 CELL = 40
 
@@ -164,10 +165,10 @@ class GameHarness:
         terrain = [TerrainSighting(name, *pose) for name, pose in self.terrain.items() if pose]
         self.live.see(Look(steady=True, models=tuple(models), terrain=tuple(terrain)))
         assert self.view.troubles == ()
-        return self.live.log(after=number)
+        return log_json(self.live, after=number)
 
     def do(self, do, **keys):
-        return self.live.act({"do": do, **keys})
+        return act_json(self.live, {"do": do, **keys})
 
     def answer(self, label):
         [question] = self.view.questions

@@ -6,6 +6,7 @@ from table.devices.hardware import Hardware
 from table.game.camera.worker import CameraWorker
 from table.game.live_table import LiveTable
 from table.vision.sources import Frame
+from tests.game.as_json import act_json
 from tests.game.harness import SKIRMISH, BlindCamera
 from tests.serving import wait_for
 
@@ -27,7 +28,7 @@ def test_a_fault_in_the_camera_is_logged_shown_and_outlived(sit, caplog):
     with LiveTable(table.journal, folder, Hardware(layout), worker) as live:
         wait_for(lambda: "the driver fell over" in live.view().camera.text)
         assert "RuntimeError" in caplog.text
-        assert live.act({"do": "move", "model": "mage", "cell": [3, 3]})["ok"]
+        assert act_json(live, {"do": "move", "model": "mage", "cell": [3, 3]})["ok"]
         camera.broken = False
         wait_for(lambda: live.view().camera.state != "trouble")
         assert live.camera_worker.jpeg().startswith(b"\xff\xd8")

@@ -2,6 +2,7 @@ import pytest
 
 from table.board.errors import BadInput
 from table.devices.hardware import Throw
+from tests.game.as_json import act_json, log_json
 from tests.game.harness import IN_TURNS, SKIRMISH
 
 BLAST = {"model": "mage", "spell": "blast", "cell": [8, 2]}
@@ -25,7 +26,7 @@ def test_a_step_waits_for_its_dice_and_changes_nothing_meanwhile(table):
     assert answer["waiting"]
     assert [die.model for die in table.view.asked.dice] == ["archer", "guard", "knight"]
     assert table.model("mage").stats["mana"] == 10
-    assert table.live.log() == []
+    assert log_json(table.live) == []
 
 
 def test_a_handful_fills_one_players_requests_in_order(table):
@@ -34,7 +35,7 @@ def test_a_handful_fills_one_players_requests_in_order(table):
     throw(table, 6, "blue")
     assert faces(table) == [6, None, 6]
     throw(table, 1, "red")
-    [ruling] = table.live.log()
+    [ruling] = log_json(table.live)
     assert (ruling["affected"], ruling["resisted"]) == (["guard"], ["archer", "knight"])
 
 
@@ -44,7 +45,7 @@ def test_a_roll_that_nobody_asked_for_is_shown_and_decides_nothing(table):
     throw(table, 17, sides=20)
     throw(table, 5, "blue")
     assert faces(table) == [None]
-    assert [ruling["value"] for ruling in table.live.log()] == [3, 17, 5]
+    assert [ruling["value"] for ruling in log_json(table.live)] == [3, 17, 5]
 
 
 def test_a_roll_can_be_tapped_in_or_rolled_on_screen(table):
@@ -79,7 +80,7 @@ def test_a_half_finished_roll_outlives_the_program(table):
     assert faces(table) == [1, None, None]
     throw(table, 6)
     throw(table, 6)
-    assert table.live.log()[-1]["killed"] == ["archer"]
+    assert log_json(table.live)[-1]["killed"] == ["archer"]
 
 
 def test_the_table_asks_for_initiative_by_itself(sit):
@@ -92,17 +93,17 @@ def test_the_table_asks_for_initiative_by_itself(sit):
 
 def test_an_action_sent_twice_is_applied_once(table):
     step = {"do": "move", "model": "mage", "cell": [3, 2]}
-    first = table.live.act(step, key="tap-1")
+    first = act_json(table.live, step, key="tap-1")
     table.reopen()
-    assert table.live.act(step, key="tap-1") == first
-    assert table.live.log() == [first]
+    assert act_json(table.live, step, key="tap-1") == first
+    assert log_json(table.live) == [first]
 
 
 def test_a_tap_on_a_stale_screen_is_refused(table):
     seen = table.view.number
     table.do("look", model="mage")
-    assert table.live.act({"do": "move", "model": "mage", "cell": [3, 2]}, seen=seen)["ok"]
-    assert table.live.act({"do": "undo"}, seen=seen)["refused"] == "stale"
+    assert act_json(table.live, {"do": "move", "model": "mage", "cell": [3, 2]}, seen=seen)["ok"]
+    assert act_json(table.live, {"do": "undo"}, seen=seen)["refused"] == "stale"
 
 
 @pytest.mark.parametrize(
@@ -115,5 +116,5 @@ def test_a_tap_on_a_stale_screen_is_refused(table):
 def test_a_malformed_action_is_bad_input_and_is_not_saved(table, action):
     before = table.view
     with pytest.raises(BadInput):
-        table.live.act(action)
+        act_json(table.live, action)
     assert table.view == before

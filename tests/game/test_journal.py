@@ -8,6 +8,7 @@ from table.game.storage.journal import MIGRATIONS, Damaged, Journal, SaveFailed
 from table.game.storage.recovery import recover
 from table.game.storage.saved_games import new_game_path, note_table, unfinished_games
 from table.game.views.replay import Replay
+from tests.game.as_json import log_json
 from tests.game.harness import SKIRMISH, GameHarness, cell
 
 
@@ -85,7 +86,7 @@ def test_a_read_only_disk_is_reported_at_once(sit):
     table.journal._db.execute("PRAGMA query_only = 1")
     with pytest.raises(SaveFailed, match="readonly"):
         table.do("move", model="mage", cell=[3, 2])
-    assert (table.model("mage").cell, table.live.log()) == ([2, 2], [])
+    assert (table.model("mage").cell, log_json(table.live)) == ([2, 2], [])
 
 
 def cut_short(data):

@@ -9,6 +9,8 @@ from table.devices.hardware import Throw
 from table.game import live_table
 from table.game.views.preview import Preview
 from table.rules.skirmish.game import Skirmish
+from table.rules.step_data import StepData
+from tests.game.as_json import log_json
 from tests.game.harness import SKIRMISH
 
 PATIENCE = 60
@@ -74,7 +76,7 @@ def cell_in(view, name):
     ("method", "call"),
     [
         ("in_sight", lambda live: live.preview(None, "mage")),
-        ("chances", lambda live: live.preview(BLAST)),
+        ("chances", lambda live: live.preview(StepData(BLAST))),
         ("card", lambda live: live.view()),
         ("offers", lambda live: live.view("red")),
     ],
@@ -83,7 +85,7 @@ def test_a_die_is_counted_while_a_preview_or_a_view_is_held_up(table, held_up, m
     table.do("roll", sides=6)
     gate, future = held_up(method, lambda: call(table.live))
     table.live.receive_throw(Throw(die="white", sides=6, value=4))
-    assert [roll["face"] for roll in table.live.log()[-1]["rolls"]] == [4]
+    assert [roll["face"] for roll in log_json(table.live)[-1]["rolls"]] == [4]
     finish(gate, future)
 
 
@@ -175,5 +177,5 @@ def test_a_long_log_is_read_whole_in_pages(table, monkeypatch):
     numbers = [table.do("roll", sides=6, dice=[1])["number"] for _ in range(7)]
     monkeypatch.setattr(live_table, "_RULINGS_A_READ", 3)
     for limit in (-1, 0, 2, 3, 6, 100):
-        read = [ruling["number"] for ruling in table.live.log(limit=limit)]
+        read = [ruling["number"] for ruling in log_json(table.live, limit=limit)]
         assert read == (numbers if limit < 0 else numbers[:limit])

@@ -1,6 +1,7 @@
 import pytest
 
 from table.board.sightings import Doubt, Look
+from tests.game.as_json import log_json
 from tests.game.harness import IN_TURNS, OPEN, SKIRMISH, cell
 
 
@@ -161,7 +162,7 @@ def test_a_move_made_while_dice_are_wanted_is_ruled_on_after_them(table):
     table.do("mana", model="mage")
     assert table.put(mage=cell(3, 2)) == []
     table.do("die", value=1)
-    assert [ruling["do"] for ruling in table.live.log()[-2:]] == ["mana", "move"]
+    assert [ruling["do"] for ruling in log_json(table.live)[-2:]] == ["mana", "move"]
 
 
 @pytest.mark.parametrize(

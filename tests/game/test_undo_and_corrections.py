@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from tests.game.as_json import act_json
 from tests.game.harness import IN_TURNS, SKIRMISH, GameHarness
 
 
@@ -110,7 +111,7 @@ def test_undo_and_redo_restore_every_state(tmp_path_factory, played):
         states = [table.view.models]
         for step, face in played:
             head = table.journal.last().cursor.head
-            ruling = table.live.act(step)
+            ruling = act_json(table.live, step)
             while ruling.get("waiting"):
                 ruling = table.do("die", value=face)
             if table.journal.last().cursor.head != head:

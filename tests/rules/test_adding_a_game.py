@@ -13,7 +13,9 @@ from table.board.reading import parse_toml
 from table.rules.games import GAMES
 from table.rules.scenario import judge
 from table.rules.starter import starter_file
+from table.rules.step_data import StepData
 from tests.cli.in_process import invoke
+from tests.game.as_json import act_json
 from tests.game.harness import GameHarness, cell
 from tests.rules.test_manual import examples, page
 
@@ -49,8 +51,8 @@ def test_it_is_played_with_the_camera_dice_odds_and_undo(table_file, tmp_path):
         assert table.put(fox=cell(3, 3))[0]["steps"] == 3
         [tag] = [offer for offer in table.view.offers if offer.label == "Tag"]
         step = tag.step | {"target": "fox"}
-        assert table.live.preview(step).odds.chances[0].fraction == "1/2"
-        assert table.live.act(step)["text"] == "Blue rolls a d6 to tag Fox."
+        assert table.live.preview(StepData(step)).odds.chances[0].fraction == "1/2"
+        assert act_json(table.live, step)["text"] == "Blue rolls a d6 to tag Fox."
         table.do("die", value=6)
         assert (table.view.turn.winner, list(table.chores)) == ("blue", ["fox"])
         table.do("undo")

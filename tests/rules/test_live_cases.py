@@ -7,6 +7,7 @@ import pytest
 
 from table.board.reading import read_toml
 from table.rules.scenario import judge
+from tests.game.as_json import act_json, log_json
 from tests.game.harness import GameHarness
 
 CASES = Path(__file__).parent / "cases"
@@ -22,20 +23,22 @@ def test_a_live_table_rules_as_the_judge_does(name, tmp_path):
     document = read_toml(path)
     with GameHarness(tmp_path, path.read_text(encoding="utf-8"), camera=False) as table:
         for step, judged in zip(document.data["step"], judge(document, CASES), strict=True):
-            live, ruled = json.loads(json.dumps([table.live.act(step), judged.ruling.as_json()]))
+            live, ruled = json.loads(
+                json.dumps([act_json(table.live, step), judged.ruling.as_json()])
+            )
             assert {key: live.get(key) for key in ruled} == ruled
 
 
 def test_a_scenario_still_keeps_a_hand_from_the_other_side_and_the_screens(tmp_path):
     with GameHarness(tmp_path, SPELLS, camera=False) as table:
-        assert table.live.act(CAST, "blue")["refused"] == "not-your-secret"
-        assert table.live.act(CAST | {"spell": "rust"})["refused"] == "not-in-hand"
-        assert table.live.act(CAST)["success"]
-        shown = f"{table.view.model_dump_json()} {table.live.log()}".lower()
+        assert act_json(table.live, CAST, "blue")["refused"] == "not-your-secret"
+        assert act_json(table.live, CAST | {"spell": "rust"})["refused"] == "not-in-hand"
+        assert act_json(table.live, CAST)["success"]
+        shown = f"{table.view.model_dump_json()} {log_json(table.live)}".lower()
         assert not any(word in shown for word in ("not-in-hand", "cleanse", "weaken"))
 
 
 @pytest.mark.parametrize("line", ["turns = false", 'red = ["might", "shield", "cleanse", "zap"]'])
 def test_a_real_game_or_a_drawn_hand_needs_its_own_side_to_cast(line, tmp_path):
     with GameHarness(tmp_path, SPELLS.replace(line, ""), camera=False) as table:
-        assert table.live.act(CAST)["refused"] == "not-your-secret"
+        assert act_json(table.live, CAST)["refused"] == "not-your-secret"

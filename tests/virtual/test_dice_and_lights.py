@@ -10,9 +10,11 @@ from table.board.reading import Document
 from table.game.referee.referee import start_journal
 from table.game.storage.journal import Journal
 from table.rules.games import game_from
+from table.rules.step_data import StepData
 from table.virtual.demo import virtual_table
 from table.virtual.hub import VirtualHub
 from table.vision.pips import read_pips
+from tests.game.as_json import act_json, log_json
 
 CORNERS = [[-40, 30], [560, -30], [560, 350], [-40, 290]]
 STATS = {"move": 4, "mana": 9, "mana_max": 99, "health": 9, "resistance": 3}
@@ -60,7 +62,7 @@ def faces_counted(players, action, *arguments):
     number = players.live.view().number
     action(*arguments)
     players.wait(0.9)
-    log = players.live.log(after=number)
+    log = log_json(players.live, after=number)
     rolled = [roll["face"] for ruling in log for roll in ruling.get("rolls", ())]
     return sorted(rolled), [ruling["value"] for ruling in log if ruling["do"] == "die"]
 
@@ -86,8 +88,8 @@ def test_an_unsure_die_is_asked_about_and_those_behind_it_wait(players):
     [question] = live.view().questions
     picture = cv2.imdecode(np.frombuffer(live.close_up(question.key), np.uint8), cv2.IMREAD_COLOR)
     assert 3 in [die.value for die in read_pips(picture)]
-    live.act({"do": "answer", "question": question.key, "option": 2})
-    assert live.act({"do": "answer", "question": question.key, "option": 2})["refused"]
+    act_json(live, {"do": "answer", "question": question.key, "option": 2})
+    assert act_json(live, {"do": "answer", "question": question.key, "option": 2})["refused"]
     assert faces_counted(players, players.throw_in_tray, [5]) == ([], [])
     [question] = live.view().questions
     no_throw = {"do": "answer", "question": question.key, "option": 6}
@@ -106,7 +108,7 @@ def test_dice_at_the_boards_edge_are_never_the_model_that_is_missing(players):
     for _ in range(3):
         players.throw_in_tray([1, 2, 3, 4, 5, 6])
     after = players.live.view()
-    assert {ruling["do"] for ruling in players.live.log(after=before.number)} == {"die"}
+    assert {ruling["do"] for ruling in log_json(players.live, after=before.number)} == {"die"}
     assert (after.models, after.chores, after.questions) == (before.models, before.chores, ())
 
 
@@ -128,7 +130,7 @@ def test_the_tables_own_lights_move_no_piece(players):
         assert after.camera.state == "watching"
 
     flash()
-    live.preview(BLAST)
+    live.preview(StepData(BLAST))
     shine()
     players.carry({"mage": (180, 140)})
     assert next(model.cell for model in live.view().models if model.id == "mage") == [4, 3]

@@ -9,6 +9,7 @@ from table.game.storage.journal import Journal
 from table.rules.games import load_game
 from table.virtual.demo import virtual_table
 from table.virtual.hub import VirtualHub
+from tests.game.as_json import act_json, log_json
 from tests.serving import wait_for
 
 
@@ -24,7 +25,7 @@ class Evening:
         number = self.view.number
         action(*arguments)
         assert self.view.troubles == ()
-        return self.live.log(after=number)
+        return log_json(self.live, after=number)
 
     def carry(self, **places):
         return self.rulings_from(self.players.carry, places)
@@ -108,7 +109,7 @@ def fight_on_the_tower(evening):
     [cast] = evening.tap("cast", model="necromancer", spell="raise-dead", cell=[6, 5])
     evening.do_chores(cast["summoned"])
     [miss] = evening.tap("attack", model="wight", target="archer", dice=[6])
-    evening.live.act({"do": "correct", "ruling": miss["number"], "dice": [1]})
+    act_json(evening.live, {"do": "correct", "ruling": miss["number"], "dice": [1]})
     assert not evening.model("archer").alive
     evening.tap("undo")
     assert (evening.model("archer").z, evening.view.chores) == (51, ())

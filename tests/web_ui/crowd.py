@@ -3,6 +3,7 @@
 import tomlkit
 
 from table.board.shapes import rectangle
+from tests.game.as_json import act_json
 
 _FORCES = {
     "red": {
@@ -68,12 +69,12 @@ def roll_out(live, faces=(2, 5, 1, 4, 6, 3)):
         if not (view.asked or view.questions):
             return
         answer = {"do": "answer", "question": "choice", "option": 0}
-        live.act({"do": "die", "value": face} if view.asked else answer)
+        act_json(live, {"do": "die", "value": face} if view.asked else answer)
 
 
 def play_opening(live):
     """Red's first turn, after which it is blue's."""
-    live.act({"do": "begin"})
+    act_json(live, {"do": "begin"})
     roll_out(live, (6, 1))
     for step in (
         {"do": "cast", "model": "necromancer", "spell": "raise-dead", "cell": [6, 11]},
@@ -83,6 +84,6 @@ def play_opening(live):
         {"do": "move", "model": "wight-2", "cell": [10, 12]},
         {"do": "next-turn"},
     ):
-        ruling = live.act(step)
+        ruling = act_json(live, step)
         assert ruling["ok"], ruling["text"]
         roll_out(live)

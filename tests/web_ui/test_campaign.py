@@ -12,6 +12,7 @@ from table.cli.serving import club as cli_club
 from table.cli.serving.game_server import GameServer
 from table.cli.serving.open_table import InputOptions
 from tests.campaign.club import BLUE, RED, Club
+from tests.game.as_json import act_json
 from tests.web_ui.hosting import PATIENCE, client
 from tests.web_ui.touching import PHONE, press, serious_findings, tap
 
@@ -72,9 +73,9 @@ def test_from_no_campaign_to_the_second_game(server, visit):
     press(page, "Begin")
     live = server.current.live
     for face in (15, 2):
-        live.act({"do": "die", "value": face})
+        act_json(live, {"do": "die", "value": face})
     rival = next(model for model in live.view().models if model.name == "Mordent")
-    live.act({"do": "place", "model": rival.id, "to": [300, 150]})
+    act_json(live, {"do": "place", "model": rival.id, "to": [300, 150]})
     press(page, HOSTILE)
     press(page, "Cast ember burst")
     tap(page, (300, 150))
@@ -83,8 +84,8 @@ def test_from_no_campaign_to_the_second_game(server, visit):
     press(page, "9")
     press(page, "By 3: it is cast")
     for face in (20, 1):
-        live.act({"do": "die", "value": face})
-    live.act({"do": "concede", "side": "blue"})
+        act_json(live, {"do": "die", "value": face})
+    act_json(live, {"do": "concede", "side": "blue"})
     page.get_by_role("link", name="After the game").click()
 
     choose(page, "Count this game")
@@ -127,7 +128,7 @@ def test_only_the_host_names_files_and_a_watcher_gets_nothing(server):
         for to, keys in (("/count", {"game": "x"}), ("/field", fielding), ("/play", {})):
             assert http.post(path + to, json=keys, params=player).status_code == 403
         assert http.post("/api/campaigns", json={"name": "x"}, params=player).status_code == 403
-        server.current.live.act({"do": "declare"})
+        act_json(server.current.live, {"do": "declare"})
         assert http.post(f"{path}/count", json={}, params=player).json()["after_game"]
         assert http.get(f"{path}/sheet.pdf", params={"band": RED}).content.startswith(b"%PDF")
         assert http.get("/api/campaigns/winter-1.campaign.toml").status_code == 404

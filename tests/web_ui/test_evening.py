@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.game.as_json import log_json
 from tests.game.harness import CELL, IN_TURNS
 from tests.web_ui.touching import PHONE, press, serious_findings, settle, tap_cell
 
@@ -66,7 +67,7 @@ def test_a_turn_on_two_phones_outlasts_a_restart_and_a_dropped_connection(host, 
     expect(blue.get_by_role("button", name="End turn")).to_be_visible()
     expect(tv.locator("h1")).to_contain_text("blue's turn")
     assert serious_findings(tv) == []
-    played = [ruling["do"] for ruling in table.harness.live.log()]
+    played = [ruling["do"] for ruling in log_json(table.harness.live)]
     assert played == ["begin", "initiative", "mana", "move", "cast", "next-turn"]
 
 
@@ -105,7 +106,7 @@ def test_a_tap_whose_answer_is_lost_is_sent_again_and_played_once(host, visit):
     press(phone, "Undo")
     settle(phone)
     assert len(sent) == 2
-    assert [ruling["do"] for ruling in table.harness.live.log()] == ["move", "move", "undo"]
+    assert [ruling["do"] for ruling in log_json(table.harness.live)] == ["move", "move", "undo"]
 
 
 def test_a_link_from_another_game_says_so(host, visit):

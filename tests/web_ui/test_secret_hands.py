@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.game.as_json import act_json, log_json
 from tests.game.harness import CELL
 from tests.web_ui.hosting import view_when
 from tests.web_ui.touching import PHONE, press, tap_cell
@@ -132,10 +133,10 @@ def test_a_solo_duel_is_won_on_a_phone_and_nobody_else_is_sent_the_hand(host, vi
     others.read_everything()
     assert others.act("undo")["text"] == "The cast is called off."
     step = {"do": "cast", "model": "druids", "spell": first, "target": "golem", "imbue": True}
-    refusal = table.harness.live.act(step, "red")
+    refusal = act_json(table.harness.live, step, "red")
     assert refusal["refused"] == "not-a-mage"
     assert others.act("overrule", ruling=refusal["number"])["refused"] == "not-your-secret"
-    [draw] = [ruling for ruling in table.harness.live.log() if ruling["do"] == "draw"]
+    [draw] = [ruling for ruling in log_json(table.harness.live) if ruling["do"] == "draw"]
     assert others.act("correct", ruling=draw["number"], dice=[1] * 4)["refused"] == "hidden-dice"
     assert (others.act("undo")["ok"], others.act("redo")["ok"]) == (True, True)
     others.read_everything()
@@ -182,8 +183,8 @@ def test_a_drafted_hand_is_kept_from_the_other_player_through_undo_and_overrulin
     table.act("begin")
     pick = {"do": "draft", "side": "red", "token": "air-1"}
     assert others.act(**pick)["refused"] == "not-your-secret"
-    assert live.act(pick | {"dice": [1]}, "red")["refused"] == "hidden-dice"
-    picked = live.act(pick, "red")
+    assert act_json(live, pick | {"dice": [1]}, "red")["refused"] == "hidden-dice"
+    picked = act_json(live, pick, "red")
     assert named_in(live.view("red").model_dump_json()) == {picked["spell"]}
     assert others.act("undo")["text"] == "Undone: something that only one side knows."
     assert others.act("redo")["ok"]

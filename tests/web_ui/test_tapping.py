@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from table.board.sightings import Doubt, Look
+from tests.game.as_json import log_json
 from tests.game.harness import CELL, OPEN, cell
 from tests.serving import wait_for
 from tests.web_ui.touching import PHONE, press, serious_findings, settle, tap, tap_cell
@@ -13,7 +14,7 @@ from tests.web_ui.touching import PHONE, press, serious_findings, settle, tap, t
 
 def last(table, page):
     settle(page)
-    return table.harness.live.log()[-1]
+    return log_json(table.harness.live)[-1]
 
 
 def test_overruling_correcting_undoing_and_warning(host, visit):

@@ -1,6 +1,7 @@
 """The routes through which a game is read and played."""
 
 import asyncio
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Header, Query, Request, Response, WebSocket
@@ -8,6 +9,7 @@ from fastapi import APIRouter, Header, Query, Request, Response, WebSocket
 from table.board.fields import Json, Name, Section
 from table.board.reading import Document
 from table.game.views.preview import Preview
+from table.rules.step_data import StepData
 from web_ui.broadcast import Broadcaster
 from web_ui.current import VisitorView
 from web_ui.dependencies import Body, Current, Player, Visitor, body_schema, find_seat
@@ -28,7 +30,7 @@ TRY_AGAIN_LATER = 1013
 
 
 class PreviewRequest(Section):
-    step: Json | None = None
+    step: StepData | None = None
     model: Name | None = None
 
 
@@ -46,7 +48,7 @@ def log(
     limit: Annotated[int, Query(ge=0, le=LAST_NUMBER)] = LAST_NUMBER,
 ) -> list[Json]:
     """The rulings so far, oldest first."""
-    return current.live.log(seat.side, after, limit)
+    return [ruling.as_json() for ruling in current.live.log(seat.side, after, limit)]
 
 
 @router.post("/actions", openapi_extra=body_schema(_STEP))
@@ -63,7 +65,8 @@ async def act(
     key = idempotency_key and f"{seat.side or ''}\n{idempotency_key}"
     broadcaster: Broadcaster = request.app.state.broadcaster
     with broadcaster.giving_way():
-        return await asyncio.to_thread(current.live.act, step, seat.side, key, seen_number)
+        act = partial(current.live.act, StepData(step), seat.side, key, seen_number)
+        return (await asyncio.to_thread(act)).as_json()
 
 
 @router.post("/aim", openapi_extra=body_schema(PreviewRequest.model_json_schema()))

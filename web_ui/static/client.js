@@ -41,7 +41,7 @@ export async function request(method, path, body, headers = {}) {
  * Plays a step once, however often it has to be sent.
  * @param {Step} step
  * @param {number} seen The number of the view that it was tapped on.
- * @returns {Promise<Ruling>}
+ * @returns {Promise<LoggedRuling>}
  */
 export async function act(step, seen) {
   // crypto.randomUUID needs HTTPS, which a home network lacks.

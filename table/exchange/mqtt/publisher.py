@@ -114,10 +114,12 @@ class HallPublisher(TableSubscriber):
     def _send_rulings(self) -> None:
         rulings = self.live.log(None, self._ruled, _RULINGS_AT_A_TIME)
         for ruling in rulings:
-            sent = self._connection.client.publish(self._topic("ruling"), json.dumps(ruling), qos=1)
+            sent = self._connection.client.publish(
+                self._topic("ruling"), json.dumps(ruling.as_json()), qos=1
+            )
             if sent.rc == MQTT_ERR_QUEUE_SIZE:
                 break
-            self._ruled = ruling["number"]
+            self._ruled = ruling.number
         if rulings:
             self.changed.set()
 

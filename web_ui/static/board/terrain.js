@@ -56,12 +56,12 @@ export function terrain(view, unit, picked) {
     });
 }
 
-/** @param {Terrain} piece */
+/** @param {TerrainView} piece */
 function stands({ height, drawn, door }) {
   return height > FLAT_MM && !drawn && door !== "open";
 }
 
-/** Each edge swept away from the light, all wound one way so that they fill as one. @param {Terrain} piece */
+/** Each edge swept away from the light, all wound one way so that they fill as one. @param {TerrainView} piece */
 function shadow({ outline, height }) {
   const by = height * SHADOW;
   return area(

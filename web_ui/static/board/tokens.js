@@ -11,7 +11,7 @@ const calm = matchMedia("(prefers-reduced-motion: reduce)");
 /** Where each token was last drawn. @type {WeakMap<Element, Point>} */
 const places = new WeakMap();
 
-/** @param {View} view @param {Model} model */
+/** @param {View} view @param {ModelView} model */
 export function tokenRadius(view, { base, cells }) {
   const { size, cell } = view.board;
   if (cell) return cell * Math.min(...cells) * 0.48;
@@ -59,7 +59,7 @@ export function tokens(view, picked, pickable, spent) {
   });
 }
 
-/** @param {Model} model */
+/** @param {ModelView} model */
 function base({ base, angle }) {
   if (!Array.isArray(base)) return h("circle.base", { r: base / 2 });
   const [width, height] = base;
@@ -72,7 +72,7 @@ function base({ base, angle }) {
   });
 }
 
-/** A bar under the token once its first meter, such as health, is not full. @param {Model} model */
+/** A bar under the token once its first meter, such as health, is not full. @param {ModelView} model */
 function wounds({ meters: [meter], on_table }) {
   if (!on_table || !meter?.most || meter.length || meter.value >= meter.most) return null;
   const left = Math.max(meter.value, 0) / meter.most;

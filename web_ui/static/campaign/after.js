@@ -12,7 +12,7 @@ const words = all.after;
 const D20 = 20;
 const ROLLS = 1;
 
-/** @param {Ledger} ledger @param {CampaignView} view */
+/** @param {Ledger} ledger @param {CampaignPage} view */
 export function afterGame(ledger, view) {
   const game = view.games[view.games.length - 1];
   const bands = view.bands.filter(({ id }) => game.showings.some(({ band }) => band === id));
@@ -62,7 +62,7 @@ export function afterGame(ledger, view) {
   ];
 }
 
-/** @param {PlayedGame["showings"][0]} showing */
+/** @param {PlayedGameView["showings"][0]} showing */
 function earned({ band, name, earnings }) {
   const total = earnings.reduce((sum, [, points]) => sum + points, 0);
   return h(
@@ -82,7 +82,7 @@ function pairs(rows, kind) {
   );
 }
 
-/** @param {Ledger} ledger @param {CampaignView} view @param {PlayedGame} game */
+/** @param {Ledger} ledger @param {CampaignPage} view @param {PlayedGameView} game */
 function rolls(ledger, view, { tasks }) {
   const task = tasks.find(({ face }) => face === null);
   const faces = Array.from({ length: D20 }, (_, index) =>

@@ -8,7 +8,7 @@ import { words as all } from "./text.js";
 
 const words = all.band;
 
-/** @param {Band} band @param {Content[]} content */
+/** @param {BandView} band @param {Content[]} content */
 export function card(band, ...content) {
   return h(
     "section.panel.band",
@@ -19,7 +19,7 @@ export function card(band, ...content) {
   );
 }
 
-/** @param {Ledger} ledger @param {Band} band */
+/** @param {Ledger} ledger @param {BandView} band */
 export function wholeBand(ledger, band) {
   const href = ledger.pdf("sheet", { band: band.id });
   const spells = band.spells.map(({ name, needs, told }) =>
@@ -40,7 +40,7 @@ export function wholeBand(ledger, band) {
   );
 }
 
-/** @param {Ledger} ledger @param {Band} band */
+/** @param {Ledger} ledger @param {BandView} band */
 export function levels(ledger, band) {
   if (!band.has_wizard) return null;
   return band.levels_due > 0
@@ -48,7 +48,7 @@ export function levels(ledger, band) {
     : h("p", null, words.nextLevel(band.next_level));
 }
 
-/** All that gold and things go to. @param {Ledger} ledger @param {Band} band @param {boolean} hiring */
+/** All that gold and things go to. @param {Ledger} ledger @param {BandView} band @param {boolean} hiring */
 export function holdings(ledger, band, hiring) {
   const vault = band.vault.map(({ name, told, choices: open }, index) =>
     h(
@@ -75,7 +75,7 @@ export function holdings(ledger, band, hiring) {
   ];
 }
 
-/** @param {Ledger} ledger @param {Band} band @param {Member} member */
+/** @param {Ledger} ledger @param {BandView} band @param {MemberView} member */
 function member(ledger, band, { id, name, profile, resting, stats, notes, ...may }) {
   const rename = (/** @type {string} */ typed) =>
     ledger.send("rename", { band: band.id, member: id, name: typed });
@@ -110,12 +110,12 @@ function fold(title, content, open = false) {
   return h("details.drawer", { key: title, open }, h("summary", null, title), content);
 }
 
-/** @param {Ledger} ledger @param {Order[]} open */
+/** @param {Ledger} ledger @param {OrderChoice[]} open */
 function choices(ledger, open) {
   return open.map((one) => button(one.label, () => ledger.send(one.do, one.keys)));
 }
 
-/** What cannot be had stays in sight, with the reason. @param {Ledger} ledger @param {Order[]} offered */
+/** What cannot be had stays in sight, with the reason. @param {Ledger} ledger @param {OrderChoice[]} offered */
 function explained(ledger, offered) {
   return h(
     "div.options",

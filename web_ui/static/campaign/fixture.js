@@ -10,12 +10,12 @@ import { words as all } from "./text.js";
 
 const words = all.next;
 
-/** @param {CampaignView} view @param {string | null} id */
+/** @param {CampaignPage} view @param {string | null} id */
 export function bandName({ bands }, id) {
   return bands.find((band) => band.id === id)?.name ?? "";
 }
 
-/** @param {Ledger} ledger @param {CampaignView} view */
+/** @param {Ledger} ledger @param {CampaignPage} view */
 export function nextGame(ledger, view) {
   const content = view.sides
     ? fixture(ledger, view, view.sides)
@@ -25,7 +25,7 @@ export function nextGame(ledger, view) {
   return panel(words.title(view.games.length + 1), "next", content);
 }
 
-/** @param {Ledger} ledger @param {CampaignView} view */
+/** @param {Ledger} ledger @param {CampaignPage} view */
 function settingUp(ledger, { bands, battlefields, playing }) {
   /** @param {FormData} data */
   const setUp = (data) =>
@@ -60,7 +60,7 @@ function settingUp(ledger, { bands, battlefields, playing }) {
   );
 }
 
-/** @param {Ledger} ledger @param {CampaignView} view @param {Record<string, string>} sides */
+/** @param {Ledger} ledger @param {CampaignPage} view @param {Record<string, string>} sides */
 function fixture(ledger, view, sides) {
   const { battles, host, table_file } = view;
   const players = Object.entries(sides).map(([side, id]) => words.plays(side, bandName(view, id)));
@@ -90,7 +90,7 @@ function fixture(ledger, view, sides) {
   ];
 }
 
-/** @param {Ledger} ledger @param {CampaignView["battles"][0]} battle */
+/** @param {Ledger} ledger @param {CampaignPage["battles"][0]} battle */
 function battle(ledger, { turn, over, live, game }) {
   const count = () => ledger.send("count", live ? {} : { game });
   const back = h("a.button", { href: address("/player"), class: !over && "primary" }, words.back);

@@ -64,7 +64,7 @@ export function startForm(ledger) {
   );
 }
 
-/** @param {Ledger} ledger @param {CampaignView} view */
+/** @param {Ledger} ledger @param {CampaignPage} view */
 export function foundForm(ledger, { bands, schools, gold }) {
   const school =
     schools.find(({ id }) => id === ledger.picked.school) ?? schools[bands.length % schools.length];

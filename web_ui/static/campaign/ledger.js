@@ -8,7 +8,7 @@ const ALL = "/api/campaigns";
 export class Ledger {
   /** @type {CampaignList | null} */
   list = null;
-  /** @type {CampaignView | null} */
+  /** @type {CampaignPage | null} */
   view = null;
   key = "";
   notice = "";

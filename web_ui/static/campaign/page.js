@@ -57,7 +57,7 @@ function shelf({ campaigns, host }) {
   ];
 }
 
-/** @param {CampaignView} view */
+/** @param {CampaignPage} view */
 function campaign(view) {
   return [
     h(
@@ -71,7 +71,7 @@ function campaign(view) {
   ];
 }
 
-/** @param {CampaignView} view */
+/** @param {CampaignPage} view */
 function betweenGames(view) {
   const { bands, games, won_by, options } = view;
   const founding = bands.length < 2 || ledger.picked.founding;

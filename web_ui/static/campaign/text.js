@@ -91,7 +91,7 @@ export const words = {
     finish: "Finish",
   },
   band: {
-    /** @param {Band} band */
+    /** @param {BandView} band */
     facts: ({ school, level, experience, played, won }) =>
       `School of ${school} · level ${level} · ${experience} experience` +
       (played ? ` · won ${won} of ${played}` : ""),

@@ -7,7 +7,7 @@ import { text } from "../text.js";
 import { words } from "./text.js";
 
 /** @typedef {{ currentTarget: HTMLInputElement }} Typing */
-/** @typedef {[value: string, label: string]} Option */
+/** @typedef {[value: string, label: string]} MenuItem */
 
 const SCALES = { in: INCH, mm: 1, cm: 10 };
 
@@ -53,7 +53,7 @@ export function lengthField(label, unit, millimetres, onChange) {
   );
 }
 
-/** @param {Option[]} list */
+/** @param {MenuItem[]} list */
 export function options(list) {
   return list.map(([value, label]) => h("option", { key: value, value }, label));
 }

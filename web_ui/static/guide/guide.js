@@ -10,7 +10,7 @@ const LIVELY_MS = 700;
 const IDLE_MS = 4000;
 
 export class Guide {
-  /** @type {Home | null} */
+  /** @type {HomeView | null} */
   home = null;
   /** @type {StepName} */
   step = "board";
@@ -18,7 +18,7 @@ export class Guide {
   silent = false;
   /** Counts edits, so that a picture that depends on them is fetched again. */
   edits = 0;
-  /** @type {Draft | null} */
+  /** @type {DraftView | null} */
   #draft = null;
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();

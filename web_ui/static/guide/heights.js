@@ -4,7 +4,7 @@ import { contains, distance } from "../board/shapes.js";
 
 const LADDER_FOOT_MM = 12;
 
-/** How much larger things at this height seem. @param {Draft} draft @param {number} z */
+/** How much larger things at this height seem. @param {DraftView} draft @param {number} z */
 export function looming({ camera }, z) {
   return camera?.lens ? 1 / Math.max(1 - z / camera.lens[2], 0.05) : 1;
 }
@@ -14,7 +14,7 @@ export function scaled([x, y], about, scale) {
   return [about[0] + (x - about[0]) * scale, about[1] + (y - about[1]) * scale];
 }
 
-/** Where a point at height `z` shows. @param {Draft} draft @param {Point} point @param {number} z */
+/** Where a point at height `z` shows. @param {DraftView} draft @param {Point} point @param {number} z */
 export function shown(draft, point, z) {
   return scaled(point, draft.camera?.lens ?? [0, 0], looming(draft, z));
 }
@@ -24,14 +24,14 @@ export function rise({ height, drawn }) {
   return drawn ? 0 : height;
 }
 
-/** A piece as the picture shows it. @param {Draft} draft @param {Sketch} sketch @param {number} floor */
+/** A piece as the picture shows it. @param {DraftView} draft @param {Sketch} sketch @param {number} floor */
 export function lifted(draft, sketch, floor) {
   return reshaped(sketch, (point, onTop) =>
     shown(draft, point, floor + (onTop ? rise(sketch) : 0)),
   );
 }
 
-/** The piece that the picture shows so. @param {Draft} draft @param {Sketch} seen @param {number} floor */
+/** The piece that the picture shows so. @param {DraftView} draft @param {Sketch} seen @param {number} floor */
 export function lowered(draft, seen, floor) {
   const sketch = reshaped(seen, (point, onTop) => {
     const scale = looming(draft, floor + (onTop ? rise(seen) : 0));

@@ -11,7 +11,7 @@ import { words } from "./text.js";
 
 const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
-/** @param {Guide} guide @param {Home} home @param {Content} notice */
+/** @param {Guide} guide @param {HomeView} home @param {Content} notice */
 export function homePage(guide, { games, tables, trouble }, notice) {
   /** @param {string} action @param {string} name @param {Parameters<Guide["open"]>[0]} keys @param {boolean} primary */
   const opening = (action, name, keys, primary) =>

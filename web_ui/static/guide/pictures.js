@@ -85,7 +85,7 @@ export function cameraPicture(guide, surface, uses = {}, over) {
 
 /**
  * @param {Guide} guide @param {Surface} surface @param {Uses} [uses]
- * @param {{ over?: Content, terrain?: Piece[], picked?: string[], plain?: boolean, margin?: number }} [more]
+ * @param {{ over?: Content, terrain?: DraftPiece[], picked?: string[], plain?: boolean, margin?: number }} [more]
  */
 export function boardPicture(guide, surface, uses = {}, more = {}) {
   const { draft } = guide;

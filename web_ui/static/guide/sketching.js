@@ -47,7 +47,7 @@ export class Sketching {
   static blank(guide, kind = "building") {
     const [width, depth] = guide.draft.board.size;
     const sketching = new Sketching(guide, {
-      ...{ id: null, name: "", kind, height: 0, angle: 0, tag: null },
+      ...{ id: null, name: "", kind, height: 0, angle: 0, tag: null, door: null, drawn: false },
       at: [width / 2, depth / 2],
       ...{ outline: [], pathways: [], openings: [], traits: [] },
     });
@@ -64,7 +64,7 @@ export class Sketching {
     return sketching;
   }
 
-  /** @param {Guide} guide @param {Piece} piece */
+  /** @param {Guide} guide @param {DraftPiece} piece */
   static of(guide, { sketch, floor }) {
     const sketching = new Sketching(guide, lifted(guide.draft, sketch, floor));
     sketching.chosenTag = sketch.tag;
@@ -72,7 +72,7 @@ export class Sketching {
     return sketching;
   }
 
-  /** Another like one in the library. @param {Guide} guide @param {Piece} piece */
+  /** Another like one in the library. @param {Guide} guide @param {DraftPiece} piece */
   static copy(guide, { sketch }) {
     const sketching = Sketching.of(guide, {
       sketch: { ...sketch, id: null },

@@ -5,7 +5,7 @@ import { lifted } from "./heights.js";
 
 /** @type {Omit<View, "board" | "sides" | "terrain" | "models">} */
 const NO_GAME = {
-  ...{ game: "", number: 0, name: "", viewer: null, asked: null },
+  ...{ game: "", number: 0, name: "", rules: "", viewer: null, asked: null },
   ...{ can_undo: false, can_redo: false, advisory: false },
   ...{ rulings: [], glows: [], objectives: [], offers: [], secrets: [] },
   ...{ questions: [], chores: [], devices: [], leds: [], troubles: [] },
@@ -15,6 +15,7 @@ const NO_GAME = {
     round: 0,
     side: null,
     models: [],
+    shows_reach: false,
     over: false,
     winner: null,
     campaign: false,
@@ -26,7 +27,7 @@ const NO_GAME = {
   camera: { state: "none", text: "", advice: [] },
 };
 
-/** @param {Draft} draft @param {Piece[]} [pieces] @returns {View} */
+/** @param {DraftView} draft @param {DraftPiece[]} [pieces] @returns {View} */
 export function viewOf(draft, pieces = draft.terrain) {
   const terrain = pieces
     .filter((piece) => piece.on_board)

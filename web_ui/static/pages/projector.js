@@ -59,6 +59,7 @@ async function align(view) {
     turnTo("aligning");
     for (let look = 0; look < LOOKS; look++) {
       await pause(LOOK_MS);
+      /** @type {Alignment} */
       const found = await request("GET", "/api/projector/corners");
       advice = found.advice ?? words.aligned;
       if (!found.corners) continue;

@@ -7,7 +7,7 @@ import { badge, meter } from "./parts.js";
 
 const METERS_IN_A_ROW = 2;
 
-/** @param {View} view @param {string} side @param {(model: Model) => void} [onPick] */
+/** @param {View} view @param {string} side @param {(model: ModelView) => void} [onPick] */
 export function force(view, side, onPick) {
   const models = view.models.filter((model) => model.side === side);
   const standing = models.filter((model) => model.alive);
@@ -37,7 +37,7 @@ export function force(view, side, onPick) {
   );
 }
 
-/** @param {View} view @param {Model} model @param {(model: Model) => void} [onPick] */
+/** @param {View} view @param {ModelView} model @param {(model: ModelView) => void} [onPick] */
 function row(view, model, onPick) {
   const absent = !model.alive ? text.forces.fallen : !model.on_table && text.forces.away;
   const marks = classes({ fallen: !model.alive, acting: view.turn.models.includes(model.id) });

@@ -8,7 +8,7 @@ import { badge, die } from "./parts.js";
 
 const MOST_DICE = 20;
 
-/** Newest first. @param {View} view @param {Ruling[]} rulings @param {(ruling: Ruling) => Content} [extra] */
+/** Newest first. @param {View} view @param {LoggedRuling[]} rulings @param {(ruling: LoggedRuling) => Content} [extra] */
 export function rulingList(view, rulings, extra) {
   if (!rulings.length) return h("p.quiet", null, text.log.empty);
   return h(
@@ -20,7 +20,7 @@ export function rulingList(view, rulings, extra) {
   );
 }
 
-/** @param {View} view @param {Ruling} told */
+/** @param {View} view @param {LoggedRuling} told */
 export function ruling(view, { ok, text: words, rolls, step, waived, upshots = {} }) {
   const side = modelOf(view, step?.model)?.side;
   // The first sentence says what was done, and the rest is its arithmetic.

@@ -89,12 +89,12 @@ export function meter(view, { name, value, most, length: isLength }, index) {
   );
 }
 
-/** The number on a face. @param {Die} die @param {number} face */
+/** The number on a face. @param {ShownDie} die @param {number} face */
 export function printed({ sides, from_zero }, face) {
   return from_zero ? face % sides : face;
 }
 
-/** @param {Die} rolled */
+/** @param {ShownDie} rolled */
 export function die(rolled) {
   const { sides } = rolled;
   const face = rolled.face && printed(rolled, rolled.face);

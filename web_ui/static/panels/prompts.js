@@ -43,7 +43,7 @@ function comeIntoView(element, isNew) {
   if (isNew && element.querySelector("button")) element.scrollIntoView({ block: "nearest" });
 }
 
-/** A side's phone gives its own dice first, and the other side's only from a drawer. @param {Asked} asked @param {string | null} viewer @param {Send} [send] */
+/** A side's phone gives its own dice first, and the other side's only from a drawer. @param {AskedRoll} asked @param {string | null} viewer @param {Send} [send] */
 function roll({ text: asks, dice, can_cancel }, viewer, send) {
   const open = dice.flatMap(({ face }, slot) => (face == null ? [slot] : []));
   const own = open.filter((slot) => !viewer || [viewer, null].includes(dice[slot].side));
@@ -84,7 +84,7 @@ function across(sides) {
   return sides > 12 ? 7 : ([5, 6].find((each) => sides % each === 0) ?? 4);
 }
 
-/** @param {Die} wanted @param {(face: number) => unknown} onPick */
+/** @param {WantedDie} wanted @param {(face: number) => unknown} onPick */
 function faces(wanted, onPick) {
   const { sides } = wanted;
   if (sides > MOST_FACE_BUTTONS) {

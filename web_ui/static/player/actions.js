@@ -118,7 +118,7 @@ function overview(desk) {
   );
 }
 
-/** @param {Desk} desk @param {Model} model */
+/** @param {Desk} desk @param {ModelView} model */
 function card(desk, model) {
   const { view } = desk;
   const own = desk.offers.filter(({ step }) => step.model === model.id);
@@ -171,7 +171,7 @@ function note(line) {
   return h("li", null, h("b", null, title), line.slice(title.length));
 }
 
-/** Those that no meter shows already. @param {View} view @param {Model} model */
+/** Those that no meter shows already. @param {View} view @param {ModelView} model */
 function stats(view, { stats = {}, meters }) {
   const shown = Object.entries(stats).filter(
     ([name, value]) =>

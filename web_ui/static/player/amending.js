@@ -37,7 +37,7 @@ export function latestPanel(desk) {
   );
 }
 
-/** @param {Desk} desk @param {Ruling} ruling */
+/** @param {Desk} desk @param {LoggedRuling} ruling */
 function amends(desk, { number, ok, step, rolls }) {
   // The table's own rulings, such as an undo, come with no step.
   if (!desk.view.seat.may_act || !step) return null;

@@ -74,7 +74,7 @@ function asking(desk, draft, blank) {
   ];
 }
 
-/** @param {Desk} desk @param {Draft} draft @param {Blank} blank @param {Choice} option */
+/** @param {Desk} desk @param {Draft} draft @param {Blank} blank @param {Option} option */
 function choice(desk, draft, { kind }, { label, value }) {
   const model = kind.startsWith("model") && modelOf(desk.view, value);
   const content = model ? [badge(desk.view, model.side), capital(label)] : label;

@@ -28,7 +28,7 @@ export class Desk {
   showSight = false;
   /** The ruling that is open to be changed. @type {number | null} */
   amending = null;
-  /** Rulings from before the view's own, once they have been asked for. @type {Ruling[]} */
+  /** Rulings from before the view's own, once they have been asked for. @type {LoggedRuling[]} */
   earlier = [];
   notice = "";
   busy = false;
@@ -123,7 +123,7 @@ export class Desk {
     this.edit((draft) => draft.tap(view, point, slack));
   }
 
-  /** A tap on a foe begins what the selected model can do to it, if that is one thing. @param {Model} target */
+  /** A tap on a foe begins what the selected model can do to it, if that is one thing. @param {ModelView} target */
   #against(target) {
     const { model } = this;
     if (!model || model.side === target.side) return undefined;
@@ -201,7 +201,7 @@ export class Desk {
   fetchEarlier() {
     return this.attempt(async () => {
       const shown = this.rulings;
-      /** @type {Ruling[]} */
+      /** @type {LoggedRuling[]} */
       const all = await request("GET", "/api/log");
       this.earlier = all.slice(-shown.length - PAGE);
     });

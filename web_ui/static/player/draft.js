@@ -93,7 +93,7 @@ function answerAt(view, { kind, options, cells }, point, slack) {
   return terrainAt(view.terrain.filter(allowed), point, slack)?.id;
 }
 
-/** @param {Terrain[]} pieces @param {Point} point @param {number} slack */
+/** @param {TerrainView[]} pieces @param {Point} point @param {number} slack */
 export function terrainAt(pieces, point, slack) {
   const gaps = pieces.map(({ outline }) => gapTo(outline, point));
   const least = Math.min(...gaps);
@@ -105,7 +105,7 @@ function cellAt({ board }, point, cells) {
   return point.map((along, axis) => Math.floor(along / (board.cell ?? 1) - (cells[axis] - 1) / 2));
 }
 
-/** @param {View} view @param {Model[]} models @param {Point} point @param {number} slack */
+/** @param {View} view @param {ModelView[]} models @param {Point} point @param {number} slack */
 export function modelAt(view, models, point, slack) {
   const gaps = models.map((model) =>
     model.on_table && model.at ? distance(model.at, point) - tokenRadius(view, model) : Infinity,
@@ -137,5 +137,6 @@ export function locating(view, model) {
     side: null,
     hint: "",
     kind: "correction",
+    group: "",
   };
 }

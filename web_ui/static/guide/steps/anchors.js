@@ -146,7 +146,7 @@ function closeUp({ at, label, move, drop }, side) {
   );
 }
 
-/** @param {Draft} draft @param {Fit} fit @param {boolean} tapping */
+/** @param {DraftView} draft @param {BoardFit} fit @param {boolean} tapping */
 function verdicts(
   { camera, board },
   { anchors, missing, anchored, faults, advice, corners },

@@ -11,7 +11,7 @@ import { Surface } from "../surface.js";
 import { words } from "../text.js";
 import { cameraChoice } from "./camera.js";
 
-/** @import { Option } from "../fields.js" */
+/** @import { MenuItem } from "../fields.js" */
 /** @import { Guide } from "../guide.js" */
 
 /** In inches. */
@@ -100,7 +100,7 @@ function gamePanel(guide) {
     id !== rules &&
     (!models.length || confirm(words.board.losesModels)) &&
     guide.send("game", { rules: id });
-  /** @type {Option[]} */
+  /** @type {MenuItem[]} */
   const ruled = scenarios.filter((one) => one.rules).map(({ id, name }) => [id, name]);
   return panel(
     words.board.game,

@@ -36,7 +36,7 @@ function titleOf({ source }) {
   return source.split(/[\\/]/).filter(Boolean).at(-1) ?? source;
 }
 
-/** @param {NonNullable<Draft["sharpness"]>} sharpness */
+/** @param {NonNullable<DraftView["sharpness"]>} sharpness */
 function verdict({ base, pixels, needed }) {
   return pixels < needed
     ? warning(words.camera.coarse(base, pixels, needed))

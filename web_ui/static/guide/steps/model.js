@@ -9,7 +9,7 @@ import { words } from "../text.js";
 
 const { models: say } = words;
 
-/** @param {Recruit} model */
+/** @param {DraftModel} model */
 export function nameOf({ id, name }) {
   return name ?? capital(id.replaceAll("-", " "));
 }
@@ -20,7 +20,7 @@ function baseFrom(typed) {
   return sides.length > 1 ? sides : typed;
 }
 
-/** @param {Guide} guide @param {string} side @param {Recruit | undefined} model @param {() => void} close */
+/** @param {Guide} guide @param {string} side @param {DraftModel | undefined} model @param {() => void} close */
 export function modelEditor(guide, side, model, close) {
   const { profiles } = guide.draft;
   /** Only what the player changes is sent. @type {Record<string, any>} */

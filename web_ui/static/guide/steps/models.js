@@ -54,7 +54,7 @@ export function modelsStep(guide) {
     return guide.draft.awaited ? guide.send("await-model", { id }) : guide.draw();
   }
 
-  const edit = guide.drawing((/** @type {string} */ side, /** @type {Recruit=} */ model) => {
+  const edit = guide.drawing((/** @type {string} */ side, /** @type {DraftModel=} */ model) => {
     editor = modelEditor(
       guide,
       side,
@@ -158,7 +158,7 @@ export function modelsStep(guide) {
   };
 }
 
-/** @param {Guide} guide @param {Recruit} model */
+/** @param {Guide} guide @param {DraftModel} model */
 function ways(guide, model) {
   const putting = Boolean(guide.draft.awaited);
   return h(
@@ -197,7 +197,7 @@ function savedForces(guide) {
   return rows.length > 0 && panel(say.saved, "library", rows);
 }
 
-/** @param {View} view @param {Recruit} model @param {boolean} isInHand @param {() => unknown} onclick */
+/** @param {View} view @param {DraftModel} model @param {boolean} isInHand @param {() => unknown} onclick */
 function modelButton(view, model, isInHand, onclick) {
   const src = `/api/guide/portrait.jpg?${new URLSearchParams({ name: model.portrait ?? "" })}`;
   const base = Array.isArray(model.base) ? words.guide.by(...model.base) : model.base;
@@ -216,7 +216,7 @@ function modelButton(view, model, isInHand, onclick) {
   );
 }
 
-/** A ring round each base, since a token would hide the miniature. @param {Draft} draft @param {Surface} surface */
+/** A ring round each base, since a token would hide the miniature. @param {DraftView} draft @param {Surface} surface */
 function rings(draft, { px }) {
   const view = viewOf(draft);
   return draft.models.map((model) => {

@@ -7,7 +7,7 @@ import { abreast, field, lengthField, menu, note, numberField, options, row } fr
 import { boardPicture, guideline } from "../pictures.js";
 import { words } from "../text.js";
 
-/** @import { Option } from "../fields.js" */
+/** @import { MenuItem } from "../fields.js" */
 /** @import { Guide } from "../guide.js" */
 /** @import { Sketching } from "../sketching.js" */
 /** @import { Surface } from "../surface.js" */
@@ -63,7 +63,7 @@ function facts(guide, piece) {
   const { seen, shape, tag } = piece;
   const ids = new Set([...tags.filter(({ free }) => free).map(({ id }) => id), seen.tag, tag]);
   const offered = [...ids].flatMap((id) =>
-    id == null ? [] : [/** @type {Option} */ ([String(id), words.terrain.tag(id)])],
+    id == null ? [] : [/** @type {MenuItem} */ ([String(id), words.terrain.tag(id)])],
   );
   /** @param {"width" | "depth"} name @param {number} axis */
   const side = (name, axis) =>

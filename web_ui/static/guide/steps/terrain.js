@@ -78,12 +78,12 @@ function spots(guide) {
   });
 }
 
-/** @param {Draft} draft @param {Piece} piece */
+/** @param {DraftView} draft @param {DraftPiece} piece */
 function isInView({ tags }, { sketch }) {
   return tags.some(({ id, free }) => free && id === sketch.tag);
 }
 
-/** @param {Draft} draft @param {Sketch} sketch */
+/** @param {DraftView} draft @param {Sketch} sketch */
 function about({ board }, { kind, height, tag }) {
   const name = words.kinds[/** @type {keyof typeof words.kinds} */ (kind)];
   return [name, height > 0 && spoken(board, height), tag != null && say.tag(tag)].filter(Boolean);
