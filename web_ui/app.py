@@ -21,7 +21,7 @@ _STATUSES = {SaveFailed: 507, BadInput: 400, NoTable: 409}
 
 class Problem(Frozen):
     detail: str
-    """What is wrong, and how to mend it."""
+    """What is wrong, and how to fix it."""
 
 
 def build_app(current: CurrentGame, lan: bool, routers: Sequence[APIRouter] = ()) -> FastAPI:

@@ -89,7 +89,7 @@ def read_json(data: bytes) -> Json:
         value = from_json(text)
         json.dumps(value, allow_nan=False)
     except ValueError as error:
-        raise BadInput(f"the request is not valid JSON ({error}); mend it and resend") from None
+        raise BadInput(f"the request is not valid JSON ({error}); fix it and resend") from None
     if not isinstance(value, dict):
         raise BadInput('the request is not a JSON object; send one such as {"do": "undo"}')
     if nests_too_deep(value):

@@ -35,7 +35,7 @@ def doctor(
         typer.Option(metavar="FILE", help="Save all this and the log, for a bug report."),
     ] = None,
 ) -> None:
-    """List cameras, ports and dice, test the ones you name, and say how to mend what fails.
+    """List cameras, ports and dice, test the ones you name, and say how to fix what fails.
 
     It opens no serial port that you do not name, since opening one can reset the device on it.
     It exits with 1 if a test fails.

@@ -187,7 +187,7 @@ export const words = {
     move: "Move",
     ladder: "Ladder",
     window: "Window",
-    outlineHint: "Tap round the piece's top, corner by corner. Drag a corner to mend it.",
+    outlineHint: "Tap round the piece's top, corner by corner. Drag a corner to move it.",
     moveHint: "Tap where the middle of its top is. Drag the outer knob to turn it, or a corner.",
     ladderHint: "Tap the foot of the ladder, on the ground beside the piece.",
     ladderTop: "Now tap the top of the piece, where the ladder comes out.",
