@@ -75,7 +75,7 @@ class GreedyPlayer(RandomPlayer):
             return None
         scene = self.game.scene(state)
         model = scene.model(offer.step["model"])
-        spent = scene.spent(model)
+        spent = scene.sheet(model).spent
         if spent.steps or spent.attacked or spent.levels or scene.engaged(model):
             return None
         grid = scene.grid

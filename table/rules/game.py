@@ -1,7 +1,7 @@
 """The one interface through which `judge`, the referee and the screens use any game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Generic, TypeAlias, TypeVar
 
@@ -15,8 +15,8 @@ from table.rules.step_data import StepData
 
 S = TypeVar("S", bound=State)
 
-Tally: TypeAlias = Mapping[str, Mapping[str, Fraction]]
-"""For each model, the chance of each thing that may befall it. What is left over is nothing."""
+Share: TypeAlias = tuple[str, str | None, Fraction]
+"""One way that a step may go: a model's id, what happens to it if anything does, and the chance."""
 
 CAMERA_ERROR = 2.0
 """Millimetres. The camera is no better than this, so this much never makes a move illegal."""
@@ -91,8 +91,8 @@ class Game(ABC, Generic[S]):
     def objectives(self, state: S) -> tuple[Objective, ...]:
         return ()
 
-    def chances(self, state: S, step: StepData) -> Tally | None:
-        """The odds of a legal step, where it has too many rolls for each to be ruled on."""
+    def chances(self, state: S, step: StepData) -> Iterable[Share] | None:
+        """Each way that a legal step may go, where it has too many rolls to rule on all."""
         return None
 
     def due(self, state: S) -> StepData | None:

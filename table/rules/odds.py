@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from table.board.fields import Frozen
-from table.rules.game import Game, Tally
+from table.rules.game import Game, Share
 from table.rules.outcomes import ChoiceRequest, Drawing, RollRequest, Ruling
 from table.rules.state import State
 from table.rules.step_data import StepData
@@ -52,9 +52,12 @@ def odds(game: Game[Any], state: State, step: StepData) -> Odds:
 
 
 def _chances(game: Game[Any], state: State, step: StepData) -> tuple[Chance, ...]:
-    tally = game.chances(state, step)
-    if tally is None:
-        tally = _counted(game, state, step)
+    shares = game.chances(state, step)
+    tally: dict[str, dict[str, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
+    for model, upshot, weight in _every_roll(game, state, step) if shares is None else shares:
+        upshots = tally[model]
+        if upshot:
+            upshots[upshot] += weight
     return tuple(
         Chance(model=model, outcome=upshot, chance=float(weight), fraction=str(weight))
         for model, upshots in sorted(tally.items())
@@ -66,24 +69,14 @@ def _chances(game: Game[Any], state: State, step: StepData) -> tuple[Chance, ...
     )
 
 
-def _counted(game: Game[Any], state: State, step: StepData) -> Tally:
-    tally: dict[str, dict[str, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
-    for ruling, weight in _rulings(game, state, step):
-        for model, upshot in ruling.upshots.items():
-            tally[model][upshot] += weight
-    return tally
-
-
-def _rulings(
-    game: Game[Any], state: State, step: StepData
-) -> Iterator[tuple[Ruling[Any], Fraction]]:
+def _every_roll(game: Game[Any], state: State, step: StepData) -> Iterator[Share]:
     pending: deque[tuple[tuple[int, ...], Fraction]] = deque([((), Fraction(1))])
     count = 0
     while pending:
         faces, weight = pending.popleft()
         outcome = game.rule(state, step, faces)
         if isinstance(outcome, Ruling):
-            yield outcome, weight
+            yield from ((model, upshot, weight) for model, upshot in outcome.upshots.items())
         elif isinstance(outcome, RollRequest):
             sides = outcome.dice[0].sides
             # Dice that do not bear on each other can all be tried with the same face at once.

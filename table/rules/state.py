@@ -41,3 +41,9 @@ class Piece(Frozen):
 class State(Frozen):
     models: tuple[Model, ...]
     terrain: tuple[Piece, ...] = ()
+
+
+def cell_of(model: Model) -> Cell:
+    """On a grid, every model has one."""
+    assert model.cell is not None
+    return model.cell

@@ -3,20 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import count as count_from
-from typing import ClassVar
 
 from table.board.fields import Cell, Name, fold
 from table.rules.duel.keys import MOST_SQUADS, Creatures, DuelProfile
-from table.rules.duel.scene import DuelContext, DuelScene, cell_of, new_squad
+from table.rules.duel.scene import DuelContext, DuelScene, new_squad
 from table.rules.duel.stats import FULL_SQUAD, money, total_gold
-from table.rules.engine.steps import BadStep, ModelStep, Step, find
+from table.rules.engine.steps import AnyModelStep, BadStep, LivingStep, SideStep, find
 from table.rules.engine.words import capital, counted, listed, spoken
 from table.rules.outcomes import Facts
-from table.rules.state import Model
-
-
-class SideStep(Step):
-    side: Name
+from table.rules.state import Model, cell_of
 
 
 class Recruit(SideStep):
@@ -29,15 +24,8 @@ class Muster(SideStep):
     """The top-level creature, whose race it is."""
 
 
-class Dismiss(ModelStep):
-    needs_life: ClassVar[bool] = False
-    needs_table: ClassVar[bool] = False
-
-
-class Resize(ModelStep):
+class Resize(LivingStep):
     count: Creatures
-
-    needs_table: ClassVar[bool] = False
 
 
 def require_deploying(context: DuelContext) -> None:
@@ -107,7 +95,7 @@ def _require_no_excess(context: DuelContext, side: str) -> None:
 def holds_high_edge(scene: DuelScene, side: str) -> bool:
     if solo := scene.terms.ai_side:
         return (side == solo[0]) == (scene.terms.player_edge == "low")
-    middle = (scene.field.columns - 1) / 2
+    middle = (scene.grid.columns - 1) / 2
     lean = sum(
         (cell_of(one)[0] - middle) * (1 if one.side == side else -1) for one in scene.on_table
     )
@@ -116,7 +104,7 @@ def holds_high_edge(scene: DuelScene, side: str) -> bool:
 
 def home_cells(scene: DuelScene, side: str) -> list[Cell]:
     """The whole board: from that side's edge inward, and from the middle row outward."""
-    grid = scene.field
+    grid = scene.grid
     columns = range(grid.columns)[:: -1 if holds_high_edge(scene, side) else 1]
     rows = sorted(range(grid.rows), key=lambda row: abs(2 * row + 1 - grid.rows))
     return [(column, row) for column in columns for row in rows]
@@ -138,14 +126,12 @@ def enlist(
         id=next(id for id in _numbered(f"{stem}", "-") if id not in ids),
         name=next(name for name in _numbered(title, " ") if name not in names),
         side=side,
-        at=scene.field.centre(cell),
+        at=scene.grid.centre(cell),
         cell=cell,
         base=profile.base,
         height=profile.height,
     )
-    squad = new_squad(scene.house, profile, count, initiative, profile.id)
-    context.update(sheets={**scene.state.sheets, model.id: squad})
-    return context.put(model)
+    return context.enter(model, new_squad(scene.house, profile, count, initiative, profile.id))
 
 
 def _numbered(word: str, joint: str) -> Iterator[str]:
@@ -200,7 +186,7 @@ def resize(context: DuelContext, step: Resize) -> Facts:
     return {"cost": army_cost(context.scene, model.side)}
 
 
-def dismiss(context: DuelContext, step: Dismiss) -> Facts:
+def dismiss(context: DuelContext, step: AnyModelStep) -> Facts:
     model = context.scene.model(step.model)
     require_deploying(context)
     _discharge(context, {model.id})

@@ -5,18 +5,19 @@ import shapely
 from table.board.fields import Name
 from table.board.shapes import base_shape
 from table.rules.duel.dice import throw
-from table.rules.duel.scene import DuelContext, apart, cell_of
+from table.rules.duel.scene import DuelContext, apart
 from table.rules.engine import basics
-from table.rules.engine.steps import PairStep
+from table.rules.engine.steps import AnyModelStep, PairStep
 from table.rules.engine.words import counted, listed
 from table.rules.outcomes import Facts
+from table.rules.state import cell_of
 
 
 class RollSquad(basics.RollDice):
     model: Name | None = None
 
 
-def look(context: DuelContext, step: basics.LookStep) -> Facts:
+def look(context: DuelContext, step: AnyModelStep) -> Facts:
     scene = context.scene
     model = scene.model(step.model)
     if not model.on_table:
@@ -51,7 +52,7 @@ def roll(context: DuelContext, step: RollSquad) -> Facts:
 
 def distance(context: DuelContext, step: PairStep) -> Facts:
     scene = context.scene
-    model, target = scene.model(step.model), scene.model(step.target)
+    model, target = scene.pair(step)
     gap = float(shapely.distance(*(base_shape(m.base, m.at, m.angle) for m in (model, target))))
     cells = apart(cell_of(model), cell_of(target))
     context.draw(line=(model.at, target.at))

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from table.board.fields import Folded, Name
 from table.rules.duel.rounds import require_turn, require_unmoved
-from table.rules.duel.scene import DuelContext, DuelScene, spend
+from table.rules.duel.scene import DuelContext, DuelScene
+from table.rules.engine.budgets import spend
 from table.rules.engine.steps import BadStep, ModelStep
 from table.rules.engine.words import counted, listed
 from table.rules.state import Model
@@ -20,7 +21,7 @@ class Boost(ModelStep):
 
 def require_unboosted(context: DuelContext, model: Model, name: str) -> None:
     scene = context.scene
-    taken, most = scene.spent(model).boosts, scene.house.boosts
+    taken, most = scene.sheet(model).spent.boosts, scene.house.boosts
     if name in taken or len(taken) >= most:
         limit = f"a squad has {counted(most, 'boost')} a round"
         context.refuse("already-boosted", f"{model.name} has taken {listed(taken)}, and {limit}.")
@@ -67,7 +68,7 @@ def boost(context: DuelContext, step: Boost) -> None:
 
 def take_boost(context: DuelContext, model: Model, name: str, deed: str) -> str:
     """Gives the sentence that tells of it."""
-    spent = context.scene.spent(model)
+    spent = context.scene.sheet(model).spent
     spend(context, model, boosts=(*spent.boosts, name), over=spent.over or name in _ENDS_THE_TURN)
     after = context.scene
     changed = [stat for stat, change in after.boost_effect(name).items() if change]

@@ -1,24 +1,24 @@
 """Reading a spell: blessings, curses, strikes, strikes laid on mages, dispelling and summoning."""
 
-from table.board.fields import Cell, Name, fold
+from table.board.fields import Cell, fold
 from table.rules.duel import fighting
 from table.rules.duel.armies import enlist
 from table.rules.duel.boosts import require_unboosted, take_boost
 from table.rules.duel.dice import throw
-from table.rules.duel.hands import describe_changes
+from table.rules.duel.hands import describe_effect
 from table.rules.duel.keys import Spell
 from table.rules.duel.rounds import require_turn, require_unmoved
 from table.rules.duel.routes import beside
-from table.rules.duel.scene import DuelContext, DuelScene, cell_of, change_hand, spend
-from table.rules.engine.steps import BadStep, CellKey, ModelStep, find
+from table.rules.duel.scene import DuelContext, DuelScene, change_hand
+from table.rules.engine.budgets import spend
+from table.rules.engine.effects import CastStep
+from table.rules.engine.steps import BadStep, CellKey
 from table.rules.engine.words import cell_name, listed
 from table.rules.outcomes import Facts
-from table.rules.state import Model
+from table.rules.state import Model, cell_of
 
 
-class Cast(ModelStep):
-    spell: Name
-    target: Name | None = None
+class Cast(CastStep):
     imbue: bool = False
     cell: CellKey | None = None
     """Where a summoned squad appears."""
@@ -53,7 +53,7 @@ def require_can_take(context: DuelContext, target: Model, spell: Spell, imbue: b
 
 def cast(context: DuelContext, step: Cast) -> Facts:
     scene = context.scene
-    model, spell = scene.model(step.model), find(scene.table.spells, step.spell, "spell", "spell")
+    model, spell = scene.model(step.model), step.spell_in(scene.table)
     require_can_read(context, model)
     if spell.id not in scene.state.hands[model.side].tokens:
         context.refuse("not-in-hand", f"{spell.title} is not in {model.side}'s hand.")
@@ -111,7 +111,7 @@ def _lay(context: DuelContext, target: Model, spell: Spell) -> None:
         upshot = f"shoots with {spell.title} from now on"
     else:
         upshot = "is blessed" if spell.kind == "blessing" else "is cursed"
-        upshot += f" with {describe_changes(spell.effect)}" * bool(spell.effect)
+        upshot += f" with {describe_effect(spell.effect)}" * bool(spell.effect)
     context.upshot(target, upshot)
     context.say(f"{target.name} {upshot}.")
 
@@ -129,7 +129,7 @@ def _dispel(context: DuelContext, target: Model, spell: Spell) -> None:
 
 def free_cells_beside(scene: DuelScene, model: Model) -> list[Cell]:
     cells = beside(cell_of(model))
-    return [cell for cell in cells if scene.field.holds(cell) and cell not in scene.occupants]
+    return [cell for cell in cells if scene.grid.holds(cell) and cell not in scene.occupants]
 
 
 def _summoning_cell(context: DuelContext, target: Model, cell: Cell | None) -> Cell:

@@ -1,17 +1,14 @@
-"""A squad's roll with its morale and luck, the chances of one, and lots that the table draws."""
+"""A squad's roll with its morale and luck, and the chance of each total."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
-from typing import TypeVar
 
 from table.rules.duel.scene import DuelContext, DuelScene, whose
+from table.rules.engine.dice_tests import roll_for
 from table.rules.engine.words import listed
-from table.rules.outcomes import Die
 from table.rules.state import Model
-
-T = TypeVar("T")
 
 _FACES = {"d8": range(1, 9), "d10": range(10)}
 
@@ -61,22 +58,15 @@ def pool_of(scene: DuelScene, model: Model) -> DicePool:
 def throw(context: DuelContext, model: Model, what: str) -> Thrown:
     scene = context.scene
     pool = pool_of(scene, model)
-
-    def die(why: str) -> Die:
-        # A connected die rolls only for its own side, and the solo opponent owns none.
-        side = None if scene.is_solo(model.side) else model.side
-        from_zero = pool.faces.start == 0
-        return Die(sides=len(pool.faces), why=why, side=side, model=model.id, from_zero=from_zero)
-
     best = "best" if pool.keeps_highest else "worst"
     morale = f", keeping the {best} of {pool.dice} for morale" * (pool.dice > 1)
-    faces = context.roll([die(f"for {whose(model)} {what}{morale}")] * pool.dice)
+    faces = context.roll([scene.die(model, f"for {whose(model)} {what}{morale}")] * pool.dice)
     total = last = max(faces) if pool.keeps_highest else min(faces)
     text = f"{last}" + f" (the {best} of {listed(map(str, faces))})" * (pool.dice > 1)
     for _ in range(pool.extra_dice):
         if last < pool.lucky_from:
             break
-        [last] = context.roll([die(f"for {whose(model)} luck, to add to the {total}")])
+        last = roll_for(context, model, f"for {whose(model)} luck, to add to the {total}")
         total += last
         text += f" + {last} for luck"
     return Thrown(total, text)
@@ -107,9 +97,3 @@ def spread(pool: DicePool) -> Mapping[int, Likelihood]:
                 earlier + kept * way.share, (face,) * pool.dice + way.faces
             )
     return totals
-
-
-def draw_lot(context: DuelContext, lots: Sequence[T], why: str) -> T:
-    """Even one lot takes a die, or its odds would give it away before it is drawn."""
-    [face] = context.roll([Die(sides=len(lots), why=why, hidden=True)])
-    return lots[face - 1]

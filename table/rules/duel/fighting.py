@@ -8,11 +8,13 @@ from table.rules.duel.dice import throw
 from table.rules.duel.keys import Spell
 from table.rules.duel.rounds import require_turn, require_unmoved
 from table.rules.duel.routes import beside, outline_of
-from table.rules.duel.scene import DuelContext, DuelScene, apart, cell_of, spend, whose
+from table.rules.duel.scene import DuelContext, DuelScene, apart, whose
+from table.rules.engine.budgets import spend
+from table.rules.engine.damage import take_health
 from table.rules.engine.steps import PairStep
 from table.rules.engine.words import counted, listed
 from table.rules.outcomes import Facts
-from table.rules.state import Model
+from table.rules.state import Model, cell_of
 
 
 @dataclass(frozen=True)
@@ -74,13 +76,13 @@ def require_can_shoot(context: DuelContext, model: Model, target: Model) -> Weap
 
 
 def attack(context: DuelContext, step: PairStep) -> Facts:
-    model, target = context.scene.model(step.model), context.scene.model(step.target)
+    model, target = context.scene.pair(step)
     require_can_attack(context, model, target)
     return _fight(context, model, target, MELEE)
 
 
 def shoot(context: DuelContext, step: PairStep) -> Facts:
-    model, target = context.scene.model(step.model), context.scene.model(step.target)
+    model, target = context.scene.pair(step)
     return _fight(context, model, target, require_can_shoot(context, model, target))
 
 
@@ -112,12 +114,12 @@ def aim(context: DuelContext, target: Model, spell: Spell | None) -> list[Model]
     others = [one for one in scene.order if one.cell in cells and one.cell != target.cell]
     context.draw(struck=tuple(one.id for one in (target, *others)))
     if len(cells) > 1:
-        context.draw(area=outline_of(scene.field, cells))
+        context.draw(area=outline_of(scene.grid, cells))
     return [target, *others]
 
 
 def struck_cells(scene: DuelScene, centre: Cell, spell: Spell | None) -> list[Cell]:
-    grid = scene.field
+    grid = scene.grid
     match spell and spell.hits:
         case "cross":
             return [centre, *filter(grid.holds, beside(centre))]
@@ -138,13 +140,9 @@ def hit(context: DuelContext, struck: Sequence[Model], total: int, spell: Spell 
             context.say(f"That does not beat {against}.")
             continue
         killed += 1
-        left = scene.count(target) - 1
-        context.add(target, "health", -1)
-        context.point_at("hurt", target)
-        if left:
+        if left := take_health(context, target, 1):
             context.upshot(target, "loses a creature")
             context.say(f"That beats {against}: one dies, leaving {left}.")
         else:
-            context.kill(target)
             context.say(f"That beats {against}: the squad is destroyed.")
     return killed

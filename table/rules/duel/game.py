@@ -1,7 +1,6 @@
 """The duel as a game."""
 
-from collections import defaultdict
-from fractions import Fraction
+from collections.abc import Iterable
 from itertools import count, zip_longest
 from typing import ClassVar
 
@@ -20,22 +19,23 @@ from table.rules.duel import (
     solo,
 )
 from table.rules.duel.dice import pool_of, spread
-from table.rules.duel.keys import DuelBook, DuelModel, DuelTable
+from table.rules.duel.keys import DuelBook, DuelTable
 from table.rules.duel.offers import play_offers
 from table.rules.duel.routes import outline_of, routes
-from table.rules.duel.scene import DuelContext, DuelScene, DuelState, cell_of, new_squad
+from table.rules.duel.scene import DuelScene, DuelState, new_squad
 from table.rules.duel.setup_offers import setup_offers
 from table.rules.engine.basics import place, remove
 from table.rules.engine.context import is_allowed
 from table.rules.engine.offering import basic_offers
-from table.rules.engine.scene import Turns
+from table.rules.engine.scene import Turns, new_model
 from table.rules.engine.step_game import Rule, StepGame
 from table.rules.engine.steps import parse_step
+from table.rules.engine.turns import final_turn
 from table.rules.engine.words import capital, spoken
-from table.rules.game import Tally
+from table.rules.game import Share
 from table.rules.offers import Card, Meter, Offer, Reading, Turn
 from table.rules.outcomes import RollRequest, Ruling
-from table.rules.state import Model
+from table.rules.state import cell_of
 from table.rules.step_data import StepData
 
 
@@ -82,7 +82,7 @@ class Duel(StepGame[DuelState, DuelScene]):
         table, numbers = self.table, self._first_numbers()
         solo_sides = tuple(dict.fromkeys(map(table.side_named, table.options.ai_side)))
         return DuelState(
-            models=tuple(map(self._miniature, table.model)),
+            models=tuple(new_model(table, entry) for entry in table.model),
             sheets={
                 one.id: new_squad(table.house, one, one.count, numbers[one.id], one.profile)
                 for one in table.model
@@ -103,20 +103,8 @@ class Duel(StepGame[DuelState, DuelScene]):
         )
         return given | {name: next(free) for pair in zip_longest(*queues) for name in pair if name}
 
-    def _miniature(self, entry: DuelModel) -> Model:
-        grid, at = self.table.board.grid, self.table.deployed_at(entry)
-        assert grid is not None
-        cell = grid.cell_at(at) if at else (0, 0)
-        keys = entry.model_dump(include={"id", "side", "angle", "base", "height"})
-        name = entry.name or entry.id
-        return Model(**keys, name=name, at=grid.centre(cell), cell=cell, away=at is None)
-
     def stage(self, state: DuelState) -> DuelScene:
         return DuelScene(self.table, state)
-
-    def conclude(self, context: DuelContext, before: DuelScene) -> None:
-        if context.scene.result and not before.result:
-            context.say(f"{context.scene.result.text}.")
 
     def due(self, state: DuelState) -> StepData | None:
         scene = self.scene(state)
@@ -125,7 +113,7 @@ class Duel(StepGame[DuelState, DuelScene]):
         if state.turns.deploying:
             at_random = state.terms.ai_side * (state.terms.ai_deployment == "random")
             sides = [side for side in at_random if side not in state.scattered and scene.army(side)]
-            roomy = len(state.models) <= scene.field.columns * scene.field.rows
+            roomy = len(state.models) <= scene.grid.columns * scene.grid.rows
             return StepData(do="scatter", side=sides[0]) if sides and roomy else None
         if scene.picker:
             return StepData(do="draw") if state.terms.spells == "blind" else None
@@ -136,7 +124,7 @@ class Duel(StepGame[DuelState, DuelScene]):
     def turn(self, state: DuelState) -> Turn:
         scene, number = self.scene(state), state.turns.round
         if result := scene.result:
-            return Turn(text=capital(result.text), round=number, over=True, winner=result.winner)
+            return final_turn(result, state.turns)
         if state.turns.deploying:
             return Turn(text="Armies and deployment", deploying=True)
         if self.table.turns and (side := scene.picker):
@@ -186,47 +174,41 @@ class Duel(StepGame[DuelState, DuelScene]):
         scene = self.scene(state)
         found = scene.model(model)
         free = found.on_table and is_allowed(scene, rounds.require_turn, found)
-        if not free or scene.spent(found).moved:
+        if not free or scene.sheet(found).spent.moved:
             return ()
-        return outline_of(scene.field, routes(scene, found, scene.stat(found, "move")))
+        return outline_of(scene.grid, routes(scene, found, scene.stat(found, "move")))
 
     def readings(
         self, state: DuelState, model: str, at: Point, z: float, angle: float | None = None
     ) -> tuple[Reading, ...]:
         """A squad put down just beyond its move has marched."""
         scene = self.scene(state)
-        found, cell = scene.model(model), scene.field.cell_at(at)
+        found, cell = scene.model(model), scene.grid.cell_at(at)
         if not found.alive or (found.on_table and cell == cell_of(found)):
             return ()
         where = {"model": found.id, "cell": list(cell)}
         if found.away or state.turns.deploying:
             return (Reading(label="Placed", steps=(StepData(do="place", **where),)),)
-        walk = (StepData(do="move", **where),)
-        march = (StepData(do="boost", model=found.id, boost="march"), *walk)
-        if not self._allows(state, walk) and self._allows(state, march):
-            return (Reading(label="Marched", steps=march),)
-        return (Reading(label="Moved", steps=walk),)
+        walk = StepData(do="move", **where)
+        march = StepData(do="boost", model=found.id, boost="march")
+        marching = None if self.after(state, walk) else self.after(state, march)
+        if marching and self.after(marching, walk):
+            return (Reading(label="Marched", steps=(march, walk)),)
+        return (Reading(label="Moved", steps=(walk,)),)
 
-    def _allows(self, state: DuelState, steps: tuple[StepData, ...]) -> bool:
-        for step in steps:
-            ruling = self.rule(state, step)
-            if not isinstance(ruling, Ruling) or not ruling.ok:
-                return False
-            state = ruling.state
-        return True
-
-    def chances(self, state: DuelState, step: StepData) -> Tally | None:
+    def chances(self, state: DuelState, step: StepData) -> Iterable[Share] | None:
         """Only a roll's total matters, so one ruling stands for all the ways to roll it."""
         asked, scene = self.rule(state, step), self.scene(state)
         if not isinstance(asked, RollRequest):
             return None
-        tally: dict[str, dict[str, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
         roller = asked.dice[0].model
-        for way in spread(pool_of(scene, scene.model(roller))).values() if roller else ():
-            ruling = self.rule(state, step, way.faces)
-            for model, upshot in ruling.upshots.items() if isinstance(ruling, Ruling) else ():
-                tally[model][upshot] += way.share
-        return tally
+        ways = spread(pool_of(scene, scene.model(roller))).values() if roller else ()
+        return (
+            (model, upshot, way.share)
+            for way in ways
+            if isinstance(ruling := self.rule(state, step, way.faces), Ruling)
+            for model, upshot in ruling.upshots.items()
+        )
 
     def secrets(self, state: DuelState, side: str) -> tuple[str, ...]:
         return hands.describe_hand(self.scene(state), side)

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 
-from table.board.fields import Name, Word, fold
-from table.rules.duel.dice import draw_lot
+from table.board.fields import Word, fold
 from table.rules.duel.keys import DuelTable, Spell
 from table.rules.duel.scene import DuelContext, DuelScene, Hand, change_hand
-from table.rules.engine.steps import Step, find
+from table.rules.engine.dice_tests import draw_lot
+from table.rules.engine.effects import describe_changes
+from table.rules.engine.steps import SideStep, Step, find
 from table.rules.engine.turns import require_begun
 from table.rules.engine.words import counted, listed, spoken
 from table.rules.outcomes import Facts
@@ -19,8 +20,7 @@ _HITS = {
 }
 
 
-class Draft(Step):
-    side: Name
+class Draft(SideStep):
     token: Word
     """Its back, as "fire-3"."""
 
@@ -97,8 +97,8 @@ def deed(spell: Spell) -> str:
         return f"summons a {spoken(spell.summon)} squad"
     if spell.dispel:
         return "discards every spell on a squad"
-    return describe_changes(spell.effect) if spell.effect else "changes no stat"
+    return describe_effect(spell.effect) if spell.effect else "changes no stat"
 
 
-def describe_changes(effect: Mapping[str, float]) -> str:
-    return listed(f"{change:+g} {name}".replace("-", "−") for name, change in effect.items())
+def describe_effect(effect: Mapping[str, float]) -> str:
+    return describe_changes(effect).replace("-", "−")

@@ -7,17 +7,17 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from table.board.fields import Count, Folded, Misplaced, Name, Section, Word, fold, suggest
-from table.rules.duel.stats import FULL_SQUAD, MOST_LUCK, STATS, Effect, Gold, SquadStats
+from table.rules.duel.stats import FULL_SQUAD, MOST_LUCK, STATS, Changes, Gold, SquadStats
+from table.rules.engine.effects import Effect, SpellBook
 from table.rules.engine.keys import (
-    MOST_ENTRIES,
-    Book,
     Character,
+    Entries,
     GameModel,
     GameTable,
     Profile,
+    Titled,
     require_known,
 )
-from table.rules.engine.words import capital, spoken
 
 MOST_SQUADS = 100
 MOST_TOKENS = 50
@@ -88,33 +88,28 @@ class Options(Section):
     player_edge: Annotated[Literal["low", "high"], Folded] = "low"
 
 
-class Named(Section):
-    id: Name
-    name: Name | None = None
-
-    @property
-    def title(self) -> str:
-        return self.name or capital(spoken(self.id))
-
-
-class Format(Named):
+class Format(Titled):
     squads: Annotated[int, Field(ge=1, le=MOST_SQUADS)] | None = None
     budget: Gold | None = None
     full: bool = False
     whole_race: bool = False
     rounds: Annotated[int, Field(ge=1, le=1000)] | None = None
 
+    capitalised = True
 
-class Spell(Named):
+
+class Spell(Effect):
     kind: Annotated[Literal["blessing", "curse", "strike", "neutral"], Folded]
     level: Level = 1
     school: Word = "arcane"
     test: Count = 0
-    effect: Effect = Field(default_factory=dict)
+    effect: Changes = Field(default_factory=dict)
     hits: Annotated[Literal["target", "cross", "row", "column"], Folded] = "target"
     dispel: bool = False
     summon: Name | None = None
     tokens: Small | None = None
+
+    capitalised = True
 
     @model_validator(mode="after")
     def _does_what_its_kind_does(self) -> Self:
@@ -150,10 +145,6 @@ class Creature(Character):
 
 class DuelProfile(Creature, Profile):
     @property
-    def title(self) -> str:
-        return self.name or capital(spoken(self.id))
-
-    @property
     def price(self) -> float:
         return self.stats.get("cost", (0,))[0]
 
@@ -162,20 +153,15 @@ class DuelModel(Creature, GameModel):
     initiative: Initiative | None = None
 
 
-class DuelBook(Book):
+class DuelBook(SpellBook[Spell]):
     house: House
-    profile: tuple[DuelProfile, ...] = Field((), max_length=MOST_ENTRIES)
-    spell: tuple[Spell, ...] = Field((), max_length=MOST_ENTRIES)
-    format: tuple[Format, ...] = Field((), max_length=MOST_ENTRIES)
+    profile: Entries[DuelProfile] = ()
+    format: Entries[Format] = ()
 
     @cached_property
     def profiles(self) -> Mapping[str, DuelProfile]:
         """By folded id."""
         return {str(fold(one.id)): one for one in self.profile}
-
-    @cached_property
-    def spells(self) -> Mapping[str, Spell]:
-        return {one.id: one for one in self.spell}
 
     @cached_property
     def formats(self) -> Mapping[str, Format]:
@@ -186,13 +172,6 @@ class DuelBook(Book):
     def races(self) -> Mapping[str, tuple[DuelProfile, ...]]:
         names = dict.fromkeys(one.race for one in self.profile if one.race)
         return {race: tuple(one for one in self.profile if one.race == race) for race in names}
-
-    @model_validator(mode="after")
-    def _summons_are_known(self) -> Self:
-        for index, spell in enumerate(self.spell):
-            if spell.summon:
-                require_known([spell.summon], "profile", self.profiles, "spell", index, "summon")
-        return self
 
 
 class DuelTable(DuelBook, GameTable):

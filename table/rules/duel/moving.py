@@ -7,11 +7,12 @@ from pydantic import Field
 from table.board.fields import Point
 from table.rules.duel.rounds import require_turn, require_unmoved
 from table.rules.duel.routes import Route, route_to
-from table.rules.duel.scene import DuelContext, DuelScene, apart, cell_of, spend
+from table.rules.duel.scene import DuelContext, DuelScene, apart
+from table.rules.engine.budgets import spend
 from table.rules.engine.steps import CellKey, SpotStep
 from table.rules.engine.words import cell_name, counted, listed
 from table.rules.outcomes import Facts
-from table.rules.state import Model
+from table.rules.state import Model, cell_of
 
 MOST_PATH_CELLS = 500
 
@@ -28,7 +29,7 @@ def move(context: DuelContext, step: Move) -> Facts:
     require_turn(context, model)
     require_unmoved(context, model, "a squad moves once a round")
     context.draw(route=(model.at, end.at))
-    if not scene.field.holds(cell_of(end)):
+    if not scene.grid.holds(cell_of(end)):
         context.refuse("off-board", f"{model.name} would be off the board.")
     if (other := scene.occupants.get(cell_of(end))) and other.id != model.id:
         context.refuse("no-room", f"{other.name} is standing there.")
@@ -62,7 +63,7 @@ def arrive(context: DuelContext, end: Model, steps: int) -> None:
 
 
 def points(scene: DuelScene, model: Model, route: Route) -> tuple[Point, ...]:
-    return model.at, *map(scene.field.centre, route)
+    return model.at, *map(scene.grid.centre, route)
 
 
 def _stated(scene: DuelScene, model: Model, end: Model, path: Route) -> Route | None:
@@ -70,7 +71,7 @@ def _stated(scene: DuelScene, model: Model, end: Model, path: Route) -> Route | 
     route = tuple(cell for last, cell in pairwise((start, *path, cell_of(end))) if cell != last)
     barred = () if scene.has(model, "flyer") else scene.occupants.keys() - {start}
     legal = all(
-        apart(last, cell) == 1 and scene.field.holds(cell) and cell not in barred
+        apart(last, cell) == 1 and scene.grid.holds(cell) and cell not in barred
         for last, cell in pairwise((start, *route))
     )
     return route if legal else None

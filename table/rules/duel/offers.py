@@ -69,7 +69,7 @@ def _turn_offers(scene: DuelScene, model: Model, viewer: str | None) -> Iterator
         label = f"Shoot {weapon.spell.title}" if weapon.spell else "Shoot"
         yield offer(model, label, "shoot", _marks(scene, model, marks, weapon))
     steps = scene.stat(model, "move")
-    if not scene.spent(model).moved and len(routes(scene, model, steps)) > 1:
+    if not scene.sheet(model).spent.moved and len(routes(scene, model, steps)) > 1:
         where = spot_blank(scene, model, "Where to?", most=steps)
         yield offer(model, "Move", "move", where, hint=f"Up to {counted(steps, 'step')}")
     yield offer(model, "End turn", "end-turn")
@@ -103,7 +103,7 @@ def _boost_offers(scene: DuelScene, model: Model) -> Iterator[Offer]:
         if not is_allowed(scene, boosts.require_can_boost, model, name):
             continue
         changes = dict(sorted(scene.boost_effect(name).items(), key=lambda pair: -pair[1]))
-        label, hint = capital(name), hands.describe_changes(changes).replace(" and", ",")
+        label, hint = capital(name), hands.describe_effect(changes).replace(" and", ",")
         if name == "onslaught" and not scene.engaged(model):
             continue
         if name != "intercept":

@@ -1,7 +1,9 @@
 """Whose turn it is, what a turn still allows, and the end of a round."""
 
-from table.rules.duel.scene import DuelContext, DuelScene, Result, Spent, change_hand, spend, whose
+from table.rules.duel.scene import DuelContext, DuelScene, change_hand, whose
 from table.rules.duel.stats import money
+from table.rules.engine.budgets import renew_budgets, spend
+from table.rules.engine.objectives import Result, leader
 from table.rules.engine.scene import Turns
 from table.rules.engine.steps import ModelStep, Step
 from table.rules.engine.turns import require_begun
@@ -13,7 +15,7 @@ from table.rules.state import Model
 def require_turn(context: DuelContext, model: Model) -> None:
     scene = context.scene
     require_begun(context)
-    if scene.spent(model).over:
+    if scene.sheet(model).spent.over:
         context.refuse("turn-over", f"{whose(model)} turn is over for this round.")
     elif not scene.state.turns.deploying and not scene.may_act(model):
         context.refuse("not-your-turn", f"{model.name} must wait: {_awaited(scene)}.")
@@ -26,7 +28,7 @@ def _awaited(scene: DuelScene) -> str:
 
 
 def require_unmoved(context: DuelContext, model: Model, rule: str) -> None:
-    if context.scene.spent(model).moved:
+    if context.scene.sheet(model).spent.moved:
         context.refuse("moved", f"{model.name} has moved already, and {rule}.")
 
 
@@ -43,8 +45,8 @@ def next_round(context: DuelContext, step: Step) -> Facts:
     if scene.active or (scene.table.turns and scene.picker):
         context.refuse("not-your-turn", f"The round is not over: {_awaited(scene)}.")
     ended = scene.state.turns.round
-    sheets = {name: sheet.updated(spent=Spent()) for name, sheet in scene.state.sheets.items()}
-    context.update(sheets=sheets, turns=Turns(round=ended + 1))
+    renew_budgets(context)
+    context.update(turns=Turns(round=ended + 1))
     if scene.result:
         context.say(f"Round {ended} ends. {capital(scene.result.text)}.")
     elif scene.format.rounds and ended >= scene.format.rounds:
@@ -61,10 +63,8 @@ def next_round(context: DuelContext, step: Step) -> Facts:
 
 
 def _on_points(scene: DuelScene) -> Result:
-    loser, winner = sorted(scene.sides, key=scene.destroyed_by)
-    if scene.destroyed_by(loser) == scene.destroyed_by(winner):
-        return Result(winner=None, text="It is a draw")
-    return Result(winner=winner, text=f"{winner} wins on cost")
+    winner = leader({side: scene.destroyed_by(side) for side in scene.sides})
+    return Result(winner=winner, text=f"{winner} wins on cost" if winner else "It is a draw")
 
 
 def describe_score(scene: DuelScene) -> str:

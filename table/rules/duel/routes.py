@@ -2,14 +2,15 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 import shapely
 
 from table.board.fields import Cell
 from table.board.grid import Grid
 from table.board.shapes import Outline, outlines
-from table.rules.duel.scene import DuelScene, cell_of
-from table.rules.state import Model
+from table.rules.duel.scene import DuelScene
+from table.rules.state import Model, cell_of
 
 Route = tuple[Cell, ...]
 """The cells entered, in order."""
@@ -22,43 +23,26 @@ def beside(cell: Cell) -> tuple[Cell, ...]:
 
 def routes(scene: DuelScene, model: Model, steps: int) -> dict[Cell, Route]:
     """A shortest way to each cell that the squad could end in, nearest first, from its own on."""
-    start, came_from = cell_of(model), dict(_search(scene, model, steps))
-    return {
-        cell: _traced(came_from, cell)
-        for cell in (start, *came_from)
-        if cell == start or cell not in scene.occupants
-    }
+    found = takewhile(lambda route: len(route) <= steps, _search(scene, model))
+    return {cell_of(model): ()} | {way[-1]: way for way in found if way[-1] not in scene.occupants}
 
 
 def route_to(scene: DuelScene, model: Model, end: Cell) -> Route | None:
     """A shortest way of any length."""
-    came_from: dict[Cell, Cell] = {}
-    for cell, last in _search(scene, model, None):
-        came_from[cell] = last
-        if cell == end:
-            return _traced(came_from, end)
-    return None
+    return next((route for route in _search(scene, model) if route[-1] == end), None)
 
 
-def _search(scene: DuelScene, model: Model, steps: int | None) -> Iterator[tuple[Cell, Cell]]:
-    """Each cell that it can enter, with the one that it comes from."""
+def _search(scene: DuelScene, model: Model) -> Iterator[Route]:
+    """A shortest way to each cell that it can enter, nearest first."""
     met = {cell_of(model), *(() if scene.has(model, "flyer") else scene.occupants)}
-    frontier = deque([(cell_of(model), 0)])
+    frontier = deque[Route]([()])
     while frontier:
-        last, taken = frontier.popleft()
-        for cell in beside(last) if steps is None or taken < steps else ():
-            if cell not in met and scene.field.holds(cell):
+        route = frontier.popleft()
+        for cell in beside(route[-1] if route else cell_of(model)):
+            if cell not in met and scene.grid.holds(cell):
                 met.add(cell)
-                frontier.append((cell, taken + 1))
-                yield cell, last
-
-
-def _traced(came_from: dict[Cell, Cell], cell: Cell) -> Route:
-    backwards = []
-    while cell in came_from:
-        backwards.append(cell)
-        cell = came_from[cell]
-    return tuple(reversed(backwards))
+                frontier.append((*route, cell))
+                yield frontier[-1]
 
 
 def outline_of(grid: Grid, cells: Iterable[Cell]) -> tuple[Outline, ...]:

@@ -1,7 +1,6 @@
 """A duel's state, and what the rules can ask about one moment of it."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
@@ -19,17 +18,19 @@ from table.rules.duel.stats import (
     for_count,
     total_gold,
 )
+from table.rules.engine.budgets import Spent
 from table.rules.engine.context import RuleContext
+from table.rules.engine.objectives import Result, last_side_standing
 from table.rules.engine.scene import PlayState, Scene, Sheet
-from table.rules.engine.steps import find
-from table.rules.outcomes import Facts
-from table.rules.state import Model
+from table.rules.engine.steps import find_name
+from table.rules.outcomes import Die, Facts
+from table.rules.state import Model, cell_of
 from table.rules.step_data import StepData
 
 DUEL_LUCK = 1
 
 
-class Spent(Frozen):
+class DuelSpent(Spent):
     """What a squad has done this round."""
 
     moved: bool = False
@@ -48,7 +49,7 @@ class Squad(Sheet):
     profile: str | None = None
     spells: tuple[str, ...] = ()
     """The tokens lying on it, oldest first."""
-    spent: Spent = Spent()
+    spent: DuelSpent = DuelSpent()
 
 
 class Hand(Frozen):
@@ -59,11 +60,6 @@ class Hand(Frozen):
     """All that it has had from the bag."""
     owed: int = 0
     """How many it has yet to take."""
-
-
-class Result(Frozen):
-    winner: str | None
-    text: str
 
 
 class DuelState(PlayState):
@@ -90,11 +86,6 @@ def new_squad(house: House, kind: Creature, count: int, initiative: int, profile
     )
 
 
-def cell_of(model: Model) -> Cell:
-    assert model.cell is not None
-    return model.cell
-
-
 def whose(model: Model) -> str:
     """Squads often have plural names: "Golem's", but "Druids'"."""
     return model.name + ("'" if model.name.endswith("s") else "'s")
@@ -105,15 +96,10 @@ def apart(one: Cell, other: Cell) -> int:
     return abs(one[0] - other[0]) + abs(one[1] - other[1])
 
 
-@dataclass(frozen=True)
 class DuelScene(Scene[Squad]):
     table: DuelTable
     state: DuelState
-
-    @property
-    def field(self) -> Grid:
-        assert self.grid is not None
-        return self.grid
+    grid: Grid
 
     @property
     def house(self) -> House:
@@ -133,7 +119,7 @@ class DuelScene(Scene[Squad]):
         return self.table.sides
 
     def side(self, name: str) -> str:
-        return find({side: side for side in self.sides}, name, "side", "side")
+        return find_name(self.sides, name, "side", "side")
 
     def other(self, side: str) -> str:
         return self.sides[side == self.sides[0]]
@@ -148,9 +134,6 @@ class DuelScene(Scene[Squad]):
 
     def has(self, model: Model, trait: str) -> bool:
         return trait in self.sheet(model).traits
-
-    def spent(self, model: Model) -> Spent:
-        return self.sheet(model).spent
 
     def count(self, model: Model) -> int:
         return int(self.sheet(model).stats["health"]) if model.alive else 0
@@ -212,13 +195,20 @@ class DuelScene(Scene[Squad]):
             for name, value in stats.items()
         }
 
+    def effects(self, model: Model) -> list[str]:
+        return [spell.id for spell in self.spells_on(model)]
+
     def look(self, model: Model) -> Facts:
         return super().look(model) | {
-            "effects": sorted(spell.id for spell in self.spells_on(model)),
-            "engaged": sorted(enemy.id for enemy in self.engaged(model)),
             "count": self.count(model),
             "initiative": self.initiative(model),
         }
+
+    def die(self, model: Model, why: str) -> Die:
+        # A connected die rolls only for its own side, and the solo opponent owns none.
+        side = None if self.is_solo(model.side) else model.side
+        d10 = self.terms.die == "d10"
+        return Die(sides=10 if d10 else 8, why=why, side=side, model=model.id, from_zero=d10)
 
     # The board
 
@@ -263,7 +253,7 @@ class DuelScene(Scene[Squad]):
         """The squad whose turn it is."""
         if not self.table.turns or self.state.turns.deploying or self.result or self.picker:
             return None
-        return next((model for model in self.order if not self.spent(model).over), None)
+        return next((model for model in self.order if not self.sheet(model).spent.over), None)
 
     def may_act(self, model: Model) -> bool:
         return not self.table.turns or (self.active is not None and self.active.id == model.id)
@@ -281,17 +271,10 @@ class DuelScene(Scene[Squad]):
     def result(self) -> Result | None:
         if self.state.on_points or self.state.turns.deploying or self.playing == self.sides:
             return self.state.on_points
-        left = [side for side in self.playing if self.army(side)]
-        if not left:
-            return Result(winner=None, text="Nobody is left: it is a draw")
-        return Result(winner=left[0], text=f"{left[0]} wins")
+        return last_side_standing([side for side in self.playing if self.army(side)])
 
 
 DuelContext: TypeAlias = RuleContext[DuelScene]
-
-
-def spend(context: DuelContext, model: Model, **fields: object) -> None:
-    context.note(model, spent=context.scene.spent(model).updated(**fields))
 
 
 def change_hand(context: DuelContext, side: str, **fields: object) -> None:

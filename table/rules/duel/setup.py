@@ -1,20 +1,26 @@
 """Before the first round: the terms, initiative numbers, random deployment, and beginning."""
 
-from typing import ClassVar
-
 from pydantic import JsonValue
 
-from table.board.fields import Json, Name, Word, fold
-from table.rules.duel.armies import SideStep, faults, holds_high_edge, home_cells, require_deploying
+from table.board.fields import Json, Word, fold
+from table.rules.duel.armies import faults, holds_high_edge, home_cells, require_deploying
 from table.rules.duel.boosts import swap_initiative
-from table.rules.duel.dice import draw_lot
 from table.rules.duel.keys import ROLLED, TARGETINGS, Initiative, Options
-from table.rules.duel.scene import DuelContext, DuelScene, cell_of, whose
+from table.rules.duel.scene import DuelContext, DuelScene, whose
 from table.rules.duel.stats import money
 from table.rules.engine import basics
-from table.rules.engine.steps import ModelStep, Step, find, parse_step
+from table.rules.engine.dice_tests import draw_lot
+from table.rules.engine.steps import (
+    AnySideStep,
+    LivingStep,
+    SideStep,
+    Step,
+    find,
+    find_name,
+    parse_step,
+)
 from table.rules.engine.words import capital, listed, spoken
-from table.rules.state import Model
+from table.rules.state import Model, cell_of
 
 TERMS = {
     "format": "format",
@@ -52,14 +58,8 @@ class Agreed(Step):
     value: Options
 
 
-class Renumber(ModelStep):
+class Renumber(LivingStep):
     initiative: Initiative
-
-    needs_table: ClassVar[bool] = False
-
-
-class Deal(Step):
-    side: Name | None = None
 
 
 def describe_term(scene: DuelScene, term: str, value: object) -> str:
@@ -81,7 +81,7 @@ def describe_term(scene: DuelScene, term: str, value: object) -> str:
 
 def agree(context: DuelContext, step: Agree) -> None:
     scene = context.scene
-    term = find({term: term for term in TERMS}, step.term.replace("-", "_"), "term", "term")
+    term = find_name(TERMS, step.term.replace("-", "_"), "term", "term")
     # A form has no way to send nothing, so 0 stands for no limit.
     unset = step.value is None or (term in ("budget", "highest_level") and step.value == 0)
     given = parse_step({"do": step.do, "value": {} if unset else {term: step.value}}, Agreed).value
@@ -112,7 +112,7 @@ def renumber(context: DuelContext, step: Renumber) -> None:
     context.note(model, initiative=step.initiative)
 
 
-def deal(context: DuelContext, step: Deal) -> None:
+def deal(context: DuelContext, step: AnySideStep) -> None:
     scene = context.scene
     squads = scene.army(scene.side(step.side)) if step.side else list(scene.state.models)
     require_deploying(context)
@@ -134,7 +134,7 @@ def scatter(context: DuelContext, step: SideStep) -> None:
     side = scene.side(step.side)
     require_deploying(context)
     squads = [one for one in scene.army(side) if one.alive]
-    home, room = home_cells(scene, side), scene.house.home_columns * scene.field.rows
+    home, room = home_cells(scene, side), scene.house.home_columns * scene.grid.rows
     for squad in squads:
         # Never into a cell still to be left, so that they can be moved one at a time.
         held = {cell_of(one) for one in context.scene.on_table if one.id != squad.id}
@@ -162,7 +162,7 @@ def begin(context: DuelContext, step: Step) -> None:
             )
         elif model.alive and (other := scene.occupants[cell_of(model)]).id != model.id:
             context.refuse("no-room", f"{model.name} and {other.name} share a cell; move one.")
-        elif not scene.field.holds(cell_of(model)):
+        elif not scene.grid.holds(cell_of(model)):
             context.refuse("off-board", f"{model.name} is off the board; place it.")
     if scene.terms.ai == (ROLLED,) and scene.terms.ai_side:
         targeting = draw_lot(context, TARGETINGS, "for the solo opponent's targets")

@@ -7,17 +7,18 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from table.rules.duel.boosts import require_can_boost, take_boost
-from table.rules.duel.dice import draw_lot
 from table.rules.duel.fighting import require_can_attack, require_can_shoot
 from table.rules.duel.moving import arrive, points
 from table.rules.duel.rounds import require_turn, require_unmoved
-from table.rules.duel.scene import DuelContext, DuelScene, cell_of, spend, whose
+from table.rules.duel.scene import DuelContext, DuelScene, whose
 from table.rules.duel.tactics import Plan, Planner
+from table.rules.engine.budgets import spend
 from table.rules.engine.context import is_allowed
+from table.rules.engine.dice_tests import draw_lot
 from table.rules.engine.steps import ModelStep
 from table.rules.engine.words import cell_name
 from table.rules.outcomes import Facts
-from table.rules.state import Model
+from table.rules.state import Model, cell_of
 from table.rules.step_data import StepData
 
 T = TypeVar("T")
@@ -81,7 +82,7 @@ def require_fresh(context: DuelContext, model: Model) -> None:
 def _shown(context: DuelContext, model: Model, made: Plan) -> Facts:
     scene, target = context.scene, made.target
     if made.route:
-        way = tuple(map(scene.field.outline, made.route))
+        way = tuple(map(scene.grid.outline, made.route))
         context.draw(route=points(scene, model, made.route), area=way)
     if target:
         context.draw(struck=(target.id,))
@@ -97,7 +98,7 @@ def _shown(context: DuelContext, model: Model, made: Plan) -> Facts:
 
 def next_step(scene: DuelScene, model: Model) -> StepData:
     """Always one that will be allowed, whatever the players have corrected meanwhile."""
-    if orders := scene.spent(model).orders:
+    if orders := scene.sheet(model).spent.orders:
         target = scene.models.get(str(orders["target"]))
         check = require_can_attack if orders.do == "attack" else require_can_shoot
         if target and target.on_table and is_allowed(scene, check, model, target):

@@ -50,7 +50,7 @@ SquadStats = Annotated[
     AfterValidator(_checked),
 ]
 """Each stat for a squad of 1, 2, 3 and 4. The last figure stands for those left out."""
-Effect = Annotated[StatChanges, AfterValidator(_changes)]
+Changes = Annotated[StatChanges, AfterValidator(_changes)]
 Gold = Annotated[float, Field(gt=0, le=LARGEST_STAT)]
 
 

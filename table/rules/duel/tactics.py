@@ -9,9 +9,9 @@ from table.rules.duel.armies import holds_high_edge
 from table.rules.duel.fighting import Weapon, blockers, in_range, missile
 from table.rules.duel.keys import ROLLED, TARGETINGS
 from table.rules.duel.routes import Route, beside, routes
-from table.rules.duel.scene import DuelScene, apart, cell_of
+from table.rules.duel.scene import DuelScene, apart
 from table.rules.engine.words import listed, spoken
-from table.rules.state import Model
+from table.rules.state import Model, cell_of
 
 T = TypeVar("T")
 
@@ -64,7 +64,7 @@ class Planner:
             nearest = self._least(held, lambda column: abs(column - own), "columns")
             columns = [nearest, nearest + self._onward]
             marks = [one for one in marks if cell_of(one)[0] in columns]
-            shown = [str(column) for column in columns if self._scene.field.holds((column, 0))]
+            shown = [str(column) for column in columns if self._scene.grid.holds((column, 0))]
             where = f"in column{'s' * (len(shown) - 1)} {listed(shown)}"
         target, reason = self._pick(marks, _BASIC, where)
         return Plan("shoot", f"takes aim at {reason}", target)

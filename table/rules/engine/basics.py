@@ -1,35 +1,48 @@
 """The steps that every game has: looking, placing, correcting and plain dice."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 from pydantic import Field
 
-from table.board.fields import Angle, Name, Word
+from table.board.fields import Angle, Word
 from table.rules.engine.context import RuleContext
 from table.rules.engine.keys import Stat, Stats
 from table.rules.engine.scene import Scene, Turns
 from table.rules.engine.step_game import Rule
-from table.rules.engine.steps import BadStep, ModelStep, SpotStep, Step, parse_step
+from table.rules.engine.steps import (
+    AnyModelStep,
+    AnySideStep,
+    BadStep,
+    LivingStep,
+    SpotStep,
+    Step,
+    parse_step,
+)
 from table.rules.engine.words import cell_name, listed, spoken
 from table.rules.outcomes import Die, Facts
+from table.rules.state import Model
 
 MOST_DICE = 100
 MOST_SIDES = 1000
 
 
-class LookStep(ModelStep):
-    needs_life: ClassVar[bool] = False
-    needs_table: ClassVar[bool] = False
+class PoseStep(SpotStep):
+    """A step that says exactly how a model stands."""
 
-
-class PlaceStep(SpotStep):
     under: bool = False
     angle: Angle | None = None
 
-    needs_table: ClassVar[bool] = False
+    def posed(self, scene: Scene[Any]) -> Model:
+        model = scene.destination(scene.model(self.model), self)
+        angle = model.angle if self.angle is None else self.angle
+        return model.updated(away=False, under=self.under, angle=angle)
 
 
-class SetStep(LookStep):
+class PlaceStep(LivingStep, PoseStep):
+    """Put a model somewhere, with no rule applied."""
+
+
+class SetStep(AnyModelStep):
     stats: Stats = Field(default_factory=dict)
     stat: Word | None = None
     """With `value`, one stat, as a form gives it."""
@@ -37,17 +50,12 @@ class SetStep(LookStep):
     alive: bool | None = None
 
 
-class RemoveStep(ModelStep):
-    needs_table: ClassVar[bool] = False
-
-
-class RollDice(Step):
+class RollDice(AnySideStep):
     count: int = Field(1, ge=1, le=MOST_DICE)
     sides: int = Field(6, ge=2, le=MOST_SIDES)
-    side: Name | None = None
 
 
-def look(context: RuleContext[Scene[Any]], step: LookStep) -> Facts:
+def look(context: RuleContext[Scene[Any]], step: AnyModelStep) -> Facts:
     scene = context.scene
     model = scene.model(step.model)
     facts = scene.look(model)
@@ -65,11 +73,8 @@ def look(context: RuleContext[Scene[Any]], step: LookStep) -> Facts:
 
 def place(context: RuleContext[Scene[Any]], step: PlaceStep) -> None:
     scene = context.scene
-    model = scene.destination(scene.model(step.model), step)
-    angle = model.angle if step.angle is None else step.angle
-    context.put(model, away=False, under=step.under, angle=angle)
-    across, up = map(scene.length, model.at)
-    where = f"in {cell_name(model.cell)}" if model.cell else f"{across} across and {up} up"
+    model = context.put(step.posed(scene))
+    where = f"in {cell_name(model.cell)}" if model.cell else scene.describe_point(model.at)
     context.say(f"{model.name} is placed {where}.")
 
 
@@ -106,7 +111,7 @@ def _changes(scene: Scene[Any], step: SetStep) -> dict[str, float]:
         raise BadStep(str(error), "stats") from None
 
 
-def remove(context: RuleContext[Scene[Any]], step: RemoveStep) -> Facts:
+def remove(context: RuleContext[Scene[Any]], step: LivingStep) -> Facts:
     model = context.scene.model(step.model)
     context.kill(model)
     context.say(f"{model.name} is a casualty.")

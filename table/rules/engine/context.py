@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, Concatenate, Generic, NoReturn, ParamSpec, TypeVar
 
-from table.rules.engine.scene import Scene
+from table.rules.engine.scene import Scene, Sheet
 from table.rules.engine.steps import BadStep
 from table.rules.engine.words import capital, listed
 from table.rules.outcomes import ChoiceRequest, Die, Drawing, Facts, Roll, RollRequest, Ruling
@@ -117,6 +117,15 @@ class RuleContext(Generic[SceneT_co]):
         """Change fields of a model's sheet."""
         sheet = self.scene.sheet(model).updated(**fields)
         self.update(sheets={**self.scene.state.sheets, model.id: sheet})
+
+    def note_all(self, change: Callable[[Any], Sheet]) -> None:
+        """Change every model's sheet."""
+        self.update(sheets={name: change(one) for name, one in self.scene.state.sheets.items()})
+
+    def enter(self, model: Model, sheet: Sheet) -> Model:
+        """Bring a new model into the game."""
+        self.update(sheets={**self.scene.state.sheets, model.id: sheet})
+        return self.put(model)
 
     def add(self, model: Model, stat: str, amount: float) -> None:
         stats = self.scene.sheet(model).stats

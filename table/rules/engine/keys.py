@@ -1,7 +1,7 @@
 """The keys that every game adds to the table file. A game extends each class with its own."""
 
 from collections.abc import Collection, Iterable
-from typing import Annotated, Self, TypeVar
+from typing import Annotated, ClassVar, Self, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
@@ -9,7 +9,7 @@ from table.board.fields import Json, Misplaced, Name, Section, Size, UnknownKey,
 from table.board.lengths import parse_length
 from table.board.pieces import USUAL_BASE, USUAL_HEIGHT, BaseSize, ModelEntry, Span
 from table.board.table_file import MOST_MODELS, VERSION, TableFile
-from table.rules.engine.words import spoken
+from table.rules.engine.words import capital, spoken
 
 MOST_ENTRIES = 1000
 MOST_STATS = 60
@@ -48,6 +48,8 @@ def check_whole_stats(stats: dict[str, float], known: Collection[str]) -> dict[s
 Stat = Annotated[int | float, BeforeValidator(_parse_stat)]
 StatChanges = Annotated[dict[Word, Stat], Field(max_length=MOST_STATS)]
 Stats = Annotated[StatChanges, AfterValidator(_pools_are_whole)]
+EntryT = TypeVar("EntryT", bound="Titled")
+Entries = Annotated[tuple[EntryT, ...], Field(max_length=MOST_ENTRIES)]
 
 
 class Character(Section):
@@ -58,26 +60,28 @@ class Character(Section):
     notes: str = Field("", max_length=2000)
 
 
-class Profile(Character):
+class Titled(Section):
+    """An entry of the rule data that rulings call by its name, such as a spell."""
+
     id: Name
     name: Name | None = None
+
+    capitalised: ClassVar[bool] = False
+    """Whether a title that is made from the id begins with a capital."""
+
+    @property
+    def title(self) -> str:
+        return self.name or (capital(spoken(self.id)) if self.capitalised else spoken(self.id))
+
+
+class Profile(Titled, Character):
+    """A kind of model, whose keys each model of that kind starts from."""
+
     base: BaseSize = USUAL_BASE
     height: Size = USUAL_HEIGHT
     cells: tuple[Span, Span] = (1, 1)
 
-
-class Titled(Section):
-    """An entry that rulings speak of, such as a spell."""
-
-    id: Name
-    name: Name | None = None
-
-    @property
-    def title(self) -> str:
-        return self.name or spoken(self.id)
-
-
-EntryT = TypeVar("EntryT", bound=Titled | Profile)
+    capitalised = True
 
 
 def named(entries: Iterable[EntryT], name: str) -> EntryT:
@@ -101,7 +105,7 @@ class Book(Section):
     """Rule data: the stock, a file beside the table file, or part of the table file itself."""
 
     version: int = Field(VERSION, ge=1, le=VERSION)
-    profile: tuple[Profile, ...] = Field((), max_length=MOST_ENTRIES)
+    profile: Entries[Profile] = ()
 
 
 class GameTable(TableFile, Book):

@@ -1,6 +1,6 @@
 """Helps for building offers, and the offers that every game makes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -78,3 +78,10 @@ def _stat_blanks(*stats: str) -> tuple[Blank, Blank]:
         Blank(key="stat", kind="pick", prompt="Which stat?", options=names),
         Blank(key="value", kind="number", prompt="What should it be?", least=0),
     )
+
+
+def target_offer(
+    model: Model, label: str, do: str, prompt: str, targets: Sequence[Model]
+) -> list[Offer]:
+    """The offer of a step against one of the targets, if there are any."""
+    return [offer(model, label, do, model_blank("target", prompt, targets))] if targets else []

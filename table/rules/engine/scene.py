@@ -1,6 +1,6 @@
 """A state on its table: everything that the rules can ask about one moment of a game."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, TypeVar
@@ -8,10 +8,13 @@ from typing import Generic, TypeVar
 from table.board.fields import Cell, Frozen, Json, Point
 from table.board.grid import Grid
 from table.board.lengths import show_length
-from table.rules.engine.keys import GameTable
-from table.rules.engine.steps import BadStep, SpotStep, find
-from table.rules.outcomes import Facts
+from table.rules.engine.keys import GameModel, GameTable
+from table.rules.engine.objectives import Result
+from table.rules.engine.steps import BadStep, PairStep, SpotStep, find, find_name
+from table.rules.outcomes import Die, Facts
 from table.rules.state import Model, State
+
+D6 = 6
 
 
 class Sheet(Frozen):
@@ -72,10 +75,13 @@ class Scene(Generic[SheetT_co]):
     def model(self, name: str, key: str = "model") -> Model:
         return find(self.models, name, "model", key)
 
+    def pair(self, step: PairStep) -> tuple[Model, Model]:
+        return self.model(step.model), self.model(step.target)
+
     def side(self, name: str) -> str:
         """With no turns to take, a side needs no models."""
         if self.table.turns:
-            return find({side: side for side in self.sides}, name, "side", "side")
+            return find_name(self.sides, name, "side", "side")
         return next((side for side in self.sides if side.casefold() == name.casefold()), name)
 
     def sheet(self, model: Model) -> SheetT_co:
@@ -102,17 +108,40 @@ class Scene(Generic[SheetT_co]):
         """Raises `ValueError` for a stat that this game does not have."""
         return stats
 
+    def stat(self, model: Model, name: str) -> int:
+        return int(self.stats(model)[name])
+
+    def effects(self, model: Model) -> Iterable[str]:
+        """The ids of the spells that are on it."""
+        return ()
+
+    def engaged(self, model: Model) -> list[Model]:
+        """The enemies that it is engaged with, or would be if it stood as given."""
+        return []
+
+    def elevation(self, model: Model) -> int:
+        return 0
+
+    def die(self, model: Model, why: str) -> Die:
+        """The game's usual die, to be rolled for that model."""
+        return Die(sides=D6, why=why, side=model.side, model=model.id)
+
+    @property
+    def result(self) -> Result | None:
+        """How the game has ended, if it has."""
+        return None
+
     def look(self, model: Model) -> Facts:
-        """The keys of a `look` ruling."""
+        """The facts of a `look` ruling."""
         cell: Facts = {"cell": None if model.away else list(model.cell or ())} if self.grid else {}
         return {
             "alive": model.alive,
             "at": None if model.away else rounded(model.at),
             **cell,
-            "elevation": 0,
+            "elevation": self.elevation(model) if model.on_table else 0,
             "stats": self.stats(model),
-            "effects": [],
-            "engaged": [],
+            "effects": sorted(self.effects(model)) if model.alive else [],
+            "engaged": sorted(one.id for one in self.engaged(model)) if model.on_table else [],
         }
 
     def moved(self, model: Model, to: Point) -> Model:
@@ -137,6 +166,22 @@ class Scene(Generic[SheetT_co]):
 
     def length(self, millimetres: float) -> str:
         return show_length(millimetres, self.table.board.unit)
+
+    def describe_point(self, at: Point) -> str:
+        return f"{self.length(at[0])} across and {self.length(at[1])} up"
+
+
+def new_model(table: GameTable, entry: GameModel) -> Model:
+    """Where the file stands it. With no place in the file, it is away."""
+    at, grid = table.deployed_at(entry), table.board.grid
+    cell = grid.cell_at(at, entry.cells) if grid and at else (0, 0)
+    return Model(
+        **entry.model_dump(include={"id", "side", "angle", "base", "height", "cells"}),
+        name=entry.name or entry.id,
+        at=grid.centre(cell, entry.cells) if grid else at or (0.0, 0.0),
+        cell=cell if grid else None,
+        away=at is None,
+    )
 
 
 def rounded(point: Point) -> list[float]:

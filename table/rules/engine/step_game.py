@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, TypeAlias, TypeVar, get_type_hints
 
 from table.board.fields import Json
 from table.board.reading import Document
+from table.rules.engine.budgets import Cost
 from table.rules.engine.context import NeedsInput, Refusal, RuleContext, SceneT
 from table.rules.engine.keys import Book, GameTable
 from table.rules.engine.scene import PlayState
@@ -35,6 +36,8 @@ class StepGame(Game[S], Generic[S, SceneT]):
     starters: ClassVar[str] = ""
     """Its forces and scenarios, likewise."""
     rules: ClassVar[Mapping[str, Rule]]
+    costs: ClassVar[Mapping[str, Sequence[Cost]]] = {}
+    """For a kind of step, what its model pays before the rule is run."""
 
     table: GameTable
 
@@ -49,6 +52,8 @@ class StepGame(Game[S], Generic[S, SceneT]):
 
     def conclude(self, context: RuleContext[SceneT], before: SceneT) -> None:
         """What follows from any step that changed something, such as victory."""
+        if context.scene.result and not before.result:
+            context.say(f"{context.scene.result.text}.")
 
     def scene(self, state: S) -> SceneT:
         # The screens ask many questions of one state, and a scene remembers its answers.
@@ -74,7 +79,7 @@ class StepGame(Game[S], Generic[S, SceneT]):
         scene = self.scene(state)
         context = RuleContext(scene, faces, lenient=lenient, asking=asking)
         try:
-            _admit(context, typed)
+            _admit(context, typed, self.costs.get(typed.do, ()))
             facts = rule(context, typed)
             if context.scene is not scene:
                 self.conclude(context, scene)
@@ -91,6 +96,11 @@ class StepGame(Game[S], Generic[S, SceneT]):
             return needed.request
         return context.ruling(typed.do, facts)
 
+    def after(self, state: S, step: StepData) -> S | None:
+        """The state after a step, if it is legal and needs no dice."""
+        ruling = self.rule(state, step)
+        return ruling.state if isinstance(ruling, Ruling) and ruling.ok else None
+
     def _rule_for(self, step: object) -> Rule:
         do = step.get("do") if isinstance(step, Mapping) else None
         if not isinstance(do, str):
@@ -104,7 +114,7 @@ def _schema(rule: Rule) -> type[Step]:
     return schema
 
 
-def _admit(context: RuleContext[Any], step: Step) -> None:
+def _admit(context: RuleContext[Any], step: Step, costs: Sequence[Cost]) -> None:
     """The refusals that come before any rule's own."""
     models = [context.scene.model(name, key) for key, name in step.named()]
     for model in models:
@@ -115,3 +125,5 @@ def _admit(context: RuleContext[Any], step: Step) -> None:
             context.forbid("away", f"{model.name} is not on the table; place it first.")
     if isinstance(step, Action):
         require_turn(context, models[0])
+    for cost in costs:
+        cost(context, models[0])

@@ -1,6 +1,6 @@
 """Steps as players and programs send them, checked into typed values."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import ClassVar, TypeVar
 
 from table.board.errors import BadInput
@@ -58,6 +58,34 @@ class Action(ModelStep):
     """A step that a model takes in its own side's turn."""
 
 
+class TargetAction(Action, PairStep):
+    """An action against another model, such as an attack."""
+
+
+class LivingStep(ModelStep):
+    """A step about a living model, which need not be on the table."""
+
+    needs_table = False
+
+
+class AnyModelStep(LivingStep):
+    """A step about a model that may even be dead."""
+
+    needs_life = False
+
+
+class SideStep(Step):
+    """A step about one side."""
+
+    side: Name
+
+
+class AnySideStep(Step):
+    """A step that may name a side."""
+
+    side: Name | None = None
+
+
 StepT = TypeVar("StepT", bound=Step)
 
 
@@ -78,3 +106,7 @@ def find(known: Mapping[str, T], name: str, what: str, key: str) -> T:
     if len(alike) == 1:
         return known[alike[0]]
     raise BadStep(f'there is no {what} "{name[:40]}"; {suggest(name, known)}', key)
+
+
+def find_name(names: Iterable[str], name: str, what: str, key: str) -> str:
+    return find({one: one for one in names}, name, what, key)

@@ -3,17 +3,13 @@
 from itertools import groupby
 from typing import Any
 
-from table.board.fields import Name
 from table.rules.engine.context import RuleContext
+from table.rules.engine.objectives import Result
 from table.rules.engine.scene import Scene, Turns
-from table.rules.engine.steps import Step
-from table.rules.engine.words import listed
+from table.rules.engine.words import capital, listed
+from table.rules.offers import Turn
 from table.rules.outcomes import Die
 from table.rules.state import Model
-
-
-class NextTurn(Step):
-    side: Name | None = None
 
 
 def require_begun(context: RuleContext[Scene[Any]]) -> None:
@@ -68,3 +64,13 @@ def banner(turns: Turns) -> str:
     if turns.side:
         return f"Round {turns.round}: {turns.side}'s turn"
     return f"Round {turns.round}: initiative" if turns.round else "Free play"
+
+
+def describe_free_turn(side: str | None) -> str:
+    """For a new turn in a game that keeps no order of play."""
+    return f"{capital(side)}'s turn begins." if side else "A new turn begins."
+
+
+def final_turn(result: Result, turns: Turns) -> Turn:
+    """Where a game stands once it is over."""
+    return Turn(text=capital(result.text), round=turns.round, over=True, winner=result.winner)

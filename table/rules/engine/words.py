@@ -1,7 +1,7 @@
 """Small helps for rulings that are read aloud."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from table.board.fields import Cell
 
@@ -28,3 +28,8 @@ def spoken(name: str) -> str:
 
 def cell_name(cell: Cell) -> str:
     return f"column {cell[0]}, row {cell[1]}"
+
+
+def those_that_apply(phrases: Mapping[str, object]) -> list[str]:
+    """The phrases whose values are true."""
+    return [phrase for phrase, applies in phrases.items() if applies]

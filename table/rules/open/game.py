@@ -13,8 +13,9 @@ from table.rules.open.notation import EXAMPLES
 from table.rules.open.scene import OpenScene, OpenSheet, OpenState, OpenTable
 from table.rules.state import Model
 from table.rules.step_data import StepData
-from table.rules.terrain.game import TerrainGame, sheet_keys
+from table.rules.terrain.game import TerrainGame
 from table.rules.terrain.keys import TerrainBook
+from table.rules.terrain.new_models import sheet_keys
 from table.rules.terrain.offers import terrain_offers
 from table.rules.terrain.readings import placing
 from table.rules.terrain.steps import TERRAIN_RULES
@@ -30,6 +31,7 @@ class OpenGame(TerrainGame[OpenState, OpenScene]):
     table_type = OpenTable
     book_type = TerrainBook
     state_type = OpenState
+    scene_type = OpenScene
     stock = ("terrain/stock.toml",)
     starters = "open/starters.toml"
     rules: ClassVar[dict[str, Rule]] = {
@@ -45,15 +47,8 @@ class OpenGame(TerrainGame[OpenState, OpenScene]):
 
     def start(self) -> OpenState:
         sides = tuple(dict.fromkeys(entry.side for entry in self.table.model))
-        return OpenState(
-            models=self.first_models(),
-            terrain=self.first_terrain(),
-            sheets={entry.id: OpenSheet(**sheet_keys(entry)) for entry in self.table.model},
-            turns=new_round(Turns(), sides) if self.table.turns and sides else Turns(),
-        )
-
-    def stage(self, state: OpenState) -> OpenScene:
-        return OpenScene(self.table, state, self.ground_cache)
+        turns = new_round(Turns(), sides) if self.table.turns and sides else Turns()
+        return self.first_state(lambda one: OpenSheet(**sheet_keys(one, one.stats)), turns=turns)
 
     def allowance(self, scene: OpenScene, model: Model) -> Allowance:
         return scene.allowance(model)

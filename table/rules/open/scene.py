@@ -1,7 +1,6 @@
 """What the open table keeps track of."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from pydantic import Field
 
@@ -25,7 +24,6 @@ class OpenState(TerrainState):
     sheets: Mapping[str, OpenSheet]
 
 
-@dataclass(frozen=True)
 class OpenScene(TerrainScene[OpenSheet]):
     state: OpenState
 

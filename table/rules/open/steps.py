@@ -1,35 +1,31 @@
 """The open table's own steps."""
 
 import math
-from typing import ClassVar, TypeAlias
+from typing import TypeAlias
 
-from table.board.fields import Angle, Name, Whole
+from table.board.fields import Name, Whole
+from table.rules.engine.basics import PoseStep
 from table.rules.engine.context import RuleContext
+from table.rules.engine.damage import heal, hurt
 from table.rules.engine.keys import MOST_STATS
-from table.rules.engine.steps import Action, BadStep, ModelStep, SpotStep
-from table.rules.engine.turns import NextTurn, banner, handed_on, led_by, new_round
-from table.rules.engine.words import capital
+from table.rules.engine.steps import Action, AnySideStep, BadStep, LivingStep
+from table.rules.engine.turns import banner, describe_free_turn, handed_on, led_by, new_round
 from table.rules.open.scene import OpenScene
 from table.rules.outcomes import Facts
-from table.rules.state import Model
-from table.rules.terrain.cell_index import cell_of
+from table.rules.state import Model, cell_of
 from table.rules.terrain.steps.climbing import Fall, jump
-from table.rules.terrain.steps.harm import heal, hurt
 from table.rules.terrain.steps.moving import Move, measure, walk
 
 OpenContext: TypeAlias = RuleContext[OpenScene]
 
 
-class Scramble(Action, SpotStep):
-    under: bool = False
-    angle: Angle | None = None
+class Scramble(Action, PoseStep):
+    """Change level by a rule of the players' own game. Only the distance is counted."""
 
 
-class Wound(ModelStep):
+class Wound(LivingStep):
     amount: Whole = 1
     """Less than 0 heals."""
-
-    needs_table: ClassVar[bool] = False
 
 
 class Counter(Wound):
@@ -44,11 +40,9 @@ def move(context: OpenContext, step: Move) -> Facts:
 
 
 def scramble(context: OpenContext, step: Scramble) -> Facts:
-    """A change of level by some rule of the players' own game. Only the distance is counted."""
     scene = context.scene
     model = scene.model(step.model)
-    angle = model.angle if step.angle is None else step.angle
-    end = context.put(scene.destination(model, step), under=step.under, angle=angle)
+    end = context.put(step.posed(scene))
     if scene.grid:
         length: float = max(abs(a - b) for a, b in zip(cell_of(model), cell_of(end), strict=True))
     else:
@@ -93,13 +87,12 @@ def counter(context: OpenContext, step: Counter) -> Facts:
     return {"count": count}
 
 
-def next_turn(context: OpenContext, step: NextTurn) -> None:
+def next_turn(context: OpenContext, step: AnySideStep) -> None:
     scene = context.scene
     side = step.side and scene.side(step.side)
-    sheets = scene.state.sheets
-    context.update(sheets={id: one.updated(moved=0.0) for id, one in sheets.items()})
+    context.note_all(lambda sheet: sheet.updated(moved=0.0))
     if not scene.table.turns:
-        context.say(f"{capital(side)}'s turn begins." if side else "A new turn begins.")
+        context.say(describe_free_turn(side))
         return
     turns, sides = scene.state.turns, scene.playing or scene.sides
     turns = handed_on(turns, sides, side) or new_round(turns, led_by(side, sides))

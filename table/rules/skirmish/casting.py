@@ -1,44 +1,41 @@
 """Casting a spell."""
 
 from collections.abc import Sequence
-from itertools import count
 
 from pydantic import Field
 
-from table.board.fields import Cell, Json, Name
+from table.board.fields import Cell, Name
 from table.board.grid import footprint
-from table.board.shapes import Outline
 from table.board.table_file import MOST_MODELS
+from table.rules.engine.budgets import spend
+from table.rules.engine.damage import heal, hurt
+from table.rules.engine.effects import CastStep, describe_changes
 from table.rules.engine.keys import named
-from table.rules.engine.steps import Action, BadStep, CellKey, find
-from table.rules.engine.words import capital, counted, listed, spoken
-from table.rules.outcomes import Die, Facts
+from table.rules.engine.scene import D6
+from table.rules.engine.steps import Action, BadStep, CellKey
+from table.rules.engine.words import counted, listed, spoken
+from table.rules.outcomes import Facts
 from table.rules.skirmish.keys import SkirmishModel, Spell
 from table.rules.skirmish.mana import pay, require_mana
 from table.rules.skirmish.scene import (
-    D6,
-    Effect,
+    ActiveSpell,
     SkirmishContext,
     SkirmishScene,
     new_sheet,
     require_mage,
     require_not_new,
-    spend,
 )
-from table.rules.skirmish.targeting import in_range, require_seen, stand_ins
+from table.rules.skirmish.targeting import in_range, require_one_seen, stand_ins
 from table.rules.state import Model
 from table.rules.terrain.cell_index import cells_apart, cells_of
-from table.rules.terrain.game import miniature
+from table.rules.terrain.new_models import miniature, numbered_entry
 from table.rules.terrain.placement import require_room
-from table.rules.terrain.steps.harm import heal, hurt
 
 LEVELS_A_TURN = 3
 """Three of level 1; or one of level 2 and one of level 1; or one of level 3."""
 
 
-class Cast(Action):
-    spell: Name
-    target: Name | None = None
+class Cast(Action, CastStep):
     targets: tuple[Name, ...] = Field((), max_length=MOST_MODELS)
     cell: CellKey | None = None
 
@@ -46,7 +43,7 @@ class Cast(Action):
 def cast(context: SkirmishContext, step: Cast) -> Facts:
     scene = context.scene
     mage = scene.model(step.model)
-    spell = find(scene.table.spells, step.spell, "spell", "spell")
+    spell = step.spell_in(scene.table)
     covered = _covered_cells(context, step, spell)
     struck = _struck(scene, step, spell, covered)
     context.draw(struck=[model.id for model in struck])
@@ -80,7 +77,7 @@ def require_can_cast(context: SkirmishContext, mage: Model, spell: Spell) -> Non
     require_mage(context, mage)
     if spell.race and spell.race != scene.sheet(mage).race:
         context.refuse("wrong-race", f"Only {spoken(spell.race)} mages cast {spell.title}.")
-    if (levels := scene.spent(mage).levels) + spell.level > LEVELS_A_TURN:
+    if (levels := scene.sheet(mage).spent.levels) + spell.level > LEVELS_A_TURN:
         used = f"{mage.name} has cast {levels} of this turn's {LEVELS_A_TURN} levels"
         context.refuse("spell-limit", f"{used}, and {spell.title} is level {spell.level}.")
     if not spell.concentration:
@@ -101,15 +98,14 @@ def span(scene: SkirmishScene, spell: Spell) -> Cell | None:
 
 def _covered_cells(context: SkirmishContext, step: Cast, spell: Spell) -> tuple[Cell, ...]:
     cells, grid = span(context.scene, spell), context.scene.grid
-    if cells is None or grid is None:
+    if cells is None:
         if step.cell or not (step.target or step.targets):
             key = "targets" if spell.takes_group else "target"
             raise BadStep(f"{spell.title} is cast on models; give `{key}` and no `cell`", key)
         return ()
     if step.cell is None or step.target or step.targets:
         raise BadStep(f"{spell.title} is cast on the board; give a `cell` and no target", "cell")
-    area: tuple[Outline, ...] = (grid.outline(step.cell, cells),)
-    context.draw(area=area)
+    context.draw(area=(grid.outline(step.cell, cells),))
     return footprint(step.cell, cells)
 
 
@@ -151,7 +147,7 @@ def _aim(
 ) -> None:
     scene = context.scene
     if covered:
-        cells = [cell for cell in covered if scene.grid and scene.grid.holds(cell)]
+        cells = [cell for cell in covered if scene.grid.holds(cell)]
         if spell.area and not cells:
             context.refuse("out-of-range", "That area lies off the board.")
         marks = [mark for cell in cells or covered for mark in stand_ins(scene, cell)]
@@ -161,36 +157,26 @@ def _aim(
         what = "that group" if len(struck) > 1 else struck[0].name
     marks = in_range(context, mage, marks, spell.range, what)
     if not spell.unrestricted:
-        require_seen(context, mage, marks, what)
+        require_one_seen(context, mage, marks, what)
 
 
 def _summon(context: SkirmishContext, mage: Model, name: str, cell: Cell) -> Model:
     scene = context.scene
-    profile = named(scene.table.profile, name)
-    number = next(n for n in count(1) if f"{profile.id}-{n}" not in scene.models)
-    title = f"{profile.name or capital(spoken(profile.id))} {number}"
-    own: Json = {"id": f"{profile.id}-{number}", "name": title, "side": mage.side, "cell": cell}
-    entry = SkirmishModel.model_construct(**dict(profile) | own)
+    entry = numbered_entry(scene, SkirmishModel, name, side=mage.side, cell=cell)
     model = miniature(scene.table, entry)
     # A mage beneath an overhang summons beneath it.
     model = scene.on_floor(model, None) if mage.under else model
     require_room(context, model, "no-room")
-    context.put(model)
-    context.update(sheets={**scene.state.sheets, model.id: new_sheet(scene.table, entry)})
+    context.enter(model, new_sheet(scene.table, entry))
     spend(context, model, summoned=True)
     return model
 
 
 def _pay_for(context: SkirmishContext, mage: Model, spell: Spell, cost: int) -> None:
-    spent = context.scene.spent(mage)
     pay(context, mage, cost)
-    spend(
-        context,
-        mage,
-        levels=spent.levels + spell.level,
-        steps=spent.steps + spell.concentration,
-        concentrated=spent.concentrated or spell.concentration > 0,
-    )
+    spend(context, mage, levels=spell.level)
+    if spell.concentration:
+        spend(context, mage, steps=spell.concentration, concentrated=True)
     steps = f" and {counted(spell.concentration, 'step')}" if spell.concentration else ""
     context.say(f"{mage.name} casts {spell.title}, for {cost} mana{steps}.")
 
@@ -205,10 +191,7 @@ def _strike(
         model: D6 if spell.power is None else spell.power - resistance[model] for model in struck
     }
     rolling = [model for model in struck if 0 < margins[model] < D6]
-    dice = [
-        Die(sides=D6, why=f"for {model.name}'s resistance", side=model.side, model=model.id)
-        for model in rolling
-    ]
+    dice = [scene.die(model, f"for {model.name}'s resistance") for model in rolling]
     faces = dict(zip(rolling, context.roll(dice, independent=True), strict=True))
     affected = [model for model in struck if faces.get(model, 1) <= margins[model]]
     for model in struck:
@@ -231,12 +214,10 @@ def _describe_test(model: Model, margin: int, face: int | None) -> str:
 
 def _affect(context: SkirmishContext, mage: Model, spell: Spell, model: Model) -> None:
     hurt(context, model, spell.damage)
-    if model.id in context.killed:
-        return
     heal(context, model, spell.heal)
-    if not spell.effect:
+    if model.id in context.killed or not spell.effect:
         return
-    effect = Effect(spell=spell.id, caster=mage.id, side=mage.side)
+    effect = ActiveSpell(spell=spell.id, caster=mage.id, side=mage.side)
     effects = context.scene.sheet(model).effects
     context.note(model, effects=tuple(dict.fromkeys((*effects, effect))))
     context.upshot(model, "is affected")
@@ -246,7 +227,3 @@ def _affect(context: SkirmishContext, mage: Model, spell: Spell, model: Model) -
         context.say(f"{model.name} has {describe_changes(changes)} until {mage.side}'s next turn.")
     else:
         context.say("A mage's own spells never change its move.")
-
-
-def describe_changes(changes: dict[str, float]) -> str:
-    return listed(f"{by:+g} {spoken(name)}" for name, by in changes.items())

@@ -1,31 +1,35 @@
 """Blows and shots, and the house traits that bear on them."""
 
-from table.rules.engine.steps import Action, BadStep, PairStep
-from table.rules.outcomes import Die, Facts
-from table.rules.skirmish.scene import D6, SkirmishContext, require_attack, require_not_new, spend
-from table.rules.skirmish.targeting import in_range, require_seen
+from table.rules.engine.budgets import spend
+from table.rules.engine.damage import heal, hurt
+from table.rules.engine.dice_tests import roll_for
+from table.rules.engine.scene import D6
+from table.rules.engine.steps import BadStep, TargetAction
+from table.rules.outcomes import Facts
+from table.rules.skirmish.scene import (
+    SkirmishContext,
+    require_attack,
+    require_not_new,
+    spend_attack,
+)
+from table.rules.skirmish.targeting import in_range, require_one_seen
 from table.rules.state import Model
-from table.rules.terrain.steps.harm import heal, hurt
 from table.rules.terrain.steps.measuring import CLOSE_CALL
+from table.rules.terrain.steps.melee import require_engaged, spend_storm
 from table.rules.terrain.steps.pushing import drive_back
-
-
-class Attack(Action, PairStep):
-    pass
 
 
 def require_can_attack(context: SkirmishContext, model: Model, target: Model) -> None:
     scene = context.scene
     require_attack(context, model)
-    if scene.spent(model).concentrated:
+    if scene.sheet(model).spent.concentrated:
         text = f"{model.name} has concentrated on a spell, and cannot fight this turn."
         context.refuse("concentrated", text)
-    if target.side == model.side or not scene.are_engaged(model, target):
-        context.refuse("not-engaged", f"{model.name} is not engaged with {target.name}.")
+    require_engaged(context, model, target)
 
 
-def attack(context: SkirmishContext, step: Attack) -> Facts:
-    model, target = context.scene.model(step.model), context.scene.model(step.target)
+def attack(context: SkirmishContext, step: TargetAction) -> Facts:
+    model, target = context.scene.pair(step)
     context.draw(struck=[target.id])
     require_can_attack(context, model, target)
     spend(context, model, attacked=True)
@@ -35,28 +39,21 @@ def attack(context: SkirmishContext, step: Attack) -> Facts:
     return _blow(context, model, target)
 
 
-def storm(context: SkirmishContext, step: Attack) -> Facts:
+def storm(context: SkirmishContext, step: TargetAction) -> Facts:
     """One of the blows that a breach allows."""
-    model, target = context.scene.model(step.model), context.scene.model(step.target)
-    storming = context.scene.spent(model).storming
-    context.draw(struck=[target.id])
-    if target.id not in storming:
-        context.refuse("not-breached", f"No breach lets {model.name} attack {target.name}.")
-    spend(context, model, storming=tuple(name for name in storming if name != target.id))
-    return _blow(context, model, target)
+    return _blow(context, *spend_storm(context, step))
 
 
-def shoot(context: SkirmishContext, step: Attack) -> Facts:
+def shoot(context: SkirmishContext, step: TargetAction) -> Facts:
     scene = context.scene
-    model, target = scene.model(step.model), scene.model(step.target)
+    model, target = scene.pair(step)
     if model is target:
         raise BadStep("a model does not shoot itself; name another", "target")
     context.draw(struck=[target.id])
     require_not_new(context, model)
-    require_attack(context, model)
+    spend_attack(context, model)
     in_range(context, model, [target], scene.stat(model, "range"), target.name)
-    sight = require_seen(context, model, [target], target.name)
-    spend(context, model, attacked=True)
+    sight = require_one_seen(context, model, [target], target.name)
     cover = scene.table.house.cover if sight and sight.verdict != "clear" else 0
     hit = _hits(context, model, target, "shoots at", {"cover": -cover})
     if sight and sight.close:
@@ -66,7 +63,7 @@ def shoot(context: SkirmishContext, step: Attack) -> Facts:
 
 def _blow(context: SkirmishContext, model: Model, target: Model) -> Facts:
     scene = context.scene
-    charge = scene.table.house.charge if scene.spent(model).charged else 0
+    charge = scene.table.house.charge if scene.sheet(model).spent.charged else 0
     hit = _hits_in_melee(context, model, target, "attacks", charge)
     fell = False
     if hit and target.id not in context.killed:
@@ -78,7 +75,11 @@ def _strike_first(context: SkirmishContext, defender: Model, attacker: Model) ->
     """Higher activity strikes first, once a turn. That blow pushes nobody."""
     scene = context.scene
     quicker = scene.stat(defender, "activity") > scene.stat(attacker, "activity")
-    if scene.table.options.traits_in_play and quicker and not scene.spent(defender).struck_first:
+    if (
+        scene.table.options.traits_in_play
+        and quicker
+        and not scene.sheet(defender).spent.struck_first
+    ):
         spend(context, defender, struck_first=True)
         _hits_in_melee(context, defender, attacker, "is quicker, and strikes first at", 0)
 
@@ -109,8 +110,7 @@ def _hits(
     modifiers = {why: by for why, by in (modifiers | {"magic armour": -armour}).items() if by}
     attack, defence = scene.stat(model, "attack"), scene.stat(target, "defence")
     needed = max(1, min(D6 - 1, house.to_hit + attack - defence + sum(modifiers.values())))
-    why = f"for {model.name} to hit {target.name}"
-    [face] = context.roll([Die(sides=D6, why=why, side=model.side, model=model.id)])
+    face = roll_for(context, model, f"for {model.name} to hit {target.name}")
     hit = face <= needed
     extras = "".join(f", {by:+} for {why}" for why, by in modifiers.items())
     context.say(f"{model.name} {verb} {target.name}.")

@@ -1,17 +1,25 @@
 """The skirmish as a game."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import ClassVar
 
 from table.board.shapes import Outline
+from table.rules.engine.budgets import Cost
 from table.rules.engine.context import RuleContext
-from table.rules.engine.scene import Turns
 from table.rules.engine.step_game import Rule
-from table.rules.engine.turns import banner
+from table.rules.engine.turns import banner, final_turn
+from table.rules.engine.words import those_that_apply
 from table.rules.offers import Card, Meter, Offer, Turn
 from table.rules.skirmish import casting, fighting, mana, moving, offers, rounds
 from table.rules.skirmish.keys import SkirmishBook, SkirmishTable
-from table.rules.skirmish.scene import SkirmishScene, SkirmishState, new_sheet
+from table.rules.skirmish.scene import (
+    SkirmishScene,
+    SkirmishState,
+    new_sheet,
+    require_not_new,
+    spend_attack,
+)
 from table.rules.state import Model
 from table.rules.step_data import StepData
 from table.rules.terrain.game import TerrainGame
@@ -25,6 +33,7 @@ class Skirmish(TerrainGame[SkirmishState, SkirmishScene]):
     table_type = SkirmishTable
     book_type = SkirmishBook
     state_type = SkirmishState
+    scene_type = SkirmishScene
     stock = ("terrain/stock.toml", "skirmish/stock.toml")
     starters = "skirmish/starters.toml"
     rules: ClassVar[dict[str, Rule]] = {
@@ -32,11 +41,7 @@ class Skirmish(TerrainGame[SkirmishState, SkirmishScene]):
         "initiative": rounds.initiative,
         "next-turn": rounds.next_turn,
         "move": moving.move,
-        "climb": moving.climb,
-        "fall": moving.fall,
-        "pathway": moving.pathway,
         "breach": moving.breach,
-        "dismantle": moving.dismantle,
         "batter": moving.batter,
         "zone": moving.zone,
         "mana": mana.gather,
@@ -46,28 +51,24 @@ class Skirmish(TerrainGame[SkirmishState, SkirmishScene]):
         "storm": fighting.storm,
         "shoot": fighting.shoot,
     }
+    costs: ClassVar[dict[str, Sequence[Cost]]] = {
+        **dict.fromkeys(("move", "fall", "pathway"), (require_not_new,)),
+        **dict.fromkeys(("breach", "dismantle", "batter"), (spend_attack,)),
+        "climb": (require_not_new, spend_attack),
+    }
 
     table: SkirmishTable
 
     def start(self) -> SkirmishState:
-        return SkirmishState(
-            models=self.first_models(),
-            terrain=self.first_terrain(),
-            sheets={entry.id: new_sheet(self.table, entry) for entry in self.table.model},
-            turns=Turns(deploying=self.table.turns),
-        )
-
-    def stage(self, state: SkirmishState) -> SkirmishScene:
-        return SkirmishScene(self.table, state, self.ground_cache)
+        return self.first_state(partial(new_sheet, self.table))
 
     def conclude(self, context: RuleContext[SkirmishScene], before: SkirmishScene) -> None:
         mana.drop_excess(context)
         mana.feed_on_the_slain(context)
-        if context.scene.over and not before.over:
-            context.say(f"{rounds.describe_result(context.scene)}.")
+        super().conclude(context, before)
 
     def allowance(self, scene: SkirmishScene, model: Model) -> Allowance | None:
-        return None if scene.spent(model).summoned else moving.allowance(scene, model)
+        return None if scene.sheet(model).spent.summoned else moving.allowance(scene, model)
 
     def play_offers(self, scene: SkirmishScene) -> Iterator[Offer]:
         return offers.play_offers(scene)
@@ -76,19 +77,15 @@ class Skirmish(TerrainGame[SkirmishState, SkirmishScene]):
         return rounds.due(self.scene(state))
 
     def turn(self, state: SkirmishState) -> Turn:
-        scene, turns = self.scene(state), state.turns
+        turns = state.turns
+        if result := self.scene(state).result:
+            return final_turn(result, turns)
         return Turn(
-            text=rounds.describe_result(scene) if scene.over else banner(turns),
-            deploying=turns.deploying,
-            round=turns.round,
-            side=None if scene.over else turns.side,
-            over=scene.over,
-            winner=scene.winner,
+            text=banner(turns), deploying=turns.deploying, round=turns.round, side=turns.side
         )
 
     def zones(self, state: SkirmishState) -> Mapping[str, tuple[Outline, ...]]:
         scene = self.scene(state)
-        assert scene.grid is not None
         return {
             side: cell_outlines(scene.grid, moving.controlled_cells(scene, side))
             for side in scene.sides
@@ -110,5 +107,5 @@ class Skirmish(TerrainGame[SkirmishState, SkirmishScene]):
         return Card(
             z=card.z,
             meters=(*card.meters, *mana * scene.is_mage(found), steps),
-            notes=(*card.notes, *sheet.artifacts, *(words for words, on in doings.items() if on)),
+            notes=(*card.notes, *sheet.artifacts, *those_that_apply(doings)),
         )

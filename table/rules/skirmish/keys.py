@@ -1,7 +1,5 @@
 """The keys that a skirmish adds to the table file: spells, artifacts, races and options."""
 
-from collections.abc import Mapping
-from functools import cached_property
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -9,14 +7,8 @@ from pydantic import AfterValidator, Field, model_validator
 from table.board.fields import Count, Misplaced, Name, Section, Word
 from table.board.pieces import Span
 from table.board.table_file import MOST_MODELS
-from table.rules.engine.keys import (
-    MOST_ENTRIES,
-    StatChanges,
-    Stats,
-    Titled,
-    check_whole_stats,
-    require_known,
-)
+from table.rules.engine.effects import Effect, SpellBook
+from table.rules.engine.keys import Entries, StatChanges, Stats, check_whole_stats, require_known
 from table.rules.terrain.keys import (
     Body,
     TerrainBook,
@@ -73,11 +65,11 @@ class Options(Section):
     traits_in_play: bool = False
 
 
-class Artifact(Titled):
+class Artifact(Effect):
     effect: Changes
 
 
-class Spell(Titled):
+class Spell(Effect):
     level: int = Field(1, ge=1, le=3)
     cost: Count = 0
     cost_per_cell: Count = 0
@@ -126,22 +118,13 @@ class SkirmishModel(Warrior, TerrainModel):
     pass
 
 
-class SkirmishBook(TerrainBook):
+class SkirmishBook(TerrainBook, SpellBook[Spell]):
     house: SkirmishHouse
-    profile: tuple[SkirmishProfile, ...] = Field((), max_length=MOST_ENTRIES)
-    spell: tuple[Spell, ...] = Field((), max_length=MOST_ENTRIES)
-    artifact: tuple[Artifact, ...] = Field((), max_length=MOST_ENTRIES)
-
-    @cached_property
-    def spells(self) -> Mapping[str, Spell]:
-        return {spell.id: spell for spell in self.spell}
+    profile: Entries[SkirmishProfile] = ()
+    artifact: Entries[Artifact] = ()
 
     @model_validator(mode="after")
     def _names_are_known(self) -> Self:
-        profiles = [one.id for one in self.profile]
-        for index, spell in enumerate(self.spell):
-            if spell.summon:
-                require_known([spell.summon], "profile", profiles, "spell", index, "summon")
         self._check_artifacts("profile", self.profile)
         return self
 

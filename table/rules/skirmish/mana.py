@@ -1,10 +1,12 @@
 """Mana: gathering it, giving it, and feeding on the slain."""
 
 from table.board.fields import Count
-from table.rules.engine.steps import Action, ModelStep, PairStep
+from table.rules.engine.budgets import spend
+from table.rules.engine.dice_tests import roll_for
+from table.rules.engine.steps import ModelStep, TargetAction
 from table.rules.engine.turns import require_begun
-from table.rules.outcomes import Die, Facts
-from table.rules.skirmish.scene import D6, SkirmishContext, require_mage, spend
+from table.rules.outcomes import Facts
+from table.rules.skirmish.scene import SkirmishContext, require_mage
 from table.rules.state import Model
 from table.rules.terrain.cell_index import cells_apart
 
@@ -12,7 +14,7 @@ LOST_IN_GIVING = 3
 """Every third unit."""
 
 
-class GiveMana(Action, PairStep):
+class GiveMana(TargetAction):
     amount: Count
 
 
@@ -47,8 +49,7 @@ def require_can_gather(context: SkirmishContext, mage: Model) -> None:
 def gather(context: SkirmishContext, step: ModelStep) -> Facts:
     mage = context.scene.model(step.model)
     require_can_gather(context, mage)
-    die = Die(sides=D6, why=f"for {mage.name}'s mana", side=mage.side, model=mage.id)
-    [face] = context.roll([die])
+    face = roll_for(context, mage, f"for {mage.name}'s mana")
     gained = gain(context, mage, face)
     context.update(gathered=(*context.scene.state.gathered, mage.id))
     context.upshot(mage, f"gains {gained} mana")
@@ -65,12 +66,12 @@ def require_can_give(context: SkirmishContext, giver: Model, taker: Model) -> No
 
 
 def give(context: SkirmishContext, step: GiveMana) -> Facts:
-    giver, taker = context.scene.model(step.model), context.scene.model(step.target)
+    giver, taker = context.scene.pair(step)
     require_can_give(context, giver, taker)
     require_mana(context, giver, step.amount)
-    before = context.scene.spent(giver).mana_given
+    before = context.scene.sheet(giver).spent.mana_given
     lost = (before + step.amount) // LOST_IN_GIVING - before // LOST_IN_GIVING
-    spend(context, giver, mana_given=before + step.amount)
+    spend(context, giver, mana_given=step.amount)
     pay(context, giver, step.amount)
     received = gain(context, taker, step.amount - lost)
     loss = f", of which {lost} is lost on the way" if lost else ""

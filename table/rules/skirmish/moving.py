@@ -1,29 +1,20 @@
-"""The terrain's steps as a skirmish limits them, zones of control, and siege."""
+"""Moves and breaches in a skirmish, battering down walls, and zones of control."""
 
-from table.board.fields import Cell, Name
-from table.rules.engine.steps import Step
+from table.board.fields import Cell
+from table.rules.engine.budgets import spend
+from table.rules.engine.steps import SideStep
 from table.rules.engine.words import counted
 from table.rules.outcomes import Facts
-from table.rules.skirmish.scene import (
-    SkirmishContext,
-    SkirmishScene,
-    require_attack,
-    require_not_new,
-    spend,
-)
+from table.rules.skirmish.scene import SkirmishContext, SkirmishScene
 from table.rules.skirmish.targeting import stand_ins
 from table.rules.state import Model
 from table.rules.terrain.cell_index import cells_around, cells_of
 from table.rules.terrain.ground import Feature
 from table.rules.terrain.outlines import cell_outlines
 from table.rules.terrain.placement import Search, has_footing, nearest_spot
-from table.rules.terrain.steps import climbing, pathways, pieces
+from table.rules.terrain.steps import melee, pathways, pieces
+from table.rules.terrain.steps.falling import drop
 from table.rules.terrain.steps.moving import Allowance, Move, walk
-from table.rules.terrain.steps.pushing import drop
-
-
-class Zone(Step):
-    side: Name
 
 
 def allowance(scene: SkirmishScene, model: Model) -> Allowance:
@@ -31,51 +22,19 @@ def allowance(scene: SkirmishScene, model: Model) -> Allowance:
 
 
 def move(context: SkirmishContext, step: Move) -> Facts:
-    scene = context.scene
-    model = scene.model(step.model)
-    require_not_new(context, model)
-    moved = walk(context, step, allowance(scene, model))
-    steps = scene.spent(model).steps + int(moved.cost)
-    spend(context, model, steps=steps, charged=moved.facts["charging"])
+    model = context.scene.model(step.model)
+    moved = walk(context, step, allowance(context.scene, model))
+    spend(context, model, steps=int(moved.cost), charged=moved.facts["charging"])
     return moved.facts
 
 
-def climb(context: SkirmishContext, step: climbing.Climb) -> Facts:
-    require_not_new(context, context.scene.model(step.model))
-    _take_attack(context, step.model)
-    return climbing.climb(context, step)
-
-
-def fall(context: SkirmishContext, step: climbing.Fall) -> Facts:
-    require_not_new(context, context.scene.model(step.model))
-    return climbing.fall(context, step)
-
-
-def pathway(context: SkirmishContext, step: pathways.TakePathway) -> Facts:
-    require_not_new(context, context.scene.model(step.model))
-    return pathways.pathway(context, step)
-
-
 def breach(context: SkirmishContext, step: pathways.Breach) -> Facts:
-    model = _take_attack(context, step.model)
+    model = context.scene.model(step.model)
+    if not context.scene.sheet(model).spent.concentrated:
+        return melee.breach(context, step)
     facts = pathways.breach(context, step)
-    if context.scene.spent(model).concentrated:
-        context.say(f"But {model.name} has concentrated on a spell, and strikes no blow this turn.")
-    else:
-        spend(context, model, storming=tuple(facts["targets"]))
+    context.say(f"But {model.name} has concentrated on a spell, and strikes no blow this turn.")
     return facts
-
-
-def dismantle(context: SkirmishContext, step: pieces.AtTerrain) -> Facts:
-    _take_attack(context, step.model)
-    return pieces.dismantle(context, step)
-
-
-def _take_attack(context: SkirmishContext, name: str) -> Model:
-    model = context.scene.model(name)
-    require_attack(context, model)
-    spend(context, model, attacked=True)
-    return model
 
 
 def require_can_batter(context: SkirmishContext, model: Model, name: str) -> Feature:
@@ -96,8 +55,8 @@ def require_can_batter(context: SkirmishContext, model: Model, name: str) -> Fea
 
 def batter(context: SkirmishContext, step: pieces.AtTerrain) -> Facts:
     """Siege adds up until the piece comes down, and all who stood on it fall."""
-    model = _take_attack(context, step.model)
     scene = context.scene
+    model = scene.model(step.model)
     feature = require_can_batter(context, model, step.terrain)
     battered = dict(scene.state.battered)
     total = battered.pop(feature.id, 0) + scene.stat(model, "siege")
@@ -128,11 +87,10 @@ def controlled_cells(scene: SkirmishScene, side: str) -> list[Cell]:
     return sorted(cells)
 
 
-def zone(context: SkirmishContext, step: Zone) -> Facts:
+def zone(context: SkirmishContext, step: SideStep) -> Facts:
     scene = context.scene
     side = scene.side(step.side)
     cells = controlled_cells(scene, side)
-    if scene.grid:
-        context.draw(area=cell_outlines(scene.grid, cells))
+    context.draw(area=cell_outlines(scene.grid, cells))
     context.say(f"{side} controls {counted(len(cells), 'cell')}.")
     return {"cells": [list(cell) for cell in cells]}

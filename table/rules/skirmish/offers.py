@@ -1,14 +1,15 @@
 """What each model may do now in a skirmish."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from table.rules.engine.context import is_allowed
-from table.rules.engine.offering import model_blank, offer, options, spot_blank
-from table.rules.engine.words import capital, counted, listed, spoken
+from table.rules.engine.effects import describe_changes
+from table.rules.engine.offering import model_blank, offer, options, spot_blank, target_offer
+from table.rules.engine.words import capital, counted, listed, spoken, those_that_apply
 from table.rules.offers import Blank, Offer
 from table.rules.skirmish import rounds
-from table.rules.skirmish.casting import describe_changes, require_can_cast, span
+from table.rules.skirmish.casting import require_can_cast, span
 from table.rules.skirmish.fighting import require_can_attack
 from table.rules.skirmish.keys import Spell
 from table.rules.skirmish.mana import require_can_gather, require_can_give
@@ -19,14 +20,12 @@ from table.rules.state import Model
 from table.rules.step_data import StepData
 from table.rules.terrain.cell_index import cells_apart
 from table.rules.terrain.offers import terrain_offers
-from table.rules.terrain.steps.pathways import Passage, passages
-
-_TAKES_THE_ATTACK = ("climb", "breach", "dismantle")
-_MOVES_IT = ("climb", "pathway", "fall")
+from table.rules.terrain.steps.melee import storm_offer
+from table.rules.terrain.steps.pathways import passages
 
 
 def play_offers(scene: SkirmishScene) -> Iterator[Offer]:
-    if scene.over:
+    if scene.result:
         return
     yield from _turn_offers(scene)
     ways = list(passages(scene))
@@ -34,7 +33,10 @@ def play_offers(scene: SkirmishScene) -> Iterator[Offer]:
         if scene.is_mage(model) and is_allowed(scene, require_can_gather, model):
             yield offer(model, "Gather mana", "mana")
         if scene.may_act(model):
-            yield from _moves(scene, model, ways)
+            if steps := scene.steps_left(model):
+                where = spot_blank(scene, model, "Where to?", most=steps)
+                yield offer(model, "Move", "move", where, hint=f"{counted(steps, 'step')} left")
+            yield from terrain_offers(scene, model, ways)
             yield from _attacks(scene, model)
             yield from _magic(scene, model)
 
@@ -49,30 +51,19 @@ def _turn_offers(scene: SkirmishScene) -> Iterator[Offer]:
         yield Offer(label="Roll for initiative", step=step)
 
 
-def _moves(scene: SkirmishScene, model: Model, ways: Sequence[Passage]) -> Iterator[Offer]:
-    spent = scene.spent(model)
-    if not spent.summoned and (steps := scene.steps_left(model)):
-        where = spot_blank(scene, model, "Where to?", most=steps)
-        yield offer(model, "Move", "move", where, hint=f"{counted(steps, 'step')} left")
-    barred = _TAKES_THE_ATTACK * spent.attacked + _MOVES_IT * spent.summoned
-    yield from (one for one in terrain_offers(scene, model, ways) if one.step.do not in barred)
-
-
 def _attacks(scene: SkirmishScene, model: Model) -> Iterator[Offer]:
-    spent = scene.spent(model)
-    if stormed := [one for one in scene.on_table if one.id in spent.storming]:
-        whom = model_blank("target", "Whom?", stormed)
-        yield offer(model, "Attack through the breach", "storm", whom)
+    spent = scene.sheet(model).spent
+    yield from storm_offer(scene, model)
     if spent.attacked:
         return
-    if foes := [
+    foes = [
         one for one in scene.engaged(model) if is_allowed(scene, require_can_attack, model, one)
-    ]:
-        yield offer(model, "Attack", "attack", model_blank("target", "Whom?", foes))
+    ]
+    yield from target_offer(model, "Attack", "attack", "Whom?", foes)
     if not spent.summoned and (limit := scene.stat(model, "range")) > 0:
         near = [one for one in scene.enemies(model) if cells_apart(model, one) <= limit]
-        if marks := [one for one in near if sees(scene, model, one)]:
-            yield offer(model, "Shoot", "shoot", model_blank("target", "At whom?", marks))
+        marks = [one for one in near if sees(scene, model, one)]
+        yield from target_offer(model, "Shoot", "shoot", "At whom?", marks)
     for feature in scene.touching(model) if scene.table.options.traits_in_play else ():
         if is_allowed(scene, require_can_batter, model, feature.id):
             yield offer(model, f"Batter the {feature.name}", "batter", terrain=feature.id)
@@ -138,5 +129,5 @@ def describe_spell(spell: Spell) -> str:
         describe_changes(spell.effect): spell.effect,
         f"summons a {spoken(spell.summon or '')}": spell.summon,
     }
-    does = [words for words, applies in deeds.items() if applies] or ["nothing"]
-    return capital(f"{', '.join(words for words, on in terms.items() if on)}: {listed(does)}.")
+    does = those_that_apply(deeds) or ["nothing"]
+    return capital(f"{', '.join(those_that_apply(terms))}: {listed(does)}.")

@@ -1,19 +1,20 @@
 """The round: initiative, then mana, then each side's turn."""
 
-from table.rules.engine.scene import Turns
-from table.rules.engine.steps import Step
+from table.rules.engine.budgets import renew_budgets
+from table.rules.engine.scene import D6, Turns
+from table.rules.engine.steps import AnySideStep, Step
 from table.rules.engine.turns import (
-    NextTurn,
     banner,
+    describe_free_turn,
     handed_on,
     led_by,
     new_round,
     ranked,
     require_begun,
 )
-from table.rules.engine.words import capital, listed
+from table.rules.engine.words import listed
 from table.rules.outcomes import Facts
-from table.rules.skirmish.scene import D6, SkirmishContext, SkirmishScene, Spent
+from table.rules.skirmish.scene import SkirmishContext, SkirmishScene
 from table.rules.step_data import StepData
 
 
@@ -32,13 +33,13 @@ def initiative(context: SkirmishContext, step: Step) -> Facts:
     return {"order": order}
 
 
-def next_turn(context: SkirmishContext, step: NextTurn) -> None:
+def next_turn(context: SkirmishContext, step: AnySideStep) -> None:
     scene = context.scene
     side = step.side and scene.side(step.side)
     turns = scene.state.turns
     require_begun(context)
     if not scene.table.turns:
-        context.say(f"{capital(side)}'s turn begins." if side else "A new turn begins.")
+        context.say(describe_free_turn(side))
         context.update(gathered=())
         _start_turn(context, turns, side)
         return
@@ -62,17 +63,17 @@ def _open_round(context: SkirmishContext) -> None:
 
 
 def _start_turn(context: SkirmishContext, turns: Turns, side: str | None) -> None:
-    """Renews every limit, and ends that side's spells."""
+    """Renews every budget, and ends that side's spells."""
     scene = context.scene
     # A beaten side has no next turn, so its spells end with the first turn that it misses.
     lasting = set(scene.playing if scene.table.turns else scene.sides) - {side}
-    sheets = dict(scene.state.sheets)
-    ended: dict[str, None] = {}
-    for name, sheet in sheets.items():
-        kept = tuple(effect for effect in sheet.effects if effect.side in lasting)
-        ended |= dict.fromkeys(effect.spell for effect in sheet.effects if effect not in kept)
-        sheets[name] = sheet.updated(effects=kept, spent=Spent())
-    context.update(turns=turns, sheets=sheets)
+    active = (one for sheet in scene.state.sheets.values() for one in sheet.effects)
+    ended = dict.fromkeys(one.spell for one in active if one.side not in lasting)
+    context.note_all(
+        lambda sheet: sheet.updated(effects=tuple(e for e in sheet.effects if e.side in lasting))
+    )
+    renew_budgets(context)
+    context.update(turns=turns)
     if ended:
         titles = listed(scene.table.spells[spell].title for spell in ended)
         context.say(f"{titles} {'wears' if len(ended) == 1 else 'wear'} off.")
@@ -80,7 +81,7 @@ def _start_turn(context: SkirmishContext, turns: Turns, side: str | None) -> Non
 
 def due(scene: SkirmishScene) -> StepData | None:
     state = scene.state
-    if not scene.table.turns or state.turns.deploying or scene.over or not scene.playing:
+    if not scene.table.turns or state.turns.deploying or scene.result or not scene.playing:
         return None
     if state.turns.side is None:
         return StepData(do="initiative")
@@ -88,7 +89,3 @@ def due(scene: SkirmishScene) -> StepData | None:
         if mage.on_table and scene.is_mage(mage) and scene.room_for_mana(mage) > 0:
             return StepData(do="mana", model=mage.id)
     return None
-
-
-def describe_result(scene: SkirmishScene) -> str:
-    return f"{capital(scene.winner)} wins" if scene.winner else "Nobody is left: it is a draw"

@@ -1,29 +1,30 @@
 """A moment of a skirmish: stats under spells, what each model has spent, and who has won."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import TypeAlias
 
 from table.board.fields import Frozen
+from table.board.grid import Grid
+from table.rules.engine.budgets import spend
 from table.rules.engine.context import RuleContext
+from table.rules.engine.effects import with_equipment
 from table.rules.engine.keys import named
-from table.rules.outcomes import Facts
+from table.rules.engine.objectives import Result, last_side_standing
 from table.rules.skirmish.keys import STATS, SkirmishTable, Warrior, skirmish_stats
 from table.rules.state import Model
-from table.rules.terrain.game import sheet_keys
+from table.rules.terrain.new_models import sheet_keys
 from table.rules.terrain.scene import TerrainScene, TerrainSheet, TerrainState
+from table.rules.terrain.steps.melee import MeleeSpent
 
-D6 = 6
 
-
-class Effect(Frozen):
+class ActiveSpell(Frozen):
     spell: str
     caster: str
     side: str
     """It ends when this side's next turn begins."""
 
 
-class Spent(Frozen):
+class SkirmishSpent(MeleeSpent):
     """What a model has done this turn."""
 
     steps: int = 0
@@ -35,16 +36,14 @@ class Spent(Frozen):
     mana_given: int = 0
     summoned: bool = False
     struck_first: bool = False
-    storming: tuple[str, ...] = ()
-    """Whom its breach still lets it attack."""
 
 
 class SkirmishSheet(TerrainSheet):
     race: str | None = None
     artifacts: tuple[str, ...] = ()
     feeds_within: int | None = None
-    effects: tuple[Effect, ...] = ()
-    spent: Spent = Spent()
+    effects: tuple[ActiveSpell, ...] = ()
+    spent: SkirmishSpent = SkirmishSpent()
 
 
 class SkirmishState(TerrainState):
@@ -56,10 +55,10 @@ class SkirmishState(TerrainState):
     """The siege that each wall or building has taken."""
 
 
-@dataclass(frozen=True)
 class SkirmishScene(TerrainScene[SkirmishSheet]):
     table: SkirmishTable
     state: SkirmishState
+    grid: Grid
 
     def stats(self, model: Model) -> dict[str, float]:
         stats = dict.fromkeys(STATS, 0) | super().stats(model)
@@ -71,21 +70,14 @@ class SkirmishScene(TerrainScene[SkirmishSheet]):
                     stats[name] += change
         return stats
 
-    def stat(self, model: Model, name: str) -> int:
-        return int(self.stats(model)[name])
-
     def check_stats(self, stats: dict[str, float]) -> dict[str, float]:
         return skirmish_stats(stats)
 
-    def look(self, model: Model) -> Facts:
-        effects = self.sheet(model).effects if model.alive else ()
-        return super().look(model) | {"effects": sorted({effect.spell for effect in effects})}
-
-    def spent(self, model: Model) -> Spent:
-        return self.sheet(model).spent
+    def effects(self, model: Model) -> set[str]:
+        return {effect.spell for effect in self.sheet(model).effects}
 
     def steps_left(self, model: Model) -> int:
-        return max(0, self.stat(model, "move") - self.spent(model).steps)
+        return max(0, self.stat(model, "move") - self.sheet(model).spent.steps)
 
     def is_mage(self, model: Model) -> bool:
         return self.sheet(model).stats.get("mana_max", 0) > 0
@@ -102,13 +94,10 @@ class SkirmishScene(TerrainScene[SkirmishSheet]):
         return self.table.options.traits_in_play and trait in self.sheet(model).traits
 
     @property
-    def over(self) -> bool:
-        decided = len(self.playing) < min(2, len(self.sides))
-        return decided and not self.state.turns.deploying
-
-    @property
-    def winner(self) -> str | None:
-        return self.playing[0] if self.over and self.playing else None
+    def result(self) -> Result | None:
+        """None until only one side is left, or none."""
+        decided = len(self.playing) < min(2, len(self.sides)) and not self.state.turns.deploying
+        return last_side_standing(self.playing) if decided else None
 
 
 SkirmishContext: TypeAlias = RuleContext[SkirmishScene]
@@ -116,33 +105,31 @@ SkirmishContext: TypeAlias = RuleContext[SkirmishScene]
 
 def new_sheet(table: SkirmishTable, warrior: Warrior) -> SkirmishSheet:
     artifacts = [named(table.artifact, name) for name in warrior.artifacts]
-    stats = {"health": 1, **warrior.stats}
-    for name, change in (item for artifact in artifacts for item in artifact.effect.items()):
-        stats[name] = stats.get(name, 0) + change
-    stats["health"] = max(stats["health"], min(1, warrior.stats.get("health", 1)))
+    stats = with_equipment(warrior.stats, artifacts)
     if stats.get("mana_max", 0) > 0:
         stats["mana"] = max(0, min(stats.get("mana", 0), stats["mana_max"]))
     return SkirmishSheet(
-        **sheet_keys(warrior.updated(stats=stats)),
+        **sheet_keys(warrior, stats),
         race=warrior.race,
         artifacts=tuple(artifact.title for artifact in artifacts),
         feeds_within=warrior.feeds_within,
     )
 
 
-def spend(context: SkirmishContext, model: Model, **fields: object) -> None:
-    context.note(model, spent=context.scene.spent(model).updated(**fields))
-
-
 def require_not_new(context: SkirmishContext, model: Model) -> None:
-    if context.scene.spent(model).summoned:
+    if context.scene.sheet(model).spent.summoned:
         text = f"{model.name} has only just been summoned, and stands where it is this turn."
         context.refuse("just-summoned", text)
 
 
 def require_attack(context: SkirmishContext, model: Model) -> None:
-    if context.scene.spent(model).attacked:
+    if context.scene.sheet(model).spent.attacked:
         context.refuse("already-attacked", f"{model.name} has used this turn's attack.")
+
+
+def spend_attack(context: SkirmishContext, model: Model) -> None:
+    require_attack(context, model)
+    spend(context, model, attacked=True)
 
 
 def require_mage(context: SkirmishContext, model: Model) -> None:

@@ -9,7 +9,7 @@ from table.rules.state import Model
 from table.rules.terrain.cell_index import cells_apart
 from table.rules.terrain.ground import Feature
 from table.rules.terrain.sight import Sight, stand_in, verdict
-from table.rules.terrain.steps.measuring import describe_sight, look_along
+from table.rules.terrain.steps.measuring import require_seen
 
 
 def stand_ins(scene: SkirmishScene, cell: Cell) -> list[Model]:
@@ -47,7 +47,7 @@ def in_range(
     return near or marks
 
 
-def require_seen(
+def require_one_seen(
     context: SkirmishContext, viewer: Model, marks: Sequence[Model], what: str
 ) -> Sight | None:
     """One of the marks must be seen. Gives the sight of it, unless it is the viewer itself."""
@@ -55,10 +55,8 @@ def require_seen(
     seen = next((mark for mark in marks if sees(scene, viewer, mark)), None)
     if seen and seen.id == viewer.id:
         return None
-    sight = look_along(context, viewer, seen or marks[0])
-    if seen is None and sight.verdict == "blocked":
-        context.refuse("not-seen", describe_sight(scene, viewer, what, sight))
-    elif seen is None:
+    sight = require_seen(context, viewer, seen or marks[0], what)
+    if seen is None and sight.verdict != "blocked":
         zones = hiding(scene, viewer, marks[0])
         context.draw(verdict="blocked", culprits=[zone.id for zone in zones])
         names = listed(zone.name for zone in zones)

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from table.board.fields import Cell
 from table.board.grid import ONE_CELL, Grid, footprint
-from table.rules.state import Model
+from table.rules.state import Model, cell_of
 from table.rules.terrain.bases import HAIR
 from table.rules.terrain.ground import Feature, Ground
 
@@ -46,12 +46,6 @@ class CellIndex:
     def between(self, cell: Cell, neighbour: Cell) -> int:
         direction = DIRECTIONS.index((neighbour[0] - cell[0], neighbour[1] - cell[1]))
         return self.lines.get(cell, NO_LINES)[direction]
-
-
-def cell_of(model: Model) -> Cell:
-    """On a grid, every model has one."""
-    assert model.cell is not None
-    return model.cell
 
 
 def cells_of(model: Model) -> tuple[Cell, ...]:

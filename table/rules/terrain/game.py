@@ -1,22 +1,26 @@
 """What all games over terrain answer alike. Each adds its own limits, turns and steps."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
-from table.board.fields import Json, Point
+from table.board.fields import Point
 from table.board.reading import Document
 from table.board.shapes import Outline
+from table.rules.engine.context import is_allowed
 from table.rules.engine.offering import basic_offers
+from table.rules.engine.scene import Turns
 from table.rules.engine.step_game import StepGame
 from table.rules.engine.words import spoken
 from table.rules.offers import Card, Meter, Offer, Reading
 from table.rules.state import Model, Piece
+from table.rules.step_data import StepData
 from table.rules.terrain import readings
 from table.rules.terrain.ground import GroundCache
-from table.rules.terrain.keys import Body, TerrainModel, TerrainTable
+from table.rules.terrain.keys import TerrainTable
+from table.rules.terrain.new_models import miniature
 from table.rules.terrain.offers import terrain_tools
-from table.rules.terrain.scene import TerrainScene, TerrainState
+from table.rules.terrain.scene import TerrainScene, TerrainSheet, TerrainState
 from table.rules.terrain.sight import visibility_map
 from table.rules.terrain.steps.moving import Allowance, reach
 
@@ -26,6 +30,7 @@ SceneT = TypeVar("SceneT", bound=TerrainScene[Any])
 
 class TerrainGame(StepGame[S, SceneT]):
     table: TerrainTable
+    scene_type: type[SceneT]
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -39,14 +44,21 @@ class TerrainGame(StepGame[S, SceneT]):
     def play_offers(self, scene: SceneT) -> Iterable[Offer]:
         """What the game's own rules allow now."""
 
-    def first_models(self) -> tuple[Model, ...]:
-        return tuple(miniature(self.table, entry) for entry in self.table.model)
-
-    def first_terrain(self) -> tuple[Piece, ...]:
-        return tuple(
-            Piece(id=one.id, at=one.at, angle=one.angle, open=one.door == "open")
-            for one in self.table.terrain
+    def first_state(self, new_sheet: Callable[[Any], TerrainSheet], **own: Any) -> S:
+        """The table as its file lays it out, with the game's `own` fields."""
+        table = self.table
+        return self.state_type(
+            models=tuple(miniature(table, entry) for entry in table.model),
+            terrain=tuple(
+                Piece(id=one.id, at=one.at, angle=one.angle, open=one.door == "open")
+                for one in table.terrain
+            ),
+            sheets={entry.id: new_sheet(entry) for entry in table.model},
+            **{"turns": Turns(deploying=table.turns)} | own,
         )
+
+    def stage(self, state: S) -> SceneT:
+        return self.scene_type(self.table, state, self.ground_cache)
 
     def card(self, state: S, model: str) -> Card:
         scene = self.scene(state)
@@ -63,7 +75,12 @@ class TerrainGame(StepGame[S, SceneT]):
     def offers(self, state: S, side: str | None) -> tuple[Offer, ...]:
         scene = self.scene(state)
         play = () if state.turns.deploying else self.play_offers(scene)
-        return (*play, *basic_offers(scene), *terrain_tools(scene))
+        affordable = (one for one in play if self._can_pay(scene, one.step))
+        return (*affordable, *basic_offers(scene), *terrain_tools(scene))
+
+    def _can_pay(self, scene: SceneT, step: StepData) -> bool:
+        costs = self.costs.get(step.do, ())
+        return all(is_allowed(scene, cost, scene.models[str(step.model)]) for cost in costs)
 
     def reach(self, state: S, model: str) -> tuple[Outline, ...]:
         scene = self.scene(state)
@@ -105,36 +122,3 @@ class TerrainGame(StepGame[S, SceneT]):
     def returns(self, spot: Model) -> tuple[Reading, ...]:
         """What it means when a dead model is seen on the board."""
         return ()
-
-
-def miniature(table: TerrainTable, entry: TerrainModel) -> Model:
-    """Where the file stands it. With no place in the file, it is away."""
-    at, grid = table.deployed_at(entry), table.board.grid
-    cell = grid.cell_at(at, entry.cells) if grid and at else (0, 0)
-    return Model(
-        id=entry.id,
-        name=entry.name or entry.id,
-        side=entry.side,
-        at=grid.centre(cell, entry.cells) if grid else at or (0.0, 0.0),
-        angle=entry.angle,
-        base=entry.base,
-        height=entry.height,
-        cell=cell if grid else None,
-        cells=entry.cells,
-        size=table.house.sizes[entry.type] if entry.size is None else entry.size,
-        under=entry.under,
-        alive=entry.stats.get("health", 1) > 0,
-        away=at is None,
-    )
-
-
-def sheet_keys(entry: Body) -> Json:
-    """What every sheet starts with. A game adds its own."""
-    health = int(entry.stats.get("health", 1))
-    return {
-        "stats": entry.stats | {"health": health},
-        "full_health": health,
-        "traits": entry.traits,
-        "notes": entry.notes,
-        "type": entry.type,
-    }

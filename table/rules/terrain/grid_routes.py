@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from table.board.fields import Cell
 from table.board.shapes import base_radius
-from table.rules.state import Model
-from table.rules.terrain.cell_index import DIRECTIONS, NO_LINES, cell_index, cell_of, cells_around
+from table.rules.state import Model, cell_of
+from table.rules.terrain.cell_index import DIRECTIONS, NO_LINES, cell_index, cells_around
 from table.rules.terrain.placement import neighbours
 from table.rules.terrain.routes import Route
-from table.rules.terrain.scene import AnyScene, has_trait, is_solid, stands_above
+from table.rules.terrain.scene import AnyScene
 
 
 class _Path(NamedTuple):
@@ -36,10 +36,10 @@ class Walker:
         self._index = index = cell_index(scene.ground, model.cells)
         self._roof = index.mask(lambda one: one is floor)
         self._bars = index.mask(
-            lambda one: is_solid(one, floor, model.size) or has_trait(one, floor, "impassable")
+            lambda one: one.is_solid(floor, model.size) or one.has_trait(floor, "impassable")
         )
         self._barricades = index.mask(
-            lambda one: one.kind == "barricade" and stands_above(one, floor)
+            lambda one: one.kind == "barricade" and one.stands_above(floor)
         )
         self._dangers = self._zones("dangerous")
         self._broken = self._zones("broken")
@@ -108,7 +108,7 @@ class Walker:
         return sorted(cell for cell in ends if not inside.get(cell, 0) & self._barricades)
 
     def _zones(self, trait: str) -> int:
-        return self._index.mask(lambda one: has_trait(one, self._floor, trait))
+        return self._index.mask(lambda one: one.has_trait(self._floor, trait))
 
     def _depth_of(self, enemy: Model) -> int:
         """How many cells away that enemy could engage it."""

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeAlias
 
 import shapely
 from pydantic import Field
@@ -81,6 +81,34 @@ class Feature:
     def holds(self, point: Point) -> bool:
         """Whether the point is within the outline, or on it."""
         return bool(shapely.dwithin(self.shape, shapely.points(point), HAIR))
+
+    def stands_above(self, floor: "Floor") -> bool:
+        """Whether a model on that floor would meet the piece, rather than pass over it."""
+        if floor is None:
+            return not any(low.is_vantage_point for low in self.stands_on)
+        return not self.is_zone and self.top > floor.top
+
+    def is_solid(self, floor: "Floor", size: int) -> bool:
+        """Whether it is a building, a wall, or an overhang too low for a model of that size."""
+        if self.kind == "overhang":
+            return self.stands_above(floor) and self.size <= size
+        return self.kind in ("building", "wall") and self.stands_above(floor)
+
+    def has_trait(self, floor: "Floor", trait: str) -> bool:
+        """Whether it is a zone with that trait, for a model on that floor."""
+        return trait in self.traits and self.stands_above(floor)
+
+    def is_obstacle(self, floor: "Floor", size: int) -> bool:
+        """Whether a model can neither end on it nor be pushed across it."""
+        return (
+            self.is_solid(floor, size)
+            or self.has_trait(floor, "impassable")
+            or (self.kind == "barricade" and self.stands_above(floor))
+        )
+
+
+Floor: TypeAlias = Feature | None
+"""What a model walks on: a vantage point, or None for the ground, hills and all."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from table.board.fields import Count, Folded, Height
 from table.board.table_file import MOST_MODELS
-from table.rules.engine.keys import MOST_ENTRIES, Book, Character, GameModel, GameTable, Profile
+from table.rules.engine.keys import Book, Character, Entries, GameModel, GameTable, Profile
 from table.rules.terrain.ground import GroundRules
 
 ModelType = Literal["infantry", "brute", "cavalry", "monster"]
@@ -34,7 +34,7 @@ class TerrainModel(GameModel, Body):
 
 class TerrainBook(Book):
     house: TerrainHouse
-    profile: tuple[TerrainProfile, ...] = Field((), max_length=MOST_ENTRIES)
+    profile: Entries[TerrainProfile] = ()
 
 
 class TerrainTable(TerrainBook, GameTable):

@@ -68,7 +68,7 @@ def _options(pieces: Iterable[TerrainEntry]) -> tuple[Option, ...]:
 
 
 def terrain_offers(scene: AnyScene, model: Model, passages: Sequence[Passage]) -> Iterator[Offer]:
-    """What the terrain lets it do. A game leaves out those that its own limits forbid."""
+    """What the terrain lets it do. `TerrainGame` leaves out those that it cannot pay for."""
     for feature in scene.touching(model):
         name, piece = feature.name, feature.id
         if feature.is_vantage_point and is_allowed(scene, require_can_climb, model, piece):

@@ -13,17 +13,9 @@ from table.rules.engine.context import is_allowed
 from table.rules.state import Model
 from table.rules.terrain.bases import PlacedBase
 from table.rules.terrain.cell_index import cell_index, cells_apart
-from table.rules.terrain.ground import Feature
+from table.rules.terrain.ground import Feature, Floor
 from table.rules.terrain.inflate import inflated, surround
-from table.rules.terrain.scene import (
-    AnyScene,
-    Floor,
-    TerrainContext,
-    has_trait,
-    is_obstacle,
-    is_solid,
-    stands_above,
-)
+from table.rules.terrain.scene import AnyScene, TerrainContext
 
 _INSIDE_TETHER = 0.1
 _SAG = 0.01
@@ -62,7 +54,7 @@ def require_on_board(context: TerrainContext, model: Model, word: str = "off-boa
 def require_passable(context: TerrainContext, model: Model, word: str = "impassable") -> None:
     floor = context.scene.floor(model)
     for feature in pieces_under(context.scene, model):
-        if has_trait(feature, floor, "impassable"):
+        if feature.has_trait(floor, "impassable"):
             context.refuse(word, f"{model.name} cannot stand in the {feature.name}.")
 
 
@@ -74,7 +66,7 @@ def require_vacant(context: TerrainContext, model: Model) -> None:
         if other.id != model.id and overlap(model, other) and scene.floor(other) is floor:
             context.refuse("no-room", f"{other.name} is standing there.")
     for feature in pieces_under(scene, model):
-        if feature.kind == "barricade" and stands_above(feature, floor):
+        if feature.kind == "barricade" and feature.stands_above(floor):
             context.refuse("no-room", f"{model.name} cannot stand on the {feature.name}.")
 
 
@@ -85,7 +77,7 @@ def require_fit(context: TerrainContext, model: Model) -> None:
     if floor and not scene.ground.fits_on(model, floor):
         context.refuse("no-room", f"{model.name} would hang over the edge of the {floor.name}.")
     for feature in pieces_under(scene, model):
-        if is_solid(feature, floor, model.size):
+        if feature.is_solid(floor, model.size):
             context.refuse("no-room", f"The {feature.name} leaves {model.name} no room there.")
 
 
@@ -106,7 +98,7 @@ def has_footing(scene: AnyScene, model: Model) -> bool:
     floor = scene.floor(model)
     if floor and not scene.ground.fits_on(model, floor):
         return False
-    blocked = any(is_obstacle(one, floor, model.size) for one in pieces_under(scene, model))
+    blocked = any(one.is_obstacle(floor, model.size) for one in pieces_under(scene, model))
     return not blocked and is_allowed(scene, require_on_board, model)
 
 
@@ -190,7 +182,7 @@ def _points(scene: AnyScene, model: Model, search: Search) -> Iterator[Model]:
     taken = [
         near(feature.shape)
         for feature in ground.near(region, reach)
-        if is_obstacle(feature, floor, model.size) or feature is search.clear_of
+        if feature.is_obstacle(floor, model.size) or feature is search.clear_of
     ]
     others = map(PlacedBase.of, neighbours(scene, model, floor))
     taken += [near(other.core, other.radius) for other in others if other.within(reach, region)]

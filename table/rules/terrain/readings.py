@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -14,7 +14,6 @@ from table.rules.engine.step_game import StepGame
 from table.rules.engine.words import capital, cell_name, spoken
 from table.rules.game import CAMERA_ERROR
 from table.rules.offers import Reading
-from table.rules.outcomes import Ruling
 from table.rules.state import Model
 from table.rules.step_data import StepData
 from table.rules.terrain.ground import Feature
@@ -90,10 +89,8 @@ class _Journey:
 
     def then(self, do: str, **keys: Any) -> "_Journey | None":
         step = StepData(do=do, model=self.model_id, **keys)
-        ruling = self.game.rule(self.state, step)
-        if not isinstance(ruling, Ruling) or not ruling.ok:
-            return None
-        return _Journey(self.game, ruling.state, self.model_id, (*self.steps, step))
+        state = self.game.after(self.state, step)
+        return replace(self, state=state, steps=(*self.steps, step)) if state else None
 
     def walk_to(self, spot: Model) -> "_Journey | None":
         if not self.model.alive or not has_moved(self.scene, self.model, spot):

@@ -13,16 +13,12 @@ from table.board.grid import ONE_CELL
 from table.board.shapes import base_radius
 from table.rules.engine.context import RuleContext
 from table.rules.engine.scene import PlayState, Scene, Sheet
-from table.rules.engine.steps import find
-from table.rules.outcomes import Facts
-from table.rules.state import Model
+from table.rules.engine.steps import find_name
+from table.rules.state import Model, cell_of
 from table.rules.terrain.bases import HAIR, PlacedBase
-from table.rules.terrain.cell_index import cell_index, cell_of, cells_apart, cells_of
-from table.rules.terrain.ground import Feature, Ground, GroundCache
+from table.rules.terrain.cell_index import cell_index, cells_apart, cells_of
+from table.rules.terrain.ground import Feature, Floor, Ground, GroundCache
 from table.rules.terrain.keys import ModelType, TerrainTable
-
-Floor: TypeAlias = Feature | None
-"""A vantage point, or None for the ground, hills and all."""
 
 
 class TerrainSheet(Sheet):
@@ -47,8 +43,11 @@ class TerrainScene(Scene[SheetT_co]):
         return self.ground_cache.ground(self.state.terrain)
 
     def piece_id(self, name: str) -> str:
-        ids = {piece.id: piece.id for piece in self.state.terrain}
-        return find(ids, name, "terrain piece", "terrain")
+        return find_name((one.id for one in self.state.terrain), name, "terrain piece", "terrain")
+
+    def pathway_id(self, name: str) -> str:
+        ids = (way.id for entry in self.table.terrain for way in entry.pathways)
+        return find_name(ids, name, "pathway", "pathway")
 
     def floor(self, model: Model) -> Floor:
         if model.cell and not cell_index(self.ground, model.cells).inside.get(model.cell):
@@ -75,7 +74,6 @@ class TerrainScene(Scene[SheetT_co]):
         return self.ground.near(base.core, base.radius + self.table.house.touch)
 
     def engaged(self, model: Model) -> list[Model]:
-        """The enemies that it is engaged with, or would be if it stood as given."""
         return [enemy for enemy in self.enemies(model) if self.are_engaged(model, enemy)]
 
     def are_engaged(self, model: Model, enemy: Model) -> bool:
@@ -88,7 +86,7 @@ class TerrainScene(Scene[SheetT_co]):
         line = shapely.linestrings([model.at, enemy.at])
         floor = self.floor(model)
         return any(
-            feature.kind == "barricade" and stands_above(feature, floor)
+            feature.kind == "barricade" and feature.stands_above(floor)
             for feature in self.ground.near(line)
         )
 
@@ -97,12 +95,6 @@ class TerrainScene(Scene[SheetT_co]):
         if model.on_table and self._has_water and self.ground.footing(model).has("water"):
             stats["resolve"] -= 1
         return stats
-
-    def look(self, model: Model) -> Facts:
-        if not model.on_table:
-            return super().look(model)
-        engaged = sorted(enemy.id for enemy in self.engaged(model))
-        return super().look(model) | {"elevation": self.elevation(model), "engaged": engaged}
 
     @cached_property
     def _has_water(self) -> bool:
@@ -133,7 +125,7 @@ class TerrainScene(Scene[SheetT_co]):
         floors = self.floor(model), self.floor(enemy)
         index = cell_index(self.ground, ONE_CELL)
         walls = index.mask(
-            lambda one: one.kind == "wall" and any(stands_above(one, floor) for floor in floors)
+            lambda one: one.kind == "wall" and any(one.stands_above(floor) for floor in floors)
         )
         if not walls or cell_of(model) == cell_of(enemy):
             return False
@@ -150,31 +142,3 @@ class TerrainScene(Scene[SheetT_co]):
 
 TerrainContext: TypeAlias = RuleContext[TerrainScene[TerrainSheet]]
 AnyScene: TypeAlias = TerrainScene[Any]
-
-
-def stands_above(feature: Feature, floor: Floor) -> bool:
-    """Whether a model on that floor would meet the piece, rather than pass over it."""
-    if floor is None:
-        return not any(low.is_vantage_point for low in feature.stands_on)
-    return not feature.is_zone and feature.top > floor.top
-
-
-def is_solid(feature: Feature, floor: Floor, size: int) -> bool:
-    """Whether it is a building, a wall, or an overhang too low for a model of that size."""
-    if feature.kind == "overhang":
-        return stands_above(feature, floor) and feature.size <= size
-    return feature.kind in ("building", "wall") and stands_above(feature, floor)
-
-
-def has_trait(feature: Feature, floor: Floor, trait: str) -> bool:
-    """Whether it is a zone with that trait, for a model on that floor."""
-    return trait in feature.traits and stands_above(feature, floor)
-
-
-def is_obstacle(feature: Feature, floor: Floor, size: int) -> bool:
-    """Whether a model can neither end on it nor be pushed across it."""
-    return (
-        is_solid(feature, floor, size)
-        or has_trait(feature, floor, "impassable")
-        or (feature.kind == "barricade" and stands_above(feature, floor))
-    )

@@ -4,29 +4,29 @@ from pydantic import Field
 
 from table.board.fields import Count, Name, Place, Point
 from table.board.table_file import MOST_MODELS
-from table.rules.engine.steps import Action, BadStep, find
+from table.rules.engine.damage import heal, hurt
+from table.rules.engine.dice_tests import roll_for
+from table.rules.engine.effects import CastStep
+from table.rules.engine.steps import Action, BadStep
 from table.rules.engine.words import counted
 from table.rules.outcomes import ChoiceRequest, Facts, Option
 from table.rules.state import Model
 from table.rules.terrain import templates
 from table.rules.terrain.sight import stand_in
-from table.rules.terrain.steps.harm import heal, hurt
-from table.rules.terrain.steps.measuring import CLOSE_CALL
+from table.rules.terrain.steps.measuring import CLOSE_CALL, require_seen
 from table.rules.terrain.steps.pieces import require_unengaged
 from table.rules.warband import spells
 from table.rules.warband.endings import end_game
 from table.rules.warband.keys import D20, TRANSCENDENCE, Spell
 from table.rules.warband.opposed_rolls import credit_kills, roller
 from table.rules.warband.scene import MAGES, WarbandContext, WarbandScene, require_deed, spend_deed
-from table.rules.warband.shooting import defence, require_in_range, require_seen, roll_shot
+from table.rules.warband.shooting import defence, require_in_range, roll_shot
 from table.rules.warband.state import Ending
 
 ACTIONS_FOR_TWO_SPELLS = 3
 
 
-class Cast(Action):
-    spell: Name
-    target: Name | None = None
+class Cast(Action, CastStep):
     at: Place | None = None
     empower: Count | None = None
     """Left out, the caster is asked once it has seen the die."""
@@ -54,7 +54,7 @@ def has_tried(scene: WarbandScene, mage: Model, spell: Spell) -> bool:
 def require_free_to_cast(context: WarbandContext, mage: Model) -> None:
     scene = context.scene
     most = 2 if scene.stat(mage, "actions") >= ACTIONS_FOR_TWO_SPELLS else 1
-    if scene.spent(mage).spells >= most:
+    if scene.sheet(mage).spent.spells >= most:
         context.refuse("spell-limit", f"{mage.name} casts only {counted(most, 'spell')} a turn.")
     require_deed(context, mage)
     require_unengaged(context, mage)
@@ -62,7 +62,7 @@ def require_free_to_cast(context: WarbandContext, mage: Model) -> None:
 
 def aimed(scene: WarbandScene, step: Cast) -> tuple[Spell, Model | Point | None]:
     """The spell, and what it is cast at."""
-    spell = find(scene.table.spells, step.spell, "spell", "spell")
+    spell = step.spell_in(scene.table)
     if step.target and step.at:
         raise BadStep("give `target` or `at`, not both", "at")
     if spell.id == TRANSCENDENCE:
@@ -96,7 +96,7 @@ def cast(context: WarbandContext, step: Cast) -> Facts:
     # Cover is nothing to a spell, so the screens are not to speak of it.
     context.draw(verdict=None, culprits=())
     _require_health(context, mage, spell, step)
-    spend_deed(context, mage, spells=scene.spent(mage).spells + 1)
+    spend_deed(context, mage, spells=1)
     total, missed_by = _try(context, mage, spell, step.empower)
     backlash = spells.backlash(scene.table.house, missed_by)
     resisted: list[str] = []
@@ -162,8 +162,8 @@ def _try(
     scene = context.scene
     needed = spells.casting_number(scene, mage, spell)
     roll = spells.casting_roller(scene, mage)
-    [face] = context.roll([scene.die(mage, f"for {mage.name} to cast {spell.title}")])
-    words = f"{roll.text(face)} to cast {spell.title}, which needs {needed}."
+    face = roll_for(context, mage, f"for {mage.name} to cast {spell.title}")
+    words = f"{roll.describe(face)} to cast {spell.title}, which needs {needed}."
     if empower is None and len(options := _empowerings(scene, mage, spell, roll.total(face))) > 1:
         text = f"{words} Empower it? Each point costs 1 health."
         context.ask(ChoiceRequest(key="empower", text=text, options=options, side=mage.side))
@@ -205,8 +205,8 @@ def _resists(
 ) -> bool:
     """`before` is the scene with no empowering paid, by which wounds are judged."""
     roll = roller(before, model, "will")
-    [face] = context.roll([before.die(model, f"for {model.name} to resist {total}")])
-    words = f"{roll.text(face)} to resist {total}."
+    face = roll_for(context, model, f"for {model.name} to resist {total}")
+    words = f"{roll.describe(face)} to resist {total}."
     short = total - roll.total(face)
     by = resist_empowering(before, step).get(model.id)
     can_pay = 0 < short <= spells.spare_health(context.scene, model)

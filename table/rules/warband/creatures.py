@@ -3,35 +3,28 @@
 import cmath
 import math
 from collections.abc import Sequence
-from itertools import count
-from typing import TypeVar
 
-from table.board.fields import Json, Point
+from table.board.fields import Point
 from table.board.shapes import base_radius
+from table.rules.engine.budgets import spend
+from table.rules.engine.dice_tests import pick_by_die
 from table.rules.engine.keys import named
 from table.rules.engine.steps import Action, Step
-from table.rules.engine.words import capital, spoken
 from table.rules.outcomes import Die, Facts
 from table.rules.state import Model
-from table.rules.terrain.game import miniature
+from table.rules.terrain.new_models import miniature, numbered_entry
 from table.rules.terrain.placement import Search, nearest_spot
 from table.rules.warband import moving
 from table.rules.warband.fighting import fight
 from table.rules.warband.keys import D20, WarbandModel
-from table.rules.warband.scene import WarbandContext, WarbandScene, spend, spend_deed
+from table.rules.warband.scene import WarbandContext, WarbandScene, spend_deed
 from table.rules.warband.shooting import can_aim_at, gap_to
 from table.rules.warband.state import new_sheet
-
-T = TypeVar("T")
 
 EDGES = {"near": (0.5, 0.0), "right": (1.0, 0.5), "far": (0.5, 1.0), "left": (0.0, 0.5)}
 
 
-class Prowl(Action):
-    pass
-
-
-def prowl(context: WarbandContext, step: Prowl) -> Facts:
+def prowl(context: WarbandContext, step: Action) -> Facts:
     """One action, so that the miniature can be moved before any dice are asked for."""
     scene = context.scene
     model = scene.model(step.model)
@@ -59,7 +52,7 @@ def prowl(context: WarbandContext, step: Prowl) -> Facts:
 
 def can_prowl(scene: WarbandScene, model: Model) -> bool:
     """Whether a creature has anything left to do. It wanders only as its first action."""
-    spent = scene.spent(model)
+    spent = scene.sheet(model).spent
     if scene.role(model) != "creature" or spent.done or not scene.actions_left(model):
         return False
     if scene.engaged(model):
@@ -94,31 +87,18 @@ def encounter(context: WarbandContext, step: Step) -> Facts:
     scene, house = context.scene, context.scene.table.house
     if not scene.state.encounters:
         context.refuse("no-encounter", "No creature is coming.")
-    profile = named(scene.table.profile, _random(context, house.encounters, "which creature comes"))
-    edge = _random(context, list(EDGES), "the edge where it enters")
-    number = next(n for n in count(1) if f"{profile.id}-{n}" not in scene.models)
-    title = f"{profile.name or capital(spoken(profile.id))} {number}"
-    inset = base_radius(profile.base) + moving.SNUG
+    kind, _ = pick_by_die(context, house.encounters, Die(sides=D20, why="for which creature comes"))
+    edge, _ = pick_by_die(context, list(EDGES), Die(sides=D20, why="for the edge where it enters"))
+    inset = base_radius(named(scene.table.profile, kind).base) + moving.SNUG
     sides = zip(EDGES[edge], scene.table.board.size, strict=True)
     at = tuple(inset + share * (side - 2 * inset) for share, side in sides)
-    own: Json = {"id": f"{profile.id}-{number}", "name": title, "side": house.wild_side, "at": at}
-    own["role"] = "creature"
-    entry = WarbandModel.model_construct(**dict(profile) | own)
+    entry = numbered_entry(scene, WarbandModel, kind, side=house.wild_side, at=at, role="creature")
     context.update(encounters=max(0, scene.state.encounters - 1))
     model = miniature(scene.table, entry)
     spot = nearest_spot(scene, model, Search(None, model.at))
     if spot is None:
-        context.say(f"{title} finds no room, and stays away.")
+        context.say(f"{model.name} finds no room, and stays away.")
         return {"creature": None, "edge": edge}
-    context.update(sheets={**scene.state.sheets, model.id: new_sheet(scene.table, entry)})
-    context.put(spot)
-    context.say(f"{title} enters at the {edge} edge.")
+    context.enter(spot, new_sheet(scene.table, entry))
+    context.say(f"{model.name} enters at the {edge} edge.")
     return {"creature": model.id, "edge": edge}
-
-
-def _random(context: WarbandContext, choices: Sequence[T], why: str) -> T:
-    """The d20's faces are split evenly, and leftover ones are rolled again."""
-    each = D20 // len(choices)
-    while (face := context.roll([Die(sides=D20, why=f"for {why}")])[0]) > each * len(choices):
-        continue
-    return choices[(face - 1) // each]

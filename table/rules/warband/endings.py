@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from table.board.fields import Name, fold
-from table.rules.engine.steps import ModelStep, Step, find
+from table.rules.engine.dice_tests import roll_for
+from table.rules.engine.objectives import leader
+from table.rules.engine.steps import AnyModelStep, SideStep, Step, find_name
 from table.rules.engine.words import capital, counted, listed
 from table.rules.outcomes import Facts
 from table.rules.state import Model
@@ -39,17 +41,8 @@ _WHY = {
 }
 
 
-class Recover(ModelStep):
-    needs_life: ClassVar[bool] = False
-    needs_table: ClassVar[bool] = False
-
-
 class Declare(Step):
     winner: Name | None = None
-
-
-class Concede(Step):
-    side: Name
 
 
 class Earning(NamedTuple):
@@ -69,9 +62,9 @@ def ending_of(scene: WarbandScene) -> Ending | None:
         return ending
     treasure = scene.state.treasure.values()
     if treasure and all(one.secured_by for one in treasure):
-        return Ending(why="no-treasure", winner=_richest(scene))
+        return Ending(why="no-treasure", winner=leader(_secured(scene)))
     if scene.table.turns and not scene.in_the_field:
-        return Ending(why="deserted", winner=_richest(scene))
+        return Ending(why="deserted", winner=leader(_secured(scene)))
     return None
 
 
@@ -91,20 +84,14 @@ def _scenario_ending(scene: WarbandScene) -> Ending | None:
             others = [side for side in others if any(one and one.side == side for one in slayers)]
         return Ending(why="slain", winner=others[0] if len(others) == 1 else None)
     if victory.treasure and max(_secured(scene).values(), default=0) >= victory.treasure:
-        return Ending(why="enough-treasure", winner=_richest(scene))
+        return Ending(why="enough-treasure", winner=leader(_secured(scene)))
     if victory.rounds and scene.state.turns.round > victory.rounds:
-        return Ending(why="last-round", winner=_richest(scene))
+        return Ending(why="last-round", winner=leader(_secured(scene)))
     return None
 
 
 def _secured(scene: WarbandScene) -> Counter[str]:
     return Counter(one.secured_by for one in scene.state.treasure.values() if one.secured_by)
-
-
-def _richest(scene: WarbandScene) -> str | None:
-    secured = _secured(scene)
-    best = [side for side, count in secured.items() if count == max(secured.values())]
-    return best[0] if len(best) == 1 else None
 
 
 def recovered(scene: WarbandScene) -> dict[str, int]:
@@ -185,7 +172,7 @@ def declare(context: WarbandContext, step: Declare) -> Facts:
     return {"winner": winner}
 
 
-def concede(context: WarbandContext, step: Concede) -> Facts:
+def concede(context: WarbandContext, step: SideStep) -> Facts:
     side = _warband(context, step.side, "side")
     others = [other for other in context.scene.warbands if other != side]
     if ending_of(context.scene):
@@ -199,17 +186,17 @@ def concede(context: WarbandContext, step: Concede) -> Facts:
 
 
 def _warband(context: WarbandContext, name: str, key: str) -> str:
-    return find({side: side for side in context.scene.warbands}, name, "warband", key)
+    return find_name(context.scene.warbands, name, "warband", key)
 
 
 def fate(house: WarbandHouse, role: Role, face: int) -> Fate:
     return row_for(house.survival if role in MAGES else SOLDIERS_FATE, face).outcome
 
 
-def recover(context: WarbandContext, step: Recover) -> Facts:
+def recover(context: WarbandContext, step: AnyModelStep) -> Facts:
     scene = context.scene
     model = scene.model(step.model)
-    [face] = context.roll([scene.die(model, f"for {model.name}'s recovery")])
+    face = roll_for(context, model, f"for {model.name}'s recovery")
     outcome = fate(scene.table.house, scene.role(model), face)
     context.say(f"{model.name} rolls {face} and {FATE_WORDS[outcome]}.")
     return {"outcome": outcome}

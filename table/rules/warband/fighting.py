@@ -1,40 +1,32 @@
 """Melee: support, the blow, and the push that may follow it."""
 
-from table.rules.engine.steps import Action, PairStep
+from table.rules.engine.steps import TargetAction
 from table.rules.outcomes import ChoiceRequest, Facts, Option
 from table.rules.state import Model
 from table.rules.terrain.steps import pushing
-from table.rules.warband.opposed_rolls import OpposedRoll, Roller, credit_kills, land, roller
-from table.rules.warband.scene import WarbandContext, WarbandScene, require_deed, spend, spend_deed
+from table.rules.terrain.steps.melee import require_engaged, spend_storm
+from table.rules.warband.opposed_rolls import Roller, credit_kills, land, roll_opposed, roller
+from table.rules.warband.scene import WarbandContext, WarbandScene, spend_deed
 
 
-class Attack(Action, PairStep):
+class Attack(TargetAction):
     push: bool | None = None
     """Left out, the winner is asked; where nobody can be, it does not push."""
 
 
 def attack(context: WarbandContext, step: Attack) -> Facts:
-    scene = context.scene
-    model, target = scene.model(step.model), scene.model(step.target)
+    model, target = context.scene.pair(step)
     context.draw(struck=[target.id])
-    require_deed(context, model)
+    spend_deed(context, model)
     if model is target:
         context.forbid("not-engaged", f"{model.name} cannot fight itself.")
-    if target.side == model.side or not scene.are_engaged(model, target):
-        context.refuse("not-engaged", f"{model.name} is not engaged with {target.name}.")
-    spend_deed(context, model)
+    require_engaged(context, model, target)
     return fight(context, model, target, step.push)
 
 
 def storm(context: WarbandContext, step: Attack) -> Facts:
     """One of the attacks that a breach allows."""
-    model, target = context.scene.model(step.model), context.scene.model(step.target)
-    storming = context.scene.spent(model).storming
-    context.draw(struck=[target.id])
-    if target.id not in storming:
-        context.forbid("not-breached", f"No breach lets {model.name} attack {target.name}.")
-    spend(context, model, storming=tuple(name for name in storming if name != target.id))
-    return fight(context, model, target, step.push)
+    return fight(context, *spend_storm(context, step), step.push)
 
 
 def push(context: WarbandContext, step: pushing.Push) -> Facts:
@@ -54,14 +46,10 @@ def melee_roller(scene: WarbandScene, model: Model, opponent: Model) -> Roller:
 
 def fight(context: WarbandContext, model: Model, target: Model, pushes: bool | None) -> Facts:
     scene = context.scene
-    first, second = context.roll(
-        [
-            scene.die(model, f"for {model.name} to fight {target.name}"),
-            scene.die(target, f"for {target.name} to fight back"),
-        ]
-    )
     rollers = melee_roller(scene, model, target), melee_roller(scene, target, model)
-    rolled = OpposedRoll(scene.table.options, *rollers, (first, second))
+    own = scene.die(model, f"for {model.name} to fight {target.name}")
+    other = scene.die(target, f"for {target.name} to fight back")
+    rolled = roll_opposed(context, rollers, (own, other))
     context.say(f"{model.name} attacks {target.name}.")
     winner, loser, won = (
         (model, target, rolled) if rolled.lead >= 0 else (target, model, rolled.reversed)

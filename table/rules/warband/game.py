@@ -1,21 +1,22 @@
 """Warbands as a game."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import ClassVar
 
 from table.board.fields import Point
+from table.rules.engine.budgets import Cost, spend
 from table.rules.engine.context import RuleContext, is_allowed
-from table.rules.engine.scene import Turns
 from table.rules.engine.step_game import Rule
-from table.rules.engine.words import spoken
-from table.rules.game import Tally
+from table.rules.engine.words import spoken, those_that_apply
+from table.rules.game import Share
 from table.rules.offers import Card, Meter, Objective, Offer, Reading, Turn
 from table.rules.state import Model
 from table.rules.step_data import StepData
 from table.rules.terrain.game import TerrainGame
 from table.rules.terrain.readings import forgiven
-from table.rules.terrain.steps import TERRAIN_RULES
+from table.rules.terrain.steps import TERRAIN_RULES, melee
 from table.rules.terrain.steps.moving import Allowance
 from table.rules.warband import (
     casting,
@@ -30,7 +31,7 @@ from table.rules.warband import (
     treasure,
 )
 from table.rules.warband.keys import WarbandBook, WarbandTable
-from table.rules.warband.scene import WarbandScene
+from table.rules.warband.scene import WarbandScene, spend_deed
 from table.rules.warband.state import Treasure, WarbandState, new_sheet
 
 
@@ -39,6 +40,7 @@ class Warband(TerrainGame[WarbandState, WarbandScene]):
     table_type = WarbandTable
     book_type = WarbandBook
     state_type = WarbandState
+    scene_type = WarbandScene
     stock = ("terrain/stock.toml", "warband/stock.toml")
     starters = "warband/starters.toml"
     rules: ClassVar[dict[str, Rule]] = {
@@ -48,11 +50,7 @@ class Warband(TerrainGame[WarbandState, WarbandScene]):
         "move": moving.move,
         "approach": moving.approach,
         "leave": moving.leave,
-        "climb": moving.climb,
-        "fall": moving.fall,
-        "pathway": moving.pathway,
-        "breach": moving.breach,
-        "dismantle": moving.dismantle,
+        "breach": melee.breach,
         "attack": fighting.attack,
         "storm": fighting.storm,
         "push": fighting.push,
@@ -68,20 +66,17 @@ class Warband(TerrainGame[WarbandState, WarbandScene]):
         "concede": endings.concede,
         "recover": endings.recover,
     }
+    costs: ClassVar[dict[str, Sequence[Cost]]] = {
+        **dict.fromkeys(("climb", "breach", "dismantle"), (spend_deed,)),
+        "fall": (moving.spend_move,),
+        "pathway": (spend,),
+    }
 
     table: WarbandTable
 
     def start(self) -> WarbandState:
-        return WarbandState(
-            models=self.first_models(),
-            terrain=self.first_terrain(),
-            sheets={entry.id: new_sheet(self.table, entry) for entry in self.table.model},
-            treasure={entry.id: Treasure(at=entry.at) for entry in self.table.treasure},
-            turns=Turns(deploying=self.table.turns),
-        )
-
-    def stage(self, state: WarbandState) -> WarbandScene:
-        return WarbandScene(self.table, state, self.ground_cache)
+        lying = {entry.id: Treasure(at=entry.at) for entry in self.table.treasure}
+        return self.first_state(partial(new_sheet, self.table), treasure=lying)
 
     def conclude(self, context: RuleContext[WarbandScene], before: WarbandScene) -> None:
         treasure.drop_from_lost_carriers(context)
@@ -100,7 +95,7 @@ class Warband(TerrainGame[WarbandState, WarbandScene]):
     def due(self, state: WarbandState) -> StepData | None:
         return phases.due(self.scene(state))
 
-    def chances(self, state: WarbandState, step: StepData) -> Tally | None:
+    def chances(self, state: WarbandState, step: StepData) -> Iterable[Share] | None:
         return odds.chances(self.scene(state), step)
 
     def objectives(self, state: WarbandState) -> tuple[Objective, ...]:
@@ -132,7 +127,7 @@ class Warband(TerrainGame[WarbandState, WarbandScene]):
             "wounded": scene.is_wounded(found),
             "has got away": sheet.escaped and found.away,
         }
-        notes = (*card.notes, *sheet.items, *(words for words, on in doings.items() if on))
+        notes = (*card.notes, *sheet.items, *those_that_apply(doings))
         most = scene.stat(found, "actions")
         actions = [Meter(name="actions", value=scene.actions_left(found), most=most)]
         return Card(

@@ -18,8 +18,10 @@ from table.board.fields import (
     Word,
 )
 from table.board.table_file import MOST_MODELS
+from table.rules.engine.effects import Effect, SpellBook
 from table.rules.engine.keys import (
     MOST_ENTRIES,
+    Entries,
     StatChanges,
     Stats,
     Titled,
@@ -166,13 +168,13 @@ class TreasureEntry(Titled):
     at: Place
 
 
-class Item(Titled):
+class Item(Effect):
     kind: Annotated[ItemKind, Folded] = "item"
     effect: Changes = Field(default_factory=dict)
     price: Count = 0
 
 
-class Spell(Titled):
+class Spell(Effect):
     school: Word | None = None
     casting: Modifier
     range: Height | None = None
@@ -203,15 +205,10 @@ class WarbandModel(Fighter, TerrainModel):
     pass
 
 
-class WarbandBook(TerrainBook):
+class WarbandBook(TerrainBook, SpellBook[Spell]):
     house: WarbandHouse
-    profile: tuple[WarbandProfile, ...] = Field((), max_length=MOST_ENTRIES)
-    spell: tuple[Spell, ...] = Field((), max_length=MOST_ENTRIES)
-    item: tuple[Item, ...] = Field((), max_length=MOST_ENTRIES)
-
-    @cached_property
-    def spells(self) -> Mapping[str, Spell]:
-        return {spell.id: spell for spell in self.spell}
+    profile: Entries[WarbandProfile] = ()
+    item: Entries[Item] = ()
 
     @cached_property
     def schools(self) -> Mapping[str, tuple[str, ...]]:

@@ -1,4 +1,4 @@
-"""Moves, and what the terrain's own steps cost a warband."""
+"""Moves in a game of warbands: one at a time, into touch with something, or off the board."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -9,25 +9,19 @@ from shapely.ops import substring
 
 from table.board.fields import Name, Point
 from table.board.shapes import base_shape
+from table.rules.engine.budgets import spend
 from table.rules.engine.context import RuleContext, is_allowed
-from table.rules.engine.steps import Action, BadStep, find
+from table.rules.engine.steps import Action, BadStep
 from table.rules.engine.words import spoken
 from table.rules.game import CAMERA_ERROR
 from table.rules.outcomes import Facts
 from table.rules.state import Model
 from table.rules.terrain.placement import Search, nearest_spot
 from table.rules.terrain.routes import Mover
-from table.rules.terrain.steps import climbing, pathways, pieces
+from table.rules.terrain.steps import pathways
 from table.rules.terrain.steps.moving import Allowance, Move, walk
 from table.rules.terrain.steps.pieces import require_unengaged
-from table.rules.warband.scene import (
-    WarbandContext,
-    WarbandScene,
-    require_action,
-    require_deed,
-    spend,
-    spend_deed,
-)
+from table.rules.warband.scene import WarbandContext, WarbandScene, require_action
 from table.rules.warband.shooting import gap_to
 from table.rules.warband.treasure import secure, treasure_id
 
@@ -53,15 +47,20 @@ def require_can_move(context: WarbandContext, model: Model) -> None:
     require_unengaged(context, model)
 
 
+def spend_move(context: WarbandContext, model: Model) -> None:
+    require_can_move(context, model)
+    spend(context, model, moves=1)
+
+
 def move(context: WarbandContext, step: Move) -> Facts:
     scene = context.scene
     model = scene.model(step.model)
-    require_can_move(context, model)
-    context.scene = heading_for(scene, model, step.to or (*step.path, model.at)[len(step.path) - 1])
-    leaving = context.scene is not scene
+    spend_move(context, model)
+    to = step.to or (*step.path, model.at)[len(step.path) - 1]
+    context.scene = heading_for(context.scene, model, to)
+    leaving = context.scene.margin > 0
     facts = walk(context, step, Allowance(scene.move_length(model))).facts
     context.scene = replace(context.scene, margin=0.0)
-    spend(context, model, moves=scene.spent(model).moves + 1)
     if leaving and (model := context.scene.models[model.id]).alive:
         secure(context, model)
         facts["charging"] = False
@@ -118,8 +117,7 @@ def approach(context: WarbandContext, step: Approach) -> Facts:
         mark = scene.model(step.target)
         what = mark.name
     elif step.pathway:
-        ids = {way.id: way.id for entry in scene.table.terrain for way in entry.pathways}
-        name = find(ids, step.pathway, "pathway", "pathway")
+        name = scene.pathway_id(step.pathway)
         mark, what = entrances(scene, model).get(name, model.at), f"the {spoken(name)}"
     else:
         name = treasure_id(scene, step.treasure or "")
@@ -230,40 +228,3 @@ def farthest_along(
                 return step
         length -= _STEP_BACK
     return None
-
-
-def climb(context: WarbandContext, step: climbing.Climb) -> Facts:
-    _take_deed(context, step.model)
-    return climbing.climb(context, step)
-
-
-def dismantle(context: WarbandContext, step: pieces.AtTerrain) -> Facts:
-    _take_deed(context, step.model)
-    return pieces.dismantle(context, step)
-
-
-def breach(context: WarbandContext, step: pathways.Breach) -> Facts:
-    model = _take_deed(context, step.model)
-    facts = pathways.breach(context, step)
-    spend(context, model, storming=tuple(facts["targets"]))
-    return facts
-
-
-def pathway(context: WarbandContext, step: pathways.TakePathway) -> Facts:
-    spend(context, context.scene.model(step.model))
-    return pathways.pathway(context, step)
-
-
-def fall(context: WarbandContext, step: climbing.Fall) -> Facts:
-    """Jumping down is a move."""
-    model = context.scene.model(step.model)
-    require_can_move(context, model)
-    spend(context, model, moves=context.scene.spent(model).moves + 1)
-    return climbing.fall(context, step)
-
-
-def _take_deed(context: WarbandContext, name: str) -> Model:
-    model = context.scene.model(name)
-    require_deed(context, model)
-    spend_deed(context, model)
-    return model

@@ -1,13 +1,13 @@
 """Exact odds, summed over the faces of the dice. An area spell has far too many rolls to try."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from itertools import product
 
 from table.board.fields import fold
 from table.rules.engine.steps import parse_step
-from table.rules.game import Tally
+from table.rules.game import Share
 from table.rules.state import Model
 from table.rules.step_data import StepData
 from table.rules.terrain.sight import verdict
@@ -25,29 +25,19 @@ CASTS, FAILS = "casts it", "fails"
 _FACES = range(1, D20 + 1)
 _ONE_FACE = Fraction(1, D20)
 
-_Share = tuple[str, str | None, Fraction]
-"""A model, what befalls it if anything does, and the chance."""
 
-
-def chances(scene: WarbandScene, step: StepData) -> Tally | None:
+def chances(scene: WarbandScene, step: StepData) -> Iterable[Share] | None:
     """Of the dice alone: before any push, and any empowering that the step does not give."""
     match fold(step["do"]):
         case "attack" | "storm":
-            shares = _melee(scene, parse_step(step, Attack))
+            return _melee(scene, parse_step(step, Attack))
         case "shoot":
-            shares = _shot(scene, parse_step(step, Shoot))
+            return _shot(scene, parse_step(step, Shoot))
         case "cast":
-            shares = _spell(scene, parse_step(step, Cast))
+            return _spell(scene, parse_step(step, Cast))
         case "pick-up" | "prowl" | "recover" | "initiative" | "encounter":
-            return {}
-        case _:
-            return None
-    tally: dict[str, dict[str, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
-    for model, upshot, chance in shares:
-        upshots = tally[model]
-        if upshot:
-            upshots[upshot] += chance
-    return tally
+            return ()
+    return None
 
 
 def _spread(
@@ -64,16 +54,16 @@ def _harm(damage: int, health: int) -> str | None:
     return DIES if damage >= health else HURT if damage else None
 
 
-def _melee(scene: WarbandScene, step: Attack) -> Iterator[_Share]:
-    pair = scene.model(step.model), scene.model(step.target)
+def _melee(scene: WarbandScene, step: Attack) -> Iterator[Share]:
+    pair = scene.pair(step)
     for model, foe in (pair, pair[::-1]):
         rollers = melee_roller(scene, model, foe), melee_roller(scene, foe, model)
         for damage, chance in _spread(scene, *rollers, lambda rolled: rolled.melee_damage).items():
             yield foe.id, _harm(damage, scene.stat(foe, "health")), chance
 
 
-def _shot(scene: WarbandScene, step: Shoot) -> Iterator[_Share]:
-    model, target = scene.model(step.model), scene.model(step.target)
+def _shot(scene: WarbandScene, step: Shoot) -> Iterator[Share]:
+    model, target = scene.pair(step)
     aim = roller(scene, model, "shoot", modifier=step.modifier)
     obscured = verdict(scene.ground, scene.state.models, model, target) != "clear"
     crowd = in_the_line_of_fire(scene, model, target)
@@ -83,7 +73,7 @@ def _shot(scene: WarbandScene, step: Shoot) -> Iterator[_Share]:
             yield one.id, _harm(damage, scene.stat(one, "health")), chance / len(crowd)
 
 
-def _spell(scene: WarbandScene, step: Cast) -> Iterator[_Share]:
+def _spell(scene: WarbandScene, step: Cast) -> Iterator[Share]:
     mage = scene.model(step.model)
     spell, mark = aimed(scene, step)
     needed, empower = spells.casting_number(scene, mage, spell), step.empower or 0

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Literal
 
 from table.rules.engine.context import is_allowed
-from table.rules.engine.offering import model_blank, offer, spot_blank, tool
+from table.rules.engine.offering import model_blank, offer, spot_blank, target_offer, tool
 from table.rules.engine.words import spoken
 from table.rules.offers import Blank, Offer
 from table.rules.outcomes import Option
@@ -13,6 +13,7 @@ from table.rules.state import Model
 from table.rules.step_data import StepData
 from table.rules.terrain.bases import HAIR
 from table.rules.terrain.offers import terrain_offers
+from table.rules.terrain.steps.melee import storm_offer
 from table.rules.terrain.steps.pathways import Passage, passages
 from table.rules.warband import moving, phases, spells
 from table.rules.warband.casting import has_tried, require_free_to_cast
@@ -25,7 +26,6 @@ from table.rules.warband.treasure import objectives, require_can_pick_up
 MELEE_ONLY = "melee-only"
 """The trait of a model that has nothing to shoot with."""
 _MOST_SPELLS_LOOSE = 8
-_DEEDS = ("climb", "breach", "dismantle")
 _DUE = {"initiative": "Roll for initiative", "encounter": "Roll for the creature"}
 
 
@@ -91,8 +91,7 @@ def _moves(scene: WarbandScene, model: Model, ways: Sequence[Passage]) -> Iterat
         where = spot_blank(scene, model, "Where to?")
         yield offer(model, "Move", "move", where, hint=f"Up to {scene.length(move_length)}")
         yield from _approaches(scene, model)
-    barred = _DEEDS * (not scene.has_deed(model)) + ("fall",) * (not free)
-    yield from (one for one in terrain_offers(scene, model, ways) if one.step.do not in barred)
+    yield from terrain_offers(scene, model, ways)
 
 
 def _approaches(scene: WarbandScene, model: Model) -> Iterator[Offer]:
@@ -120,15 +119,13 @@ def _approaches(scene: WarbandScene, model: Model) -> Iterator[Offer]:
 
 
 def _attacks(scene: WarbandScene, model: Model) -> Iterator[Offer]:
-    if stormed := [one for one in scene.on_table if one.id in scene.spent(model).storming]:
-        whom = model_blank("target", "Whom?", stormed)
-        yield offer(model, "Attack through the breach", "storm", whom)
-    if scene.has_deed(model) and (foes := scene.engaged(model)):
-        yield offer(model, "Attack", "attack", model_blank("target", "Whom?", foes))
+    yield from storm_offer(scene, model)
+    if scene.has_deed(model):
+        yield from target_offer(model, "Attack", "attack", "Whom?", scene.engaged(model))
     if MELEE_ONLY not in scene.sheet(model).traits and is_allowed(scene, require_can_shoot, model):
         limit = scene.table.house.shot_range
-        if marks := [one for one in scene.enemies(model) if can_aim_at(scene, model, one, limit)]:
-            yield offer(model, "Shoot", "shoot", model_blank("target", "At whom?", marks))
+        marks = [one for one in scene.enemies(model) if can_aim_at(scene, model, one, limit)]
+        yield from target_offer(model, "Shoot", "shoot", "At whom?", marks)
 
 
 def _treasure(scene: WarbandScene, model: Model) -> Iterator[Offer]:

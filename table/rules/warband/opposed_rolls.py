@@ -1,11 +1,12 @@
 """The arithmetic of melee and shots. Rulings and odds both come from here."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
+from table.rules.engine.damage import hurt
+from table.rules.engine.dice_tests import DiceTest, describe_modifiers
 from table.rules.engine.words import listed
+from table.rules.outcomes import Die
 from table.rules.state import Model
-from table.rules.terrain.steps.harm import hurt
 from table.rules.warband.keys import D20, Options
 from table.rules.warband.scene import WarbandContext, WarbandScene
 
@@ -14,22 +15,11 @@ HEROIC_FROM = 15
 
 
 @dataclass(frozen=True)
-class Roller:
-    """What one side of an opposed roll brings to it."""
+class Roller(DiceTest):
+    """One side of an opposed roll: its test, and what it deals and stops if a blow lands."""
 
-    name: str
-    terms: Mapping[str, int]
-    """Added to its die, each under the word for it."""
     weapon: int = 0
     armour: int = 0
-
-    def total(self, face: int) -> int:
-        return face + sum(self.terms.values())
-
-    def text(self, face: int) -> str:
-        """As "Thug rolls 15 + 2 fight = 17"."""
-        working = "".join(_term(by, why) for why, by in self.terms.items())
-        return f"{self.name} rolls {face}" + (f"{working} = {self.total(face)}" if working else "")
 
 
 def roller(scene: WarbandScene, model: Model, stat: str | None, **terms: int) -> Roller:
@@ -56,8 +46,7 @@ class Blow:
     @property
     def working(self) -> str:
         terms = {"weapon": self.weapon, "armour": -self.armour, "heroic defence": -self.parried}
-        text = f"{self.total}" + "".join(_term(by, why) for why, by in terms.items())
-        return text + ", doubled" * self.doubled
+        return f"{self.total}{describe_modifiers(terms)}" + ", doubled" * self.doubled
 
 
 @dataclass(frozen=True)
@@ -103,9 +92,16 @@ class OpposedRoll:
 
     @property
     def text(self) -> str:
-        rolls = listed([self.first.text(self.faces[0]), self.second.text(self.faces[1])])
+        rolls = listed([self.first.describe(self.faces[0]), self.second.describe(self.faces[1])])
         outright = self.options.critical and self.faces.count(D20) == 1
         return rolls + "; a natural 20 wins outright" * outright
+
+
+def roll_opposed(
+    context: WarbandContext, rollers: tuple[Roller, Roller], dice: tuple[Die, Die]
+) -> OpposedRoll:
+    first, second = context.roll(dice)
+    return OpposedRoll(context.scene.table.options, *rollers, (first, second))
 
 
 def land(context: WarbandContext, blow: Blow, victim: Model) -> None:
@@ -121,7 +117,3 @@ def credit_kills(context: WarbandContext, killer: Model, *victims: Model) -> Non
     for victim in victims:
         if victim.id in context.killed and victim.side != killer.side:
             context.note(victim, slain_by=killer.id)
-
-
-def _term(by: int, why: str) -> str:
-    return f" {'+' if by > 0 else '-'} {abs(by)} {why}" if by else ""

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from table.rules.engine.budgets import renew_budgets
 from table.rules.engine.scene import Turns
-from table.rules.engine.steps import Step
-from table.rules.engine.turns import NextTurn, led_by, ranked, require_begun
-from table.rules.engine.words import capital, listed
+from table.rules.engine.steps import AnySideStep, Step
+from table.rules.engine.turns import describe_free_turn, led_by, ranked, require_begun
+from table.rules.engine.words import listed
 from table.rules.outcomes import Facts
 from table.rules.state import Model
 from table.rules.step_data import StepData
@@ -13,7 +14,7 @@ from table.rules.terrain.bases import PlacedBase
 from table.rules.warband.creatures import can_prowl
 from table.rules.warband.keys import D20, Role
 from table.rules.warband.scene import MAGES, WarbandContext, WarbandScene
-from table.rules.warband.state import PHASES, Spent
+from table.rules.warband.state import PHASES
 
 
 def initiative(context: WarbandContext, step: Step) -> Facts:
@@ -31,13 +32,13 @@ def initiative(context: WarbandContext, step: Step) -> Facts:
     return {"order": order}
 
 
-def next_turn(context: WarbandContext, step: NextTurn) -> None:
+def next_turn(context: WarbandContext, step: AnySideStep) -> None:
     scene = context.scene
     side = step.side and scene.side(step.side)
     require_begun(context)
     if not scene.table.turns:
-        _renew(context)
-        context.say(f"{capital(side)}'s turn begins." if side else "A new turn begins.")
+        renew_budgets(context)
+        context.say(describe_free_turn(side))
         return
     _require_going_on(context)
     if scene.state.phase is None and side is None:
@@ -56,11 +57,6 @@ def _require_going_on(context: WarbandContext) -> None:
         context.refuse("over", "The game is over.")
 
 
-def _renew(context: WarbandContext) -> None:
-    sheets = context.scene.state.sheets.items()
-    context.update(sheets={name: one.updated(spent=Spent()) for name, one in sheets})
-
-
 def _open_round(context: WarbandContext, order: tuple[str, ...]) -> None:
     turns = Turns(round=max(1, context.scene.state.turns.round))
     context.update(order=order, phase=None, turns=turns)
@@ -70,8 +66,8 @@ def _end_activations(context: WarbandContext) -> None:
     """A soldier that did not join its mage still has its own phase."""
     scene = context.scene
     for model in acting(scene):
-        if scene.spent(model).stirred or scene.role(model) == scene.state.phase:
-            context.note(model, spent=scene.spent(model).updated(done=True))
+        if scene.sheet(model).spent.stirred or scene.role(model) == scene.state.phase:
+            context.note(model, spent=scene.sheet(model).spent.updated(done=True))
 
 
 def _turns_to_come(scene: WarbandScene) -> Iterator[tuple[Role, str | None]]:
@@ -92,7 +88,7 @@ def _waiting(scene: WarbandScene, role: Role, side: str | None) -> list[Model]:
     return [
         one
         for one in scene.on_table
-        if scene.role(one) == role and side in (None, one.side) and not scene.spent(one).done
+        if scene.role(one) == role and side in (None, one.side) and not scene.sheet(one).spent.done
     ]
 
 
@@ -102,7 +98,7 @@ def _hand_on(context: WarbandContext, wanted: str | None) -> None:
     turns = (turn for turn in _turns_to_come(scene) if wanted in (None, turn[1]))
     phase, side = next(turns, (None, None))
     if phase is None:
-        _renew(context)
+        renew_budgets(context)
         context.update(turns=Turns(round=number + 1), phase=None, escorts={})
         context.say(f"Round {number} is over.")
         return
@@ -132,14 +128,9 @@ def banner(scene: WarbandScene) -> str:
     turns, phase = scene.state.turns, scene.state.phase
     if turns.deploying or not scene.table.turns:
         return "Deployment" if turns.deploying else "Free play"
-    now = (
-        f"{turns.side}'s {phase} phase"
-        if turns.side
-        else "the creatures"
-        if phase
-        else "initiative"
-    )
-    return f"Round {turns.round}: {now}"
+    if turns.side:
+        return f"Round {turns.round}: {turns.side}'s {phase} phase"
+    return f"Round {turns.round}: {'the creatures' if phase else 'initiative'}"
 
 
 def due(scene: WarbandScene) -> StepData | None:

@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
+from table.rules.engine.budgets import spend
 from table.rules.engine.context import RuleContext
 from table.rules.engine.words import counted, spoken
-from table.rules.outcomes import Die, Facts
+from table.rules.outcomes import Die
 from table.rules.state import Model
 from table.rules.terrain.ground import Ground
 from table.rules.terrain.scene import TerrainScene
 from table.rules.warband.keys import D20, STATS, Role, WarbandTable, warband_stats
-from table.rules.warband.state import Spent, WarbandSheet, WarbandState
+from table.rules.warband.state import WarbandSheet, WarbandState
 
 MAGES = ("wizard", "apprentice")
 WOUNDED_AT = 4
@@ -37,9 +38,6 @@ class WarbandScene(TerrainScene[WarbandSheet]):
 
     def role(self, model: Model) -> Role:
         return self.sheet(model).role
-
-    def spent(self, model: Model) -> Spent:
-        return self.sheet(model).spent
 
     @cached_property
     def warbands(self) -> Mapping[str, list[Model]]:
@@ -87,15 +85,11 @@ class WarbandScene(TerrainScene[WarbandSheet]):
             stats["actions"] = min(1, stats["actions"])
         return stats
 
-    def stat(self, model: Model, name: str) -> int:
-        return int(self.stats(model)[name])
-
     def check_stats(self, stats: dict[str, float]) -> dict[str, float]:
         return warband_stats(stats)
 
-    def look(self, model: Model) -> Facts:
-        effects = self.sheet(model).effects if model.alive else ()
-        return super().look(model) | {"effects": sorted(effects)}
+    def effects(self, model: Model) -> tuple[str, ...]:
+        return self.sheet(model).effects
 
     def is_wounded(self, model: Model) -> bool:
         sheet = self.sheet(model)
@@ -103,17 +97,17 @@ class WarbandScene(TerrainScene[WarbandSheet]):
         return self.table.options.wounded and low and FEEL_NO_WOUNDS.isdisjoint(sheet.traits)
 
     def actions_left(self, model: Model) -> int:
-        spent = self.spent(model)
+        spent = self.sheet(model).spent
         return max(0, self.stat(model, "actions") - spent.moves - spent.deeds)
 
     def has_deed(self, model: Model) -> bool:
         """Whether it has an action other than a move. Of two or more, one can only be a move."""
         most = max(1, self.stat(model, "actions") - 1)
-        return self.actions_left(model) > 0 and self.spent(model).deeds < most
+        return self.actions_left(model) > 0 and self.sheet(model).spent.deeds < most
 
     def move_length(self, model: Model) -> float:
         """How far its next move may go."""
-        return self.stats(model)["move"] / (2 if self.spent(model).moves else 1)
+        return self.stats(model)["move"] / (2 if self.sheet(model).spent.moves else 1)
 
     def range_left(self, model: Model) -> float:
         """How far it goes if it does nothing but move."""
@@ -124,7 +118,7 @@ class WarbandScene(TerrainScene[WarbandSheet]):
         state, role = self.state, self.role(model)
         if not self.table.turns:
             return True
-        if state.ending or state.phase is None or self.spent(model).done:
+        if state.ending or state.phase is None or self.sheet(model).spent.done:
             return False
         if role == "creature" or state.phase == "creature":
             return role == state.phase
@@ -136,7 +130,7 @@ class WarbandScene(TerrainScene[WarbandSheet]):
             return "the game is over"
         if state.phase is None:
             return "initiative comes first"
-        if self.spent(model).done:
+        if self.sheet(model).spent.done:
             return "it has acted this round"
         if state.phase == "creature":
             return "the creatures are moving"
@@ -181,13 +175,9 @@ def _all_find_a_leader(choices: Sequence[Iterable[str]], most: int) -> bool:
     return all(seated(soldier, set()) for soldier in range(len(choices)))
 
 
-def spend(context: WarbandContext, model: Model, **fields: object) -> None:
-    spent = context.scene.spent(model).updated(stirred=True, **fields)
-    context.note(model, spent=spent)
-
-
-def spend_deed(context: WarbandContext, model: Model, **fields: object) -> None:
-    spend(context, model, deeds=context.scene.spent(model).deeds + 1, **fields)
+def spend_deed(context: WarbandContext, model: Model, **uses: object) -> None:
+    require_deed(context, model)
+    spend(context, model, deeds=1, **uses)
 
 
 def require_action(context: WarbandContext, model: Model) -> None:

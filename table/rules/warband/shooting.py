@@ -5,25 +5,33 @@ from collections.abc import Sequence
 import shapely
 
 from table.board.fields import Point
-from table.rules.engine.steps import Action, BadStep, PairStep
+from table.rules.engine.dice_tests import pick_by_die
+from table.rules.engine.steps import BadStep, TargetAction
 from table.rules.engine.words import listed
 from table.rules.outcomes import Facts
 from table.rules.state import Model
 from table.rules.terrain.bases import HAIR, PlacedBase
-from table.rules.terrain.sight import Sight, verdict
-from table.rules.terrain.steps.measuring import CLOSE_CALL, describe_sight, look_along
+from table.rules.terrain.sight import verdict
+from table.rules.terrain.steps.measuring import CLOSE_CALL, require_seen
 from table.rules.terrain.steps.pieces import require_unengaged
 from table.rules.warband.keys import D20, Modifier
-from table.rules.warband.opposed_rolls import OpposedRoll, Roller, credit_kills, land, roller
+from table.rules.warband.opposed_rolls import (
+    OpposedRoll,
+    Roller,
+    credit_kills,
+    land,
+    roll_opposed,
+    roller,
+)
 from table.rules.warband.scene import WarbandContext, WarbandScene, require_deed, spend_deed
 
 
-class Shoot(Action, PairStep):
+class Shoot(TargetAction):
     modifier: Modifier = 0
 
 
 def require_can_shoot(context: WarbandContext, model: Model) -> None:
-    if context.scene.spent(model).shot:
+    if context.scene.sheet(model).spent.shot:
         context.refuse("already-shot", f"{model.name} has had this activation's shot.")
     require_deed(context, model)
     require_unengaged(context, model)
@@ -31,7 +39,7 @@ def require_can_shoot(context: WarbandContext, model: Model) -> None:
 
 def shoot(context: WarbandContext, step: Shoot) -> Facts:
     scene = context.scene
-    model, target = scene.model(step.model), scene.model(step.target)
+    model, target = scene.pair(step)
     if model is target:
         raise BadStep("a model does not shoot itself; name another", "target")
     crowd = in_the_line_of_fire(scene, model, target)
@@ -63,13 +71,9 @@ def roll_shot(
 ) -> OpposedRoll:
     """Roll a shot, and deal its damage."""
     scene = context.scene
-    first, second = context.roll(
-        [
-            scene.die(shooter, f"for {shooter.name} to hit {target.name}"),
-            scene.die(target, f"for {target.name}'s defence"),
-        ]
-    )
-    rolled = OpposedRoll(scene.table.options, aim, guard, (first, second))
+    own = scene.die(shooter, f"for {shooter.name} to hit {target.name}")
+    other = scene.die(target, f"for {target.name}'s defence")
+    rolled = roll_opposed(context, (aim, guard), (own, other))
     context.say(f"{rolled.text}: {'a hit' if rolled.lead > 0 else 'a miss'}.")
     if rolled.lead > 0:
         land(context, rolled.blow, target)
@@ -90,9 +94,9 @@ def _at_random(context: WarbandContext, shooter: Model, crowd: Sequence[Model]) 
         f"{index * each + 1}-{(index + 1) * each} {one.name}" for index, one in enumerate(crowd)
     )
     die = context.scene.die(shooter, f"for who is struck in the melee ({shares})")
-    while (face := context.roll([die])[0]) > each * len(crowd):
-        context.say(f"A {face} strikes nobody, and is rolled again.")
-    struck = crowd[(face - 1) // each]
+    struck, (*wasted, face) = pick_by_die(context, crowd, die)
+    for other in wasted:
+        context.say(f"A {other} strikes nobody, and is rolled again.")
     context.say(f"Into a melee ({shares}), the {face} strikes {struck.name}.")
     return struck
 
@@ -118,10 +122,3 @@ def require_in_range(
     context.draw(line=(model.at, at))
     away = f"{gap - limit:.1f} mm too far" if away == most else away
     context.refuse("out-of-range", f"{what} is {away} away, and the range is {most}.")
-
-
-def require_seen(context: WarbandContext, viewer: Model, mark: Model, what: str) -> Sight:
-    sight = look_along(context, viewer, mark)
-    if sight.verdict == "blocked":
-        context.refuse("not-seen", describe_sight(context.scene, viewer, what, sight))
-    return sight

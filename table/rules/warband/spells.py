@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from table.board.fields import Point
 from table.board.lengths import show_length
-from table.rules.engine.words import capital, listed
+from table.rules.engine.words import capital, listed, those_that_apply
 from table.rules.state import Model
 from table.rules.terrain.bases import HAIR
 from table.rules.warband.keys import TRANSCENDENCE, Spell, WarbandHouse
@@ -73,10 +73,10 @@ def describe_spell(spell: Spell, unit: str = "in") -> str:
         describe_changes(spell.effect, unit): spell.effect,
     }
     terms = {
-        listed([words for words, on in deeds.items() if on] or ["does nothing"]): True,
+        listed(those_that_apply(deeds) or ["does nothing"]): True,
         f"radius {show_length(spell.radius or 0, unit)}": spell.radius,
         f"range {show_length(spell.range or 0, unit)}": spell.range,
         "on the caster": spell.range == 0,
         "can be resisted": spell.resist,
     }
-    return capital(", ".join(words for words, on in terms.items() if on)) + "."
+    return capital(", ".join(those_that_apply(terms))) + "."

@@ -1,21 +1,23 @@
 """What a game of warbands remembers. This is stored in every saved game."""
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field
 
 from table.board.fields import Frozen, Point
+from table.rules.engine.effects import with_equipment
 from table.rules.engine.keys import named
-from table.rules.terrain.game import sheet_keys
+from table.rules.terrain.new_models import sheet_keys
 from table.rules.terrain.scene import TerrainSheet, TerrainState
+from table.rules.terrain.steps.melee import MeleeSpent
 from table.rules.warband.keys import Fighter, Role, WarbandBook
 
 USUAL_ACTIONS = 2
 PHASES: tuple[Role, ...] = ("wizard", "apprentice", "soldier", "creature")
 
 
-class Spent(Frozen):
+class WarbandSpent(MeleeSpent):
     """What a model has done this round."""
 
     moves: int = 0
@@ -26,8 +28,9 @@ class Spent(Frozen):
     stirred: bool = False
     """It has done something, if only what costs nothing."""
     done: bool = False
-    storming: tuple[str, ...] = ()
-    """Whom its breach still lets it attack."""
+
+    def plus(self, **uses: object) -> Self:
+        return super().plus(**{"stirred": True} | uses)
 
 
 class WarbandSheet(TerrainSheet):
@@ -37,7 +40,7 @@ class WarbandSheet(TerrainSheet):
     improved: dict[str, int] = Field(default_factory=dict)
     items: tuple[str, ...] = ()
     effects: tuple[str, ...] = ()
-    spent: Spent = Spent()
+    spent: WarbandSpent = WarbandSpent()
     spells_cast: int = 0
     """Successfully, in the whole game."""
     slain_by: str | None = None
@@ -89,15 +92,12 @@ class WarbandState(TerrainState):
 
 def new_sheet(book: WarbandBook, fighter: Fighter) -> WarbandSheet:
     items = [named(book.item, name) for name in fighter.items]
-    stats = {"health": 1, "actions": USUAL_ACTIONS, **fighter.stats}
-    for name, change in (pair for item in items for pair in item.effect.items()):
-        stats[name] = stats.get(name, 0) + change
-    stats["health"] = max(stats["health"], min(1, fighter.stats.get("health", 1)))
+    stats = with_equipment({"actions": USUAL_ACTIONS} | fighter.stats, items)
     spells = book.schools[fighter.school] if fighter.school else None
     if fighter.spells is not None:
         spells = tuple(named(book.spell, name).id for name in fighter.spells)
     return WarbandSheet(
-        **sheet_keys(fighter.updated(stats=stats)),
+        **sheet_keys(fighter, stats),
         role=fighter.role,
         spells=spells,
         improved={named(book.spell, name).id: by for name, by in fighter.improved.items()},

@@ -5,7 +5,8 @@ from itertools import chain, count
 from typing import Any
 
 from table.board.fields import Name, Place, Point
-from table.rules.engine.steps import Action, Step, find
+from table.rules.engine.dice_tests import roll_for
+from table.rules.engine.steps import Action, Step, find_name
 from table.rules.offers import Objective
 from table.rules.outcomes import Facts
 from table.rules.state import Model
@@ -53,7 +54,7 @@ def pick_up(context: WarbandContext, step: TreasureStep) -> Facts:
     context.say(f"{model.name} picks up the {title}, and has half move and -1 fight.")
     if scene.state.treasure[name].found or not scene.table.options.encounters:
         return {"encounter": False}
-    [face] = context.roll([scene.die(model, f"for an encounter, on {ENCOUNTER_FROM} or more")])
+    face = roll_for(context, model, f"for an encounter, on {ENCOUNTER_FROM} or more")
     encounter = face >= ENCOUNTER_FROM
     context.update(encounters=scene.state.encounters + encounter)
     upshot = "a creature is coming" if encounter else "nothing stirs"
@@ -64,12 +65,11 @@ def pick_up(context: WarbandContext, step: TreasureStep) -> Facts:
 def drop(context: WarbandContext, step: TreasureStep) -> Facts:
     scene = context.scene
     model, name = scene.model(step.model), treasure_id(scene, step.treasure)
-    require_deed(context, model)
+    spend_deed(context, model)
     if scene.carried.get(model.id) != name:
         context.forbid(
             "not-touching", f"{model.name} does not carry the {scene.treasure_name(name)}."
         )
-    spend_deed(context, model)
     _change(context, name, carrier=None, at=_on_board(scene, model.at))
     context.say(f"{model.name} puts down the {scene.treasure_name(name)}.")
     return {"encounter": False}
@@ -87,8 +87,7 @@ def place_treasure(context: WarbandContext, step: PlaceTreasure) -> None:
         name = next(name for name in names if name not in treasure)
         context.update(treasure={**treasure, name: Treasure(at=at)})
     _change(context, name, at=at, carrier=None, secured_by=None)
-    across, up = map(scene.length, at)
-    context.say(f"The {scene.treasure_name(name)} lies {across} across and {up} up.")
+    context.say(f"The {scene.treasure_name(name)} lies {scene.describe_point(at)}.")
 
 
 def secure(context: WarbandContext, model: Model) -> None:
@@ -120,7 +119,7 @@ def objectives(scene: WarbandScene) -> Iterator[Objective]:
 
 
 def treasure_id(scene: WarbandScene, name: str) -> str:
-    return find({one: one for one in scene.state.treasure}, name, "treasure", "treasure")
+    return find_name(scene.state.treasure, name, "treasure", "treasure")
 
 
 def _change(context: WarbandContext, name: str, **fields: Any) -> None:

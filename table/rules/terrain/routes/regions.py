@@ -110,18 +110,13 @@ class RegionMap:
                 yield _Source(RegionKind.NEAR_DANGER, feature.id, feature.shape, touch, feature)
 
     def _kind_of(self, feature: Feature) -> RegionKind | None:
-        roofs = [low for low in feature.stands_on if low.is_vantage_point]
-        if self.floor:
-            if feature.is_zone or feature.top <= self.floor.top:
-                return None
-        elif roofs:
+        if not feature.stands_above(self.floor):
             return None
-        if feature.is_zone:
-            return RegionKind.BAR if "impassable" in feature.traits else RegionKind.ZONE
         if feature.kind == "barricade":
             return RegionKind.BARRICADE
-        fits_beneath = feature.kind == "overhang" and feature.size > self.model.size
-        return None if fits_beneath else RegionKind.BAR
+        if feature.is_obstacle(self.floor, self.model.size):
+            return RegionKind.BAR
+        return RegionKind.ZONE if feature.is_zone else None
 
     def _bases(self, models: Sequence[Model]) -> Iterator[_Source]:
         for other in models:

@@ -7,16 +7,7 @@ from typing import Self
 import shapely
 
 from table.board.fields import Point
-from table.rules.terrain.sight.plane import (
-    NUDGE,
-    Corner,
-    Disc,
-    Edge,
-    Rim,
-    as_point,
-    edges_of,
-    unit,
-)
+from table.rules.terrain.sight.plane import NUDGE, Corner, Disc, Edge, Rim, as_point, edges_of, unit
 
 
 @dataclass(slots=True, eq=False)

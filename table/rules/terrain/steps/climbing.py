@@ -8,13 +8,13 @@ from table.rules.terrain.bases import PlacedBase
 from table.rules.terrain.ground import Feature
 from table.rules.terrain.placement import pieces_under, require_room
 from table.rules.terrain.scene import AnyScene, TerrainContext
+from table.rules.terrain.steps.falling import drop, spot_below
 from table.rules.terrain.steps.pieces import (
     AtTerrain,
     require_touching,
     require_unengaged,
     standing,
 )
-from table.rules.terrain.steps.pushing import drop, spot_below
 
 CLIMB_REACH = 3 * INCH
 ON_FOOT = ("infantry", "brute")

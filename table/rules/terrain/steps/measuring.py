@@ -32,7 +32,7 @@ class LayTemplate(Step):
 
 def distance(context: TerrainContext, step: PairStep) -> Facts:
     scene = context.scene
-    model, target = scene.model(step.model), scene.model(step.target)
+    model, target = scene.pair(step)
     bases = PlacedBase.of(model), PlacedBase.of(target)
     gap = bases[0].gap(bases[1])
     facts: Facts = {"distance": round(gap, 2)}
@@ -72,7 +72,7 @@ def describe_sight(scene: AnyScene, viewer: Model, target: str, seen: Sight) -> 
 
 
 def sight_line(context: TerrainContext, step: PairStep) -> Facts:
-    viewer, target = context.scene.model(step.model), context.scene.model(step.target)
+    viewer, target = context.scene.pair(step)
     seen = look_along(context, viewer, target)
     context.say(describe_sight(context.scene, viewer, target.name, seen))
     return {"verdict": seen.verdict, "close": seen.close}
@@ -101,3 +101,10 @@ def _laid(step: LayTemplate) -> templates.Template:
             return templates.cone(step.at, step.to, step.spread)
     needs = {"circle": "`radius`", "square": "`size`", "line": "`to` and `width`"}
     raise BadStep(f"a {step.shape} needs {needs.get(step.shape, '`to` and `spread`')}", "shape")
+
+
+def require_seen(context: TerrainContext, viewer: Model, mark: Model, what: str) -> Sight:
+    sight = look_along(context, viewer, mark)
+    if sight.verdict == "blocked":
+        context.refuse("not-seen", describe_sight(context.scene, viewer, what, sight))
+    return sight

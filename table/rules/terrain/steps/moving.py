@@ -11,9 +11,9 @@ from table.rules.engine.steps import Action, BadStep, SpotStep
 from table.rules.engine.words import counted, listed
 from table.rules.game import CAMERA_ERROR
 from table.rules.outcomes import Facts
-from table.rules.state import Model
+from table.rules.state import Model, cell_of
 from table.rules.terrain.bases import HAIR
-from table.rules.terrain.cell_index import cell_of, cells_apart
+from table.rules.terrain.cell_index import cells_apart
 from table.rules.terrain.grid_routes import Walker, is_chain
 from table.rules.terrain.outlines import cell_outlines
 from table.rules.terrain.placement import (
@@ -24,7 +24,7 @@ from table.rules.terrain.placement import (
 )
 from table.rules.terrain.routes import Mover, Route
 from table.rules.terrain.scene import AnyScene, TerrainContext
-from table.rules.terrain.steps.harm import endanger
+from table.rules.terrain.steps.falling import endanger
 from table.rules.terrain.steps.measuring import name_of
 from table.rules.terrain.steps.pieces import destroy
 

@@ -9,14 +9,14 @@ import shapely
 from table.board.fields import Count, Name, Point
 from table.board.lengths import INCH
 from table.board.shapes import base_radius
-from table.rules.engine.steps import Action, BadStep, find
+from table.rules.engine.steps import Action, BadStep
 from table.rules.engine.words import listed, spoken
 from table.rules.outcomes import ChoiceRequest, Facts, Option
 from table.rules.state import Model
 from table.rules.terrain.bases import HAIR, PlacedBase
-from table.rules.terrain.ground import Feature
+from table.rules.terrain.ground import Feature, Floor
 from table.rules.terrain.placement import Search, nearest_spot
-from table.rules.terrain.scene import AnyScene, Floor, TerrainContext
+from table.rules.terrain.scene import AnyScene, TerrainContext
 from table.rules.terrain.steps.climbing import require_free_on_foot
 
 BREACH_REACH = 3 * INCH
@@ -94,8 +94,7 @@ def barring(scene: AnyScene, model: Model, end: End) -> list[Model]:
 def _entered(context: TerrainContext, model: Model, name: str) -> tuple[Passage, list[End]]:
     """Several pieces may each have a "ladder": this is the one that the model is at."""
     scene = context.scene
-    ids = {way.id: way.id for entry in scene.table.terrain for way in entry.pathways}
-    name = find(ids, name, "pathway", "pathway")
+    name = scene.pathway_id(name)
     require_free_on_foot(context, model)
     named = [passage for passage in passages(scene) if passage.id == name]
     for passage in named:

@@ -65,9 +65,8 @@ def place_terrain(context: TerrainContext, step: PlaceTerrain) -> None:
     piece_id = context.scene.piece_id(step.terrain)
     turned = {} if step.angle is None else {"angle": step.angle}
     change_piece(context, piece_id, at=step.to, destroyed=False, **turned)
-    across, up = map(context.scene.length, step.to)
     name = _entry(context, piece_id).name or piece_id
-    context.say(f"The {name} stands {across} across and {up} up.")
+    context.say(f"The {name} stands {context.scene.describe_point(step.to)}.")
 
 
 def door(context: TerrainContext, step: DoorStep) -> Facts:

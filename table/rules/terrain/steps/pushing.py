@@ -1,4 +1,4 @@
-"""Being driven back, and falling."""
+"""Pushes: a model is driven back until something stops it, or until it goes over an edge."""
 
 import math
 from collections.abc import Callable, Iterable
@@ -13,10 +13,10 @@ from table.board.shapes import base_shape
 from table.rules.engine.scene import rounded
 from table.rules.engine.steps import BadStep, ModelStep
 from table.rules.outcomes import Facts
-from table.rules.state import Model
+from table.rules.state import Model, cell_of
 from table.rules.terrain.bases import PlacedBase
-from table.rules.terrain.cell_index import cell_index, cell_of, offset
-from table.rules.terrain.ground import Feature
+from table.rules.terrain.cell_index import cell_index, offset
+from table.rules.terrain.ground import Feature, Floor
 from table.rules.terrain.inflate import surround
 from table.rules.terrain.placement import (
     Search,
@@ -26,8 +26,8 @@ from table.rules.terrain.placement import (
     overlap,
     pieces_under,
 )
-from table.rules.terrain.scene import AnyScene, Floor, TerrainContext, has_trait, is_obstacle
-from table.rules.terrain.steps.harm import endanger, hurt
+from table.rules.terrain.scene import AnyScene, TerrainContext
+from table.rules.terrain.steps.falling import drop, endanger, floors_below, spot_below
 from table.rules.terrain.steps.moving import measure
 
 # Millimetres. A base that only grazes something slides past it.
@@ -78,42 +78,10 @@ def drive_back(context: TerrainContext, model: Model, by: Model, distance: float
     return {"fell": fell, "hits": hits, "at": rounded(end.at), "elevation": scene.elevation(end)}
 
 
-def drop(context: TerrainContext, model: Model, landing: Model, start: int | None = None) -> int:
-    """A fall from where it stands, or from elevation `start`. Gives the hits that it takes."""
-    scene = context.scene
-    start = scene.elevation(model) if start is None else start
-    end = scene.elevation(landing)
-    context.put(landing)
-    context.point_at("fallen", model)
-    context.upshot(model, "falls")
-    context.say(f"{model.name} falls from elevation {start} to {end}.")
-    lost = max(0, start - end)
-    hurt(context, model, lost)
-    floor = scene.floor(landing)
-    dangers = [zone for zone in scene.touching(landing) if has_trait(zone, floor, "dangerous")]
-    return lost + endanger(context, model, dangers)
-
-
-def floors_below(scene: AnyScene, roof: Feature) -> list[Floor]:
-    lower = [one for one in scene.ground.features if one.is_vantage_point and one.top < roof.top]
-    return [None, *lower]
-
-
-def spot_below(scene: AnyScene, model: Model, roof: Feature, near: Point) -> Model | None:
-    """The nearest free spot on any lower floor."""
-    best, radius = None, math.inf
-    for floor in floors_below(scene, roof):
-        if floor is None or floor.shape.distance(shapely.Point(near)) < radius:
-            search = Search(floor, near, clear_of=roof, radius=radius)
-            if spot := nearest_spot(scene, model, search):
-                best, radius = spot, math.dist(spot.at, near)
-    return best
-
-
 def _stops_push(feature: Feature, floor: Floor, size: int) -> bool:
     # A roof next door at the same height is no drop, and nobody moves onto a vantage point.
     level = floor is not None and feature.is_vantage_point and feature.top == floor.top
-    return is_obstacle(feature, floor, size) or (level and feature is not floor)
+    return feature.is_obstacle(floor, size) or (level and feature is not floor)
 
 
 def _slide_on_grid(scene: AnyScene, model: Model, by: Model, distance: float) -> _Slide:
@@ -122,7 +90,7 @@ def _slide_on_grid(scene: AnyScene, model: Model, by: Model, distance: float) ->
     grid, floor, index = scene.grid, scene.floor(model), cell_index(scene.ground, model.cells)
     assert grid is not None
     stops = index.mask(lambda one: _stops_push(one, floor, model.size))
-    dangerous = index.mask(lambda one: has_trait(one, floor, "dangerous"))
+    dangerous = index.mask(lambda one: one.has_trait(floor, "dangerous"))
     others = neighbours(scene, model, floor)
     slide, struck = _Slide(model), 0
     while slide.travelled < distance and heading != (0, 0):
@@ -177,7 +145,7 @@ def _slide_freely(scene: AnyScene, model: Model, by: Model, distance: float) -> 
     # The track is a little narrower than the base, so it can end just inside what it met.
     if not has_room(scene, after(travelled)) and has_room(scene, model):
         travelled = _farthest(lambda length: has_room(scene, after(length)), travelled)
-    zones = [one for one in near if has_trait(one, floor, "dangerous")]
+    zones = [one for one in near if one.has_trait(floor, "dangerous")]
     met = [zone for zone in zones if track.meets(zone.shape, travelled, scene.table.house.touch)]
     return _Slide(after(travelled), travelled, tuple(met))
 

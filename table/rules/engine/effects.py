@@ -1,0 +1,62 @@
+"""Effects: the changes that spells and equipment make to a model's stats."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Generic, Self, TypeVar
+
+from pydantic import Field, model_validator
+
+from table.board.fields import Name
+from table.rules.engine.keys import Book, Entries, StatChanges, Titled, require_known
+from table.rules.engine.steps import ModelStep, find
+from table.rules.engine.words import listed, spoken
+
+
+class Effect(Titled):
+    """A spell, an artifact or an item, as the rule data gives it."""
+
+    effect: StatChanges = Field(default_factory=dict)
+
+
+EffectT = TypeVar("EffectT", bound=Effect)
+
+
+class SpellBook(Book, Generic[EffectT]):
+    """Rule data that has spells, of a game's own kind."""
+
+    spell: Entries[EffectT] = ()
+
+    @cached_property
+    def spells(self) -> Mapping[str, EffectT]:
+        return {spell.id: spell for spell in self.spell}
+
+    @model_validator(mode="after")
+    def _summons_are_known(self) -> Self:
+        profiles = [one.id for one in self.profile]
+        for index, spell in enumerate(self.spell):
+            if summon := getattr(spell, "summon", None):
+                require_known([summon], "profile", profiles, "spell", index, "summon")
+        return self
+
+
+class CastStep(ModelStep):
+    """Cast a spell. Each game adds its other ways to aim one."""
+
+    spell: Name
+    target: Name | None = None
+
+    def spell_in(self, book: SpellBook[EffectT]) -> EffectT:
+        return find(book.spells, self.spell, "spell", "spell")
+
+
+def with_equipment(own: dict[str, float], equipment: Iterable[Effect]) -> dict[str, float]:
+    """The stats that a model starts with. No equipment takes its last point of health."""
+    stats = {"health": 1} | own
+    for name, change in (pair for item in equipment for pair in item.effect.items()):
+        stats[name] = stats.get(name, 0) + change
+    return stats | {"health": max(stats["health"], min(1, own.get("health", 1)))}
+
+
+def describe_changes(changes: Mapping[str, float]) -> str:
+    """As "+1 attack and -2 move"."""
+    return listed(f"{by:+g} {spoken(name)}" for name, by in changes.items())
