@@ -22,6 +22,8 @@ def padding(colours: bytes) -> bytes:
 
 
 class Adalight(WireProtocol):
+    """The Adalight protocol: a header and then every LED's colour, for each frame."""
+
     def __init__(self, paint: Callable[[], bytes], baud: int) -> None:
         self._frames = Frames(paint)
         self._baud = baud

@@ -32,17 +32,21 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class _Caller:
+class _Advertiser:
+    """A die that is advertising, and can be connected to."""
+
     device: "BLEDevice"
     kind: str
     gatt: Gatt
 
 
 class Bluetooth(Device):
+    """Finds dice with the computer's own radio, connects to them, and relays their messages."""
+
     def __init__(self, registry: DiceRegistry) -> None:
         super().__init__("Bluetooth")
         self._registry = registry
-        self._callers: dict[str, _Caller] = {}
+        self._advertisers: dict[str, _Advertiser] = {}
         self._linked: dict[str, tuple[BleakClient, Gatt]] = {}
         self._failed_at: dict[str, float] = {}
 
@@ -76,14 +80,14 @@ class Bluetooth(Device):
                 async with scanner(self._spot):
                     self._fault = None
                     await self._tend(until=time.monotonic() + _RESCAN_EVERY)
-                while self._callers and not self._stopping.is_set():
-                    await self._link(self._callers.popitem()[1])
+                while self._advertisers and not self._stopping.is_set():
+                    await self._link(self._advertisers.popitem()[1])
         finally:
             for client, _ in list(self._linked.values()):
                 await self._hang_up(client)
 
     async def _tend(self, until: float) -> None:
-        while time.monotonic() < until and not self._callers and not self._stopping.is_set():
+        while time.monotonic() < until and not self._advertisers and not self._stopping.is_set():
             for address, order in self._registry.orders(self, time.monotonic()):
                 with contextlib.suppress(KeyError, *self._errors):  # The die has just gone.
                     client, gatt = self._linked[address]
@@ -100,27 +104,27 @@ class Bluetooth(Device):
         now = time.monotonic()
         self._failed_at = {k: at for k, at in self._failed_at.items() if now < at + _PATIENCE}
         if die and address not in self._linked and address not in self._failed_at:
-            self._callers[address] = _Caller(device, *die)
+            self._advertisers[address] = _Advertiser(device, *die)
 
-    async def _link(self, caller: _Caller) -> None:
+    async def _link(self, advertiser: _Advertiser) -> None:
         from bleak import BleakClient
 
-        address = caller.device.address
+        address = advertiser.device.address
 
         def hear(_: object, data: bytearray) -> None:
-            self._registry.hear(Message(caller.kind, address, bytes(data)), self)
+            self._registry.hear(Message(advertiser.kind, address, bytes(data)), self)
 
-        client = BleakClient(caller.device, self._forget, timeout=_PATIENCE)
+        client = BleakClient(advertiser.device, self._forget, timeout=_PATIENCE)
         try:
             await client.connect()
-            self._linked[address] = (client, caller.gatt)
-            await asyncio.wait_for(client.start_notify(caller.gatt.notify, hear), _PATIENCE)
+            self._linked[address] = (client, advertiser.gatt)
+            await asyncio.wait_for(client.start_notify(advertiser.gatt.notify, hear), _PATIENCE)
         except self._errors as error:
             log.info("the die at %s did not connect: %r", address, error)
             self._failed_at[address] = time.monotonic()
             await self._hang_up(client)
         else:
-            self._registry.join(caller.kind, address, self)
+            self._registry.join(advertiser.kind, address, self)
 
     async def _hang_up(self, client: "BleakClient") -> None:
         with contextlib.suppress(*self._errors):

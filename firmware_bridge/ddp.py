@@ -20,6 +20,8 @@ def encode(colours: bytes, sequence: int, offset: int = 0, *, push: bool = True)
 
 
 class Ddp(Device):
+    """A light on the network, which is sent its frames as DDP packets."""
+
     def __init__(self, name: str, address: tuple[str, int], paint: Callable[[], bytes]) -> None:
         super().__init__(name)
         self._address = address

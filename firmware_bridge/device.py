@@ -1,4 +1,4 @@
-"""What every running device has: a thread of its own, and word of what is wrong."""
+"""What every running device has: a thread of its own, and a message when something is wrong."""
 
 import logging
 import threading
@@ -11,6 +11,8 @@ log = logging.getLogger(__name__)
 
 
 class Device(ABC):
+    """A light, port or radio that runs in its own thread, and retries after any fault."""
+
     def __init__(self, name: str) -> None:
         self.name = name
         self._fault: str | None = CONNECTING
@@ -20,7 +22,7 @@ class Device(ABC):
 
     @property
     def trouble(self) -> str | None:
-        """What is wrong and how to mend it, in a player's words."""
+        """What is wrong and how to fix it, in a player's words."""
         return self._fault
 
     def start(self) -> None:

@@ -9,7 +9,7 @@ REFRESH = 0.5
 
 
 class Frames:
-    """Paints a frame only when one may be sent, so that none waits in a queue and goes stale."""
+    """Paces a light's frames. It paints one only when it may be sent, so none goes stale."""
 
     def __init__(self, paint: Callable[[], bytes]) -> None:
         self._paint = paint

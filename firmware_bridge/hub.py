@@ -25,7 +25,7 @@ _MOST_REPLIES = 64
 
 
 class HubLeds:
-    """Sends only what has changed, and one frame at a time: the hub's answer sets the pace."""
+    """The hub's LEDs. Only changes are sent, a frame at a time, at the pace of its answers."""
 
     def __init__(self, paint: Callable[[], bytes], pin: int) -> None:
         self.trouble: str | None = None
@@ -69,7 +69,10 @@ class HubLeds:
 
 
 class HubProtocol(WireProtocol):
-    """With `leds` it greets the hub. Without, it writes nothing until the device proves a hub."""
+    """The conversation with a hub.
+
+    With `leds` it greets the hub. Without, it writes nothing until the device proves to be a hub.
+    """
 
     def __init__(self, registry: DiceRegistry | None, leds: HubLeds | None = None) -> None:
         self.is_a_hub = leds is not None
@@ -166,7 +169,7 @@ class HubProtocol(WireProtocol):
         if self._joined and self._run is None:
             self._run, self._next_event = run, 1
         if self._joined and oldest > self._next_event:
-            self._lose("it heard more rolls than it could keep while it was cut off", now)
+            self._lose("it got more rolls than it could keep while it was disconnected", now)
             self._next_event = oldest
 
     def _lose(self, why: str, now: float) -> None:

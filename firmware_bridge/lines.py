@@ -6,6 +6,8 @@ from firmware_bridge.firmware.hub.wire import LONGEST_LINE
 
 
 class Lines:
+    """Collects bytes, and gives each line once it is complete."""
+
     def __init__(self) -> None:
         self._rest = b""
 

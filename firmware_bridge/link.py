@@ -1,4 +1,4 @@
-"""A serial port that stays open through faults, and the talk that goes over it."""
+"""A serial port that stays open through faults, and the protocols that are spoken over it."""
 
 import contextlib
 import threading
@@ -44,7 +44,10 @@ class WireProtocol:
 
 
 class Link(Device):
-    """Reads in one thread and writes in another, so a device that stops reading is still heard."""
+    """A device on a serial port.
+
+    It reads in one thread and writes in another, so a device that stops reading is still heard.
+    """
 
     def __init__(self, port: Port, *protocols: WireProtocol) -> None:
         super().__init__(port.name)
@@ -120,6 +123,8 @@ class Link(Device):
 
 
 class _PortReader(threading.Thread):
+    """The thread that reads a serial port."""
+
     def __init__(self, wire: serial.Serial, hear: Callable[[bytes], None]) -> None:
         super().__init__(name=f"{wire.name} reader", daemon=True)
         self._wire = wire

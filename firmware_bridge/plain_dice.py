@@ -8,6 +8,8 @@ from firmware_bridge.link import WireProtocol
 
 
 class PlainDice(WireProtocol):
+    """The protocol of dice that print each throw as a line of text."""
+
     def __init__(self, port: str, registry: DiceRegistry) -> None:
         self._port = port
         self._registry = registry

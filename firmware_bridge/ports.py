@@ -22,7 +22,7 @@ _CHIPS: dict[tuple[int | None, int | None], str] = {
 
 
 class PortError(Exception):
-    """A port will not open. The message says how to mend that."""
+    """A port will not open. The message says how to fix that."""
 
 
 class Port:

@@ -32,7 +32,11 @@ WATCHER = Seat(may_act=False)
 
 
 class Tokens:
-    """Made from a key in the data folder: they outlive a restart, and no saved game holds them."""
+    """Signs and checks the tokens in players' links.
+
+    They are made from a key in the data folder, so they survive a restart and no saved game holds
+    them.
+    """
 
     def __init__(self) -> None:
         self._key = _read_key(data_folder() / _KEY_FILE)

@@ -20,6 +20,8 @@ _STATUSES = {SaveFailed: 507, BadInput: 400, NoTable: 409}
 
 
 class Problem(Frozen):
+    """The body of every error response."""
+
     detail: str
     """What is wrong, and how to fix it."""
 
@@ -56,5 +58,5 @@ async def _explain(_: Request, error: Exception) -> JSONResponse:
     for fault, status in _STATUSES.items():
         if isinstance(error, fault):
             return JSONResponse({"detail": str(error)}, status)
-    detail = "The table failed at that, and has logged why. The game is safe; try another way."
+    detail = "Something went wrong, and the log says what. The game is safe; try another way."
     return JSONResponse({"detail": detail}, 500)

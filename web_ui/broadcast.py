@@ -1,4 +1,4 @@
-"""Telling every viewer of each change, so that no viewer holds up another, or the game."""
+"""Sending each change to every open WebSocket, so that no viewer holds up another."""
 
 import asyncio
 import contextlib
@@ -18,7 +18,7 @@ _VIEWERS_AT_A_TIME = 16
 
 
 class _Viewer:
-    """Holds the newest screen alone: one that reads slowly skips the screens in between."""
+    """One open WebSocket. It keeps only the newest view, so a slow reader skips some."""
 
     def __init__(self, socket: WebSocket, seat: Seat, offers: bool, game: object) -> None:
         self.seat, self.offers, self.game = seat, offers, game
@@ -50,6 +50,8 @@ class _Viewer:
 
 
 class Broadcaster:
+    """Makes each kind of view once for every change, and hands it to all its viewers."""
+
     def __init__(self, current: CurrentGame) -> None:
         self._current = current
         self._viewers: set[_Viewer] = set()

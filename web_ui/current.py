@@ -10,12 +10,14 @@ from web_ui.access import Seat, Tokens
 
 
 class NoTable(Exception):
+    """A route needs a game, and the server is not showing one."""
+
     def __init__(self) -> None:
         super().__init__("No game is being played here yet.")
 
 
 class VisitorView(GameView):
-    """The view for one visitor."""
+    """A game's view, with what this visitor's link allows."""
 
     seat: Seat
     picture_shared: bool
@@ -23,6 +25,8 @@ class VisitorView(GameView):
 
 
 class CurrentGame:
+    """The live table or saved game that the server is showing, and who may see it."""
+
     def __init__(self) -> None:
         self.tokens = Tokens()
         self.saved: Path | None = None

@@ -1,4 +1,4 @@
-"""What the routes ask of a request: who sent it, and what its body says."""
+"""FastAPI dependencies that the routes share: who sent a request, and what its body says."""
 
 import json
 from typing import Annotated
@@ -35,8 +35,8 @@ def find_seat(connection: HTTPConnection, current: CurrentGame) -> Seat | None:
 async def _visitor(connection: HTTPConnection, current: Current) -> Seat:
     if seat := find_seat(connection, current):
         return seat
-    mend = "This link is not for this game. Scan a code that the table's computer shows."
-    raise HTTPException(401, mend, {"WWW-Authenticate": "Bearer"})
+    advice = "This link is not for this game. Scan a code that the table's computer shows."
+    raise HTTPException(401, advice, {"WWW-Authenticate": "Bearer"})
 
 
 Visitor = Annotated[Seat, Depends(_visitor)]

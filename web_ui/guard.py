@@ -30,6 +30,8 @@ def client_of(connection: HTTPConnection) -> str:
 
 
 class Guard:
+    """Middleware that refuses foreign hosts and origins, and too many requests."""
+
     def __init__(self, app: ASGIApp, lan: bool) -> None:
         self._app, self._lan = app, lan
         self._rate = limits.RateLimit()

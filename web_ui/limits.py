@@ -19,6 +19,8 @@ _MOST_CLIENTS = 1024
 
 @dataclass
 class _Allowance:
+    """How many requests one client has left, and when that was counted."""
+
     left: float
     at: float
 

@@ -25,7 +25,7 @@ _SECONDS_TO_FINISH = 2
 
 
 class Server:
-    """A context manager that holds its port from the start, and can be given its table later."""
+    """The web server. It holds its port from the start, and can be given its table later."""
 
     def __init__(self, port: int | None, lan: bool, routers: Sequence[APIRouter] = ()) -> None:
         """With no `port` it tries the default, then any free one; 0 is any free one."""
@@ -90,6 +90,8 @@ class Server:
 
 
 class _Uvicorn(uvicorn.Server):
+    """Uvicorn, changed to say when it is ready and to stop at once."""
+
     on_ready: Callable[[], None]
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:

@@ -11,6 +11,8 @@ KINDS = ("pixels", "godice", PLAIN)
 
 @dataclass(frozen=True)
 class Message:
+    """The bytes of one message from a die."""
+
     kind: str
     address: str
     """A die's Bluetooth address, or the port that printed a plain line."""

@@ -18,6 +18,8 @@ class Gatt(NamedTuple):
 
 @dataclass(frozen=True)
 class Advert:
+    """A Bluetooth advertisement."""
+
     address: str
     signal: int | None = None
     name: str = ""
@@ -27,6 +29,8 @@ class Advert:
 
 
 class BluetoothDie(ABC):
+    """One die's side of its maker's protocol. Each make of die has a subclass."""
+
     kind: ClassVar[str]
 
     def __init__(self, address: str) -> None:

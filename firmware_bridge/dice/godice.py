@@ -61,6 +61,8 @@ def nearest_face(shell: str, down: Vector) -> tuple[int, float]:
 
 
 class GoDie(BluetoothDie):
+    """One GoDice die."""
+
     kind = "godice"
 
     def __init__(self, address: str) -> None:

@@ -33,11 +33,15 @@ _CHARGING = 2
 
 
 class RollState(IntEnum):
+    """What a Pixels die says that it is doing."""
+
     UNKNOWN, ROLLED, HANDLING, ROLLING, CROOKED, ON_FACE = range(6)
 
 
 @dataclass(frozen=True)
 class Identity:
+    """What a Pixels die says that it is."""
+
     id: int
     shape: str
     leds: int
@@ -57,6 +61,8 @@ class Identity:
 
 
 class Pixel(BluetoothDie):
+    """One Pixels die."""
+
     kind = "pixels"
 
     def __init__(self, address: str) -> None:

@@ -1,4 +1,4 @@
-"""A counted roll, and the plain line in which a home-made die says one."""
+"""A throw that counts, and the line of text in which a home-made die reports one."""
 
 import re
 from dataclasses import dataclass
@@ -10,6 +10,8 @@ _LINE = re.compile(r"[dD]([0-9]{1,3})[ \t]+([0-9]{1,3})(?:[ \t]+(\S{1,120}))?")
 
 @dataclass(frozen=True)
 class RawThrow:
+    """A die's result, before anybody has looked up whose die it is."""
+
     names: tuple[str, ...]
     """All that its die goes by, the friendliest first."""
     sides: int

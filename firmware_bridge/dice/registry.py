@@ -32,6 +32,8 @@ class Owners(Protocol):
 
 @dataclass(frozen=True)
 class DieReport:
+    """What is known of one die, for a list of devices."""
+
     names: tuple[str, ...]
     sides: int | None
     trouble: str | None
@@ -41,6 +43,8 @@ class DieReport:
 
 @dataclass
 class _KnownDie:
+    """A die, with the connection that it is on and when it was last written to."""
+
     die: BluetoothDie
     carrier: object | None = None
     asked_at: float = -math.inf
@@ -61,7 +65,10 @@ class _KnownDie:
 
 
 class DiceRegistry:
-    """Any thread may call it. A `carrier` is whatever holds a die's connection."""
+    """All the smart dice, by address. It turns their messages into throws.
+
+    Any thread may call it. A `carrier` is whatever holds a die's connection.
+    """
 
     def __init__(
         self,

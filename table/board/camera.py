@@ -25,10 +25,14 @@ def dictionary_name(text: str) -> str:
     for name in DICTIONARY_SIZES:
         if name.upper() == wanted:
             return name
-    raise ValueError(f'"{text[:40]}" is no marker dictionary; {suggest(wanted, DICTIONARY_SIZES)}')
+    raise ValueError(
+        f'"{text[:40]}" is not a marker dictionary; {suggest(wanted, DICTIONARY_SIZES)}'
+    )
 
 
 class CameraEntry(Section):
+    """A table file's `[camera]`."""
+
     height: Size | None = None
     source: Annotated[str, Field(max_length=2000, coerce_numbers_to_str=True)] | None = None
     """What `play` watches when it is given no `--camera`."""
@@ -38,4 +42,6 @@ class CameraEntry(Section):
 
 
 class MarkersEntry(Section):
+    """A table file's `[markers]`: which family of printed markers it uses."""
+
     dictionary: Annotated[str, AfterValidator(dictionary_name)] = "DICT_4X4_50"

@@ -1,5 +1,5 @@
-"""The error that a player can mend."""
+"""The error for input that a player can fix."""
 
 
 class BadInput(ValueError):
-    """Something a player typed or saved is wrong. The message names the place and the mend."""
+    """Something a player typed or saved is wrong. The message says where, and how to fix it."""

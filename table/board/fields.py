@@ -17,7 +17,7 @@ Cell: TypeAlias = tuple[int, int]
 
 
 class UnknownKey(ValueError):
-    """Carries the key, so that the message can point at its line."""
+    """A file has a key that is not known. It keeps the key, so the message can give its line."""
 
     def __init__(self, key: str, known: Iterable[str]) -> None:
         super().__init__(f"unknown key; {suggest(key, known)}")
@@ -33,7 +33,7 @@ class Misplaced(ValueError):
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
-    """The mend for a word that is not one of `known`."""
+    """Advice on a word that is not one of `known`."""
     names = sorted(known)
     folded = {name.casefold(): name for name in names}
     nearest = difflib.get_close_matches(word[:LONGEST_NAME].casefold(), folded, n=1, cutoff=0.5)

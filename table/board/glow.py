@@ -12,6 +12,8 @@ from; a model that was just hit; one that just fell."""
 
 
 class Glow(Frozen):
+    """An area of the board to light, and what that light means."""
+
     meaning: Meaning
     outlines: tuple[Outline, ...]
     """Filled by the even-odd rule."""

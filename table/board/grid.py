@@ -11,7 +11,10 @@ ONE_CELL = (1, 1)
 
 @dataclass(frozen=True)
 class Grid:
-    """Cells count from 0 at the origin. A footprint is named by its lowest-left cell."""
+    """A board's cells, counted from 0 at the origin.
+
+    A footprint is named by its lowest-left cell.
+    """
 
     cell: float
     columns: int

@@ -29,7 +29,9 @@ def _is_address(address: str) -> str:
 
 def _is_free_pin(pin: int) -> int:
     if pin in (19, 20) or 22 <= pin <= 32:
-        raise ValueError("on an ESP32-S3 this pin is missing, or is USB's or the flash's; use 4")
+        raise ValueError(
+            "on an ESP32-S3 this pin is missing, or is the USB's or the flash's; use 4"
+        )
     return pin
 
 
@@ -60,6 +62,8 @@ class Run(Section):
 
 
 class Circle(Run):
+    """The keys of a ring of LEDs."""
+
     count: Leds
     diameter: Size
     angle: Angle = 0.0
@@ -68,7 +72,7 @@ class Circle(Run):
 
 
 class Rows(Run):
-    """Wired along one row after another, from a corner."""
+    """The keys of LEDs that are wired along one row after another, from a corner."""
 
     columns: Leds
     rows: Leds
@@ -78,6 +82,8 @@ class Rows(Run):
 
 
 class RingEntry(Circle):
+    """One ring of LEDs, fixed on the board or carried by a piece."""
+
     at: Place | None = None
     """On the board; or, with `model` or `terrain`, in that piece's own frame."""
     model: Name | None = None
@@ -108,6 +114,8 @@ class GridEntry(Circle, Rows):
 
 
 class StripEntry(Run):
+    """A straight strip of LEDs."""
+
     first: Place
     last: Place
     count: Leds
@@ -118,6 +126,8 @@ class StripEntry(Run):
 
 
 class MatrixEntry(Rows):
+    """A rectangle of evenly spaced LEDs."""
+
     at: Place
     """Its near-left LED."""
     pitch: Size
@@ -129,6 +139,8 @@ class MatrixEntry(Rows):
 
 
 class LightEntry(Section):
+    """A table file's `[[light]]`: one LED controller, and where its LEDs are."""
+
     driver: Annotated[Literal["hub", "adalight", "ddp"], Folded]
     port: PortName | None = None
     address: Annotated[Name, AfterValidator(_is_address)] | None = None
@@ -199,6 +211,8 @@ class LightEntry(Section):
 
 
 class DieEntry(Section):
+    """A table file's `[[die]]`: one smart die, and the side that it rolls for."""
+
     address: Name
     """A Bluetooth address, a Pixels id, or the name that the die gives itself."""
     name: Name | None = None
@@ -207,6 +221,8 @@ class DieEntry(Section):
 
 
 class DiceEntry(Section):
+    """A table file's `[dice]`: where to listen for smart dice."""
+
     ports: tuple[PortName, ...] = Field((), max_length=16)
     baud: Baud = 115_200
     bluetooth: bool = False
@@ -247,5 +263,7 @@ class DeviceSections(Section):
         for key, names in (("light", lights), ("die", dice)):
             for index, name in enumerate(names):
                 if (first := names.index(name)) < index:
-                    raise Misplaced(f"{key} {first + 1} is {name} too; join the two", key, index)
+                    raise Misplaced(
+                        f"{key} {first + 1} is {name} too; join the two entries", key, index
+                    )
         return self

@@ -76,16 +76,22 @@ class Tag(Section):
 
 
 class Pathway(Section):
+    """A ladder, stair or passage that joins places on a piece of terrain."""
+
     id: Name
     ends: tuple[Place, ...] = Field(min_length=2, max_length=20)
 
 
 class Opening(Section):
+    """A window or gap in a piece of terrain, which models can see through."""
+
     at: Place
     width: Size
 
 
 class TerrainEntry(Section):
+    """A table file's `[[terrain]]`: one piece, with its outline in its own frame."""
+
     id: Name
     name: Name | None = None
     kind: Annotated[Kind, Folded]

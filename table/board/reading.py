@@ -95,7 +95,7 @@ def read_text(path: Path, limit: int = LARGEST_FILE) -> str:
 
 @dataclass(frozen=True)
 class Document:
-    """Parsed keys and values, with the name and text that a complaint points into."""
+    """Parsed keys and values, with their file's name and text for error messages."""
 
     name: str
     data: Json
@@ -109,13 +109,13 @@ class Document:
         try:
             return schema.model_validate(part)
         except ValidationError as error:
-            where, mend = _explain(error.errors(include_url=False)[0])
-            raise self.complaint(mend, *place, *where) from None
+            where, advice = _explain(error.errors(include_url=False)[0])
+            raise self.complaint(advice, *place, *where) from None
 
-    def complaint(self, mend: str, *place: str | int) -> BadInput:
+    def complaint(self, advice: str, *place: str | int) -> BadInput:
         line = _find_line(self.text, place)
         parts = [self.name, f"line {line}" if line else "", _describe(self.data, place)]
-        return BadInput(f"{', '.join(part for part in parts if part)}: {mend}")
+        return BadInput(f"{', '.join(part for part in parts if part)}: {advice}")
 
 
 def parse_toml(text: str, name: str) -> Document:
@@ -162,15 +162,15 @@ def _syntax_complaint(problem: str, text: str, name: str) -> BadInput:
     number = int(found[1]) if found and found[1] else len(lines)
     line = lines[number - 1].strip()
     if re.search("[“”‘’„«»]", line):
-        mend = "use straight quotes around text, not curly ones"
+        advice = "use straight quotes around text, not curly ones"
     elif "\\" in line:
-        mend = "put text that holds a backslash in 'single quotes'"
+        advice = "put text that holds a backslash in 'single quotes'"
     elif "overwrite" in problem or "twice" in problem:
-        mend = "give each key once, and head each entry of a list [[like this]]"
+        advice = "give each key once, and head each entry of a list [[like this]]"
     else:
-        mend = 'write key = value, with text and units in quotes ("36in") and brackets closed'
+        advice = 'write key = value, with text and units in quotes ("36in") and brackets closed'
     what = problem[: found.start()] if found else problem[:80]
-    return BadInput(f"{name}, line {number}: {what} in `{line[:60]}`; {mend}")
+    return BadInput(f"{name}, line {number}: {what} in `{line[:60]}`; {advice}")
 
 
 def _explain(error: ErrorDetails) -> tuple[tuple[str | int, ...], str]:

@@ -23,6 +23,8 @@ _CELL_SLACK = 0.05
 
 
 class BoardEntry(Section):
+    """A table file's `[board]`: its size, and its grid if it has one."""
+
     size: tuple[Size, Size]
     cell: Size | None = None
     unit: Annotated[Literal["in", "mm"], Folded] = "in"
@@ -54,6 +56,8 @@ class BoardEntry(Section):
 
 
 class TableFile(DeviceSections):
+    """The keys of a table file that are the same in every game."""
+
     version: int = Field(VERSION, ge=1)
     rules: Word = "skirmish"
     name: Name | None = None
@@ -97,8 +101,8 @@ class TableFile(DeviceSections):
             ids = [entry.id for entry in entries]
             for index, name in enumerate(ids):
                 if (first := ids.index(name)) < index:
-                    mend = f"{key} {first + 1} has this id too; give each its own"
-                    raise Misplaced(mend, key, index, "id")
+                    advice = f"{key} {first + 1} has this id too; give each its own"
+                    raise Misplaced(advice, key, index, "id")
         return self
 
     @model_validator(mode="after")
@@ -107,11 +111,13 @@ class TableFile(DeviceSections):
         owners: dict[int, str] = {}
         for marker, key, index in self._markers():
             if marker in owners:
-                mend = f"{owners[marker]} has marker {marker} too; give each its own"
-                raise Misplaced(mend, key, index, "marker")
+                advice = f"{owners[marker]} has marker {marker} too; give each its own"
+                raise Misplaced(advice, key, index, "marker")
             if marker >= DICTIONARY_SIZES[dictionary]:
-                mend = f"{dictionary} has markers 0 to {DICTIONARY_SIZES[dictionary] - 1}; pick one"
-                raise Misplaced(mend, key, index, "marker")
+                advice = (
+                    f"{dictionary} has markers 0 to {DICTIONARY_SIZES[dictionary] - 1}; pick one"
+                )
+                raise Misplaced(advice, key, index, "marker")
             owners[marker] = f"{key} {index + 1}"
         return self
 
@@ -122,34 +128,34 @@ class TableFile(DeviceSections):
             if model.cell is None:
                 continue
             if grid is None:
-                mend = "this board has no grid; use `at`, or give [board] a `cell`"
+                advice = "this board has no grid; use `at`, or give [board] a `cell`"
             elif model.at is not None:
-                mend = "give `at` or `cell`, not both"
+                advice = "give `at` or `cell`, not both"
             elif not grid.holds(model.cell, model.cells):
-                mend = f"cells run from [0, 0] to [{grid.columns - 1}, {grid.rows - 1}]; pick one"
+                advice = f"cells run from [0, 0] to [{grid.columns - 1}, {grid.rows - 1}]; pick one"
             else:
                 continue
-            raise Misplaced(mend, "model", index, "cell")
+            raise Misplaced(advice, "model", index, "cell")
         return self
 
     @model_validator(mode="after")
     def _devices_fit_the_game(self) -> Self:
         for index, light in enumerate(self.light):
             if light.grid and not self.board.cell:
-                mend = "this board has no grid; give [board] a `cell`, or use `rings`"
-                raise Misplaced(mend, "light", index, "grid")
+                advice = "this board has no grid; give [board] a `cell`, or use `rings`"
+                raise Misplaced(advice, "light", index, "grid")
         if self.tray and self.tray.overlaps(self.board.size):
             beside = self.board.size[0] + self.tray.size[0] / 2 + 20
-            mend = (
+            advice = (
                 "the tray lies on the board, where dice could pass for miniatures; "
                 f"put its centre beside the board, as at [{beside:.0f}, {self.tray.at[1]:.0f}]"
             )
-            raise Misplaced(mend, "tray", "at")
+            raise Misplaced(advice, "tray", "at")
         sides = {model.side for model in self.model}
         for index, die in enumerate(self.die):
             if sides and die.side and die.side not in sides:
-                mend = f"no model is on this side; {suggest(die.side, sides)}"
-                raise Misplaced(mend, "die", index, "side")
+                advice = f"no model is on this side; {suggest(die.side, sides)}"
+                raise Misplaced(advice, "die", index, "side")
         return self
 
     def _markers(self) -> Iterator[tuple[int, str, int]]:

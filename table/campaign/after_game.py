@@ -39,7 +39,7 @@ _MOST_LOOKED_AT = 100
 
 @dataclass(frozen=True)
 class Battle:
-    """A saved game, as it stands."""
+    """A saved game of warbands, as it stands now."""
 
     path: Path
     token: str | None
@@ -60,7 +60,7 @@ def read_battle(path: Path, *, verify: bool = True) -> Battle:
         position = History(journal).latest()
     game, state = position.game, position.state
     if not isinstance(game, Warband) or not isinstance(state, game.state_type):
-        raise BadInput(f"{path}: this is no game of warbands; is it the right file?")
+        raise BadInput(f"{path}: this is not a game of warbands; is it the right file?")
     token = game.table.campaign.id if game.table.campaign else None
     return Battle(path, token, game.turn(state).text, game.scene(state))
 
@@ -107,7 +107,7 @@ def count_game(campaign: Campaign, book: WarbandBook, battle: Battle) -> Campaig
         )
         tasks += _tasks(band, scene, treasure)
         names[side] = band.name
-        band = band.but(
+        band = band.updated(
             members=tuple(_come_home(book, one, fixture) for one in band.members),
             experience=band.experience + sum(points for _, points in earned),
             improved=(),
@@ -123,7 +123,7 @@ def count_game(campaign: Campaign, book: WarbandBook, battle: Battle) -> Campaig
         showings=tuple(showings),
         tasks=() if transcended else tuple(sorted(tasks, key=lambda task: task.member is None)),
     )
-    return campaign.but(
+    return campaign.updated(
         fixture=None,
         games=(*campaign.games, played),
         after_game=not transcended,
@@ -141,9 +141,9 @@ def _tasks(band: Band, scene: WarbandScene, treasure: int) -> Iterator[AfterGame
 
 def _come_home(book: WarbandBook, member: Member, fixture: Fixture) -> Member:
     if member.id not in fixture.fielded:
-        return member.but(resting=False)
+        return member.updated(resting=False)
     kept = tuple(thing for thing in member.carries if not lasts_one_game(book, thing))
-    return member.but(resting=False, games=member.games + 1, carries=kept)
+    return member.updated(resting=False, games=member.games + 1, carries=kept)
 
 
 def roll_for_task(
@@ -152,14 +152,18 @@ def roll_for_task(
     """The d20 is the player's, if it is given. Which injury or which grimoire is `roll`'s."""
     task, game = campaign.next_task, campaign.games[-1:]
     if task is None:
-        raise BadInput("No roll is being waited for.")
+        raise BadInput("The campaign is not waiting for a roll.")
     band, face = one_of(campaign.bands, task.band, "warband"), face or roll(D20)
     if task.member:
         band, told = _recover(band, one_of(band.members, task.member, "member"), book, face, roll)
     else:
         band, told = _open_treasure(band, book, face, roll)
-    tasks = tuple(one.but(face=face, told=told) if one is task else one for one in game[0].tasks)
-    return campaign.with_band(band).but(games=(*campaign.games[:-1], game[0].but(tasks=tasks)))
+    tasks = tuple(
+        one.updated(face=face, told=told) if one is task else one for one in game[0].tasks
+    )
+    return campaign.with_band(band).updated(
+        games=(*campaign.games[:-1], game[0].updated(tasks=tasks))
+    )
 
 
 def _any(choices: Sequence[T], roll: RollDie) -> T:
@@ -173,19 +177,19 @@ def _recover(
     told = f"{member.name} {endings.FATE_WORDS[fate]}."
     match fate:
         case "dead":
-            band = band.without(member).but(fallen=(*band.fallen, member.name))
+            band = band.without(member).updated(fallen=(*band.fallen, member.name))
             if member.role == "wizard":
-                band = band.but(experience=0, level=0, spells=dict.fromkeys(band.spells, 0))
-                told += " Its levels die with it; promote the apprentice, or hire a new wizard."
+                band = band.updated(experience=0, level=0, spells=dict.fromkeys(band.spells, 0))
+                told += " Its levels are lost; promote the apprentice, or hire a new wizard."
             return band, told
         case "injured":
             injury = _any(book.house.campaign.injuries, roll)
-            member = member.but(injuries=(*member.injuries, injury))
+            member = member.updated(injuries=(*member.injuries, injury))
             told = f"{told[:-1]}: {injury.name}, {describe_changes(injury.effect)}."
         case "wounded":
-            member = member.but(resting=True)
+            member = member.updated(resting=True)
         case "lost-items":
-            member = member.but(carries=())
+            member = member.updated(carries=())
     return band.with_member(member), told
 
 
@@ -194,7 +198,7 @@ def _open_treasure(band: Band, book: WarbandBook, face: int, roll: RollDie) -> t
     choices = _findable(book, row.find)
     found = tuple(_any(choices, roll) for _ in range(row.count)) if choices else ()
     told = listed([*(possession_name(book, thing) for thing in found), f"{row.gold} gold"])
-    return band.but(gold=band.gold + row.gold, vault=band.vault + found), f"{told}."
+    return band.updated(gold=band.gold + row.gold, vault=band.vault + found), f"{told}."
 
 
 def _findable(book: WarbandBook, find: Find) -> list[Possession]:
@@ -213,11 +217,13 @@ class Finish(Order):
     def apply(self, campaign: Campaign, book: WarbandBook) -> Campaign:
         if campaign.next_task:
             raise BadInput("Finish the rolls first.")
-        return campaign.but(after_game=False)
+        return campaign.updated(after_game=False)
 
 
 class CallOff(Order):
+    """Cancel the game that has been set up."""
+
     def apply(self, campaign: Campaign, book: WarbandBook) -> Campaign:
         if campaign.fixture is None:
             raise BadInput("No game is set up.")
-        return campaign.but(fixture=None)
+        return campaign.updated(fixture=None)

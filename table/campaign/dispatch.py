@@ -1,4 +1,4 @@
-"""The one door to a campaign's file: starting one, and carrying out what a player asks."""
+"""Starting a campaign, and carrying out each request that changes its file."""
 
 import secrets
 from pathlib import Path
@@ -21,7 +21,7 @@ ORDERS: dict[str, type[Order]] = {
     "found": hiring.FoundWarband,
     "disband": hiring.Disband,
     "hire": hiring.Hire,
-    "dismiss": hiring.Dismiss,
+    "dismiss": hiring.DismissMember,
     "rename": hiring.Rename,
     "promote": hiring.Promote,
     "train": levelling.Train,
@@ -39,21 +39,29 @@ NAME_FILES = ("field", "count")
 
 
 class NewCampaign(Section):
+    """A request to start a campaign."""
+
     name: Name
     options: Options = Field(default_factory=Options)
     house_rules: PathName | None = None
 
 
 class _PlanGame(Section):
+    """A request to set up the next game."""
+
     bands: tuple[Name, ...] = Field(max_length=hiring.MOST_BANDS)
     battlefield: PathName
 
 
 class _CountGame(Section):
+    """A request to count a finished game's results."""
+
     game: PathName
 
 
 class _EnterRoll(Section):
+    """The next d20 after a game. With no `face`, the program rolls it."""
+
     face: Face | None = None
 
 

@@ -38,6 +38,8 @@ def _require_own_name(name: str, taken: list[str]) -> None:
 
 
 class FoundWarband(Order):
+    """Start a warband, with its wizard and first spells."""
+
     name: Name
     wizard: Name
     school: Word
@@ -66,19 +68,23 @@ class FoundWarband(Order):
 
 
 class Disband(BandOrder):
+    """Remove a warband that has never played."""
+
     def apply(self, campaign: Campaign, book: WarbandBook) -> Campaign:
         band = one_of(campaign.bands, self.band, "warband")
         if campaign.is_in_the_field(band) or campaign.games_played(band):
-            raise BadInput(f"{band.name} has taken the field, and stays in the campaign's story.")
-        return campaign.but(bands=tuple(one for one in campaign.bands if one is not band))
+            raise BadInput(f"{band.name} has been in a game, so it cannot be disbanded.")
+        return campaign.updated(bands=tuple(one for one in campaign.bands if one is not band))
 
 
 class Hire(BandOrder):
+    """Pay for a new member."""
+
     profile: Name
     name: Name | None = None
 
     def apply(self, campaign: Campaign, book: WarbandBook) -> Campaign:
-        return super().apply(campaign.but(enlisted=campaign.enlisted + 1), book)
+        return super().apply(campaign.updated(enlisted=campaign.enlisted + 1), book)
 
     def change(self, band: Band, campaign: Campaign, book: WarbandBook) -> Band:
         profile = one_of(book.profile, self.profile, "profile")
@@ -95,23 +101,27 @@ class Hire(BandOrder):
         _require_own_name(name, taken)
         member_id = f"{profile.role}-{campaign.enlisted}"
         member = Member(id=member_id, name=name, profile=profile.id, role=profile.role)
-        return band.with_member(member).but(gold=band.gold - price(profile))
+        return band.with_member(member).updated(gold=band.gold - price(profile))
 
 
 class MemberOrder(BandOrder):
+    """An order about one member of a warband."""
+
     member: Name
 
     def whom(self, band: Band) -> Member:
         return one_of(band.members, self.member, "member")
 
 
-class Dismiss(MemberOrder):
+class DismissMember(MemberOrder):
+    """Send a member away."""
+
     def change(self, band: Band, campaign: Campaign, book: WarbandBook) -> Band:
         member = self.whom(band)
         if member.role == "wizard":
-            raise BadInput("A warband does not dismiss its wizard.")
+            raise BadInput("A warband's wizard cannot be dismissed.")
         gold = band.gold + refund(book, member)
-        return band.without(member).but(gold=gold, vault=band.vault + member.carries)
+        return band.without(member).updated(gold=gold, vault=band.vault + member.carries)
 
 
 def refund(book: WarbandBook, member: Member) -> int:
@@ -120,17 +130,21 @@ def refund(book: WarbandBook, member: Member) -> int:
 
 
 class Rename(MemberOrder):
+    """Give a member another name."""
+
     name: Name
 
     def change(self, band: Band, campaign: Campaign, book: WarbandBook) -> Band:
         member = self.whom(band)
         _require_own_name(self.name, [one.name for one in band.without(member).members])
-        return band.with_member(member.but(name=self.name))
+        return band.with_member(member.updated(name=self.name))
 
 
 class Promote(MemberOrder):
+    """Make the apprentice the wizard, after the wizard has died."""
+
     def change(self, band: Band, campaign: Campaign, book: WarbandBook) -> Band:
         member = self.whom(band)
         if band.wizard or member.role != "apprentice":
-            raise BadInput("Only an apprentice whose wizard is dead takes its place.")
-        return band.with_member(member.but(role="wizard", profile=_wizard_profile(book).id))
+            raise BadInput("Only an apprentice can be promoted, and only if the wizard is dead.")
+        return band.with_member(member.updated(role="wizard", profile=_wizard_profile(book).id))

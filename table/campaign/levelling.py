@@ -28,10 +28,12 @@ def _level_up(band: Band, improving: str | None = None) -> tuple[Band, Member]:
     if improving in band.improved:
         raise BadInput("Improved already since the last game.")
     improved = (*band.improved, improving) if improving else band.improved
-    return band.but(level=band.level + 1, improved=improved), band.wizard
+    return band.updated(level=band.level + 1, improved=improved), band.wizard
 
 
 class Train(BandOrder):
+    """Spend a level on one of the wizard's stats."""
+
     stat: Annotated[Literal["fight", "shoot", "will", "health"], Folded]
 
     def change(self, band: Band, campaign: Campaign, book: WarbandBook) -> Band:
@@ -39,10 +41,12 @@ class Train(BandOrder):
         if trained(book, wizard, self.stat) >= LIMITS[self.stat]:
             raise BadInput(f"Levels take {self.stat} no higher than {LIMITS[self.stat]}.")
         gains = wizard.gains | {self.stat: wizard.gains.get(self.stat, 0) + 1}
-        return band.with_member(wizard.but(gains=gains))
+        return band.with_member(wizard.updated(gains=gains))
 
 
 class Improve(BandOrder):
+    """Spend a level on making a spell easier to cast."""
+
     spell: Name
 
     def change(self, band: Band, campaign: Campaign, book: WarbandBook) -> Band:
@@ -51,11 +55,13 @@ class Improve(BandOrder):
         if spell.id not in band.spells:
             raise BadInput(f"{wizard.name} does not know {spell.title}.")
         if spell.casting - band.spells[spell.id] <= LOWEST_CASTING:
-            raise BadInput(f"Levels take a casting number no lower than {LOWEST_CASTING}.")
-        return band.but(spells=band.spells | {spell.id: band.spells[spell.id] + 1})
+            raise BadInput(f"A casting number can go no lower than {LOWEST_CASTING}.")
+        return band.updated(spells=band.spells | {spell.id: band.spells[spell.id] + 1})
 
 
 class Learn(BandOrder):
+    """Spend a level on learning a spell from a grimoire."""
+
     spell: Name
 
     def change(self, band: Band, campaign: Campaign, book: WarbandBook) -> Band:
@@ -64,4 +70,4 @@ class Learn(BandOrder):
         if spell.id in band.spells or spell.id == TRANSCENDENCE:
             raise BadInput(f"{wizard.name} can cast {spell.title} already.")
         vault = taken_from(band.vault, Possession(kind="grimoire", id=spell.id), "The vault")
-        return band.but(spells=band.spells | {spell.id: 0}, vault=vault)
+        return band.updated(spells=band.spells | {spell.id: 0}, vault=vault)

@@ -79,7 +79,7 @@ def plan_game(
         sides={side: band.id for side, band in sides.items()},
         fielded=tuple(one.id for band in sides.values() for one in fit_members(band)),
     )
-    campaign = campaign.but(fixture=fixture, battlefield=battlefield, after_game=False)
+    campaign = campaign.updated(fixture=fixture, battlefield=battlefield, after_game=False)
     return campaign, _ON_TOP + tomlkit.dumps(data)
 
 

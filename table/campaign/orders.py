@@ -12,6 +12,8 @@ T = TypeVar("T", Band, Member, Spell, WarbandProfile)
 
 
 class Order(Section):
+    """A change that a player asks for. It gives a new campaign, or raises `BadInput`."""
+
     def apply(self, campaign: Campaign, book: WarbandBook) -> Campaign:
         raise NotImplementedError
 
@@ -47,4 +49,6 @@ def require_running(campaign: Campaign) -> None:
 def require_between_games(campaign: Campaign, band: Band) -> None:
     require_running(campaign)
     if campaign.is_in_the_field(band):
-        raise BadInput(f"{band.name} is in the field. Count that game first, or call it off.")
+        raise BadInput(
+            f"{band.name} is in the field, playing a game. Count that game first, or call it off."
+        )

@@ -1,4 +1,4 @@
-"""A campaign's own copy of the rule data, and what that makes of its members and things."""
+"""A campaign's own copy of the rule data, and the stats and item names that follow from it."""
 
 from collections.abc import Mapping
 from pathlib import Path

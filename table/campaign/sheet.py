@@ -33,7 +33,7 @@ def sheet_pdf(saved: SavedCampaign, band: Band, paper: Paper = Paper.A4) -> byte
 
 
 class _Pen:
-    """Writes down the page, and starts another when that is full."""
+    """Writes lines down a page, and starts another page when it is full."""
 
     def __init__(self, canvas: Canvas, paper: Paper) -> None:
         self.canvas, self.width = canvas, paper.size[0] - 2 * _EDGE

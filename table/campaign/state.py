@@ -1,6 +1,6 @@
 """What a campaign remembers. These are a stored format: see `store.VERSION`."""
 
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from pydantic import Field
 
@@ -10,19 +10,16 @@ from table.rules.warband.keys import Injury, Options, Role
 POINTS_A_LEVEL = 100
 
 
-class CampaignPart(Frozen):
-    def but(self, **changes: Any) -> Self:
-        return self.model_copy(update=changes)
-
-
-class Possession(CampaignPart):
+class Possession(Frozen):
     """Something in a vault, or carried. A scroll or a grimoire has its spell's id."""
 
     kind: Literal["item", "scroll", "grimoire"]
     id: Name
 
 
-class Member(CampaignPart):
+class Member(Frozen):
+    """A wizard, apprentice or soldier of a warband."""
+
     id: str
     name: Name
     profile: str
@@ -36,7 +33,9 @@ class Member(CampaignPart):
     games: int = 0
 
 
-class Band(CampaignPart):
+class Band(Frozen):
+    """A warband: its members, spells, gold and vault."""
+
     id: str
     name: Name
     school: str
@@ -61,13 +60,13 @@ class Band(CampaignPart):
 
     def with_member(self, member: Member) -> Self:
         members = {one.id: one for one in self.members} | {member.id: member}
-        return self.but(members=tuple(members.values()))
+        return self.updated(members=tuple(members.values()))
 
     def without(self, member: Member) -> Self:
-        return self.but(members=tuple(one for one in self.members if one.id != member.id))
+        return self.updated(members=tuple(one for one in self.members if one.id != member.id))
 
 
-class Fixture(CampaignPart):
+class Fixture(Frozen):
     """The game that has been set up, and not yet counted."""
 
     token: str
@@ -77,8 +76,8 @@ class Fixture(CampaignPart):
     fielded: tuple[str, ...]
 
 
-class AfterGameRoll(CampaignPart):
-    """One d20 of the after-game."""
+class AfterGameRoll(Frozen):
+    """One d20 that is rolled after a game, for a fallen member or a treasure."""
 
     band: str
     member: str | None = None
@@ -88,7 +87,7 @@ class AfterGameRoll(CampaignPart):
     told: str = ""
 
 
-class BandResult(CampaignPart):
+class BandResult(Frozen):
     """What one warband took from a game."""
 
     band: str
@@ -97,7 +96,9 @@ class BandResult(CampaignPart):
     earnings: tuple[tuple[str, int], ...]
 
 
-class PlayedGame(CampaignPart):
+class PlayedGame(Frozen):
+    """A game that has been counted, with the rolls that followed it."""
+
     token: str
     told: str
     winner: str | None
@@ -105,7 +106,9 @@ class PlayedGame(CampaignPart):
     tasks: tuple[AfterGameRoll, ...] = ()
 
 
-class Campaign(CampaignPart):
+class Campaign(Frozen):
+    """All the warbands, and the games that they have played."""
+
     name: Name
     options: Options
     bands: tuple[Band, ...] = ()
@@ -132,4 +135,4 @@ class Campaign(CampaignPart):
 
     def with_band(self, band: Band) -> Self:
         bands = {one.id: one for one in self.bands} | {band.id: band}
-        return self.but(bands=tuple(bands.values()))
+        return self.updated(bands=tuple(bands.values()))

@@ -36,6 +36,8 @@ _LOCK_SECONDS = 3.0
 
 
 class _Body(Frozen):
+    """The part of a campaign's file that its checksum covers."""
+
     revision: int
     book: Json
     campaign: Campaign
@@ -44,6 +46,8 @@ class _Body(Frozen):
 
 @dataclass(frozen=True)
 class SavedCampaign:
+    """A campaign as it was read from its file, with its rule data and its undo history."""
+
     path: Path
     book_data: Json
     campaign: Campaign
@@ -147,7 +151,9 @@ def _write(saved: SavedCampaign) -> None:
     file = {"format": FORMAT, "version": VERSION, "checksum": _checksum(body), "body": body}
     data = json.dumps(file, ensure_ascii=False).encode() + b"\n"
     if len(data) > LARGEST_CAMPAIGN:
-        raise BadInput(f"{saved.path}: this would pass {LARGEST_CAMPAIGN / 1e6:g} MB; start anew")
+        raise BadInput(
+            f"{saved.path}: this would pass {LARGEST_CAMPAIGN / 1e6:g} MB; start a new one"
+        )
     replace_file(saved.path, data)
 
 
@@ -162,11 +168,14 @@ def _spare(path: Path) -> Path:
 
 def _damaged(path: Path) -> BadInput:
     spare = _spare(path)
-    mend = "check the name"
+    advice = "check the name"
     if spare.is_file():
-        mend = f'"{spare.name}" beside it is the campaign before its last change: copy that over it'
+        advice = (
+            f'"{spare.name}" beside it is the campaign before its last change: copy that over it'
+        )
     return BadInput(
-        f"{path}: this is not a campaign, or is a damaged one, and has been left untouched; {mend}"
+        f"{path}: this is not a campaign, or is a damaged one, and has been left untouched; "
+        f"{advice}"
     )
 
 
@@ -178,8 +187,8 @@ def _locked(path: Path) -> Iterator[None]:
     except Timeout:
         raise BadInput(f"{path}: another program is changing this campaign; try again") from None
     except OSError as error:
-        mend = "make the file and its folder writable"
-        raise BadInput(f"{path}: cannot save it ({error.strerror}); {mend}") from None
+        advice = "make the file and its folder writable"
+        raise BadInput(f"{path}: cannot save it ({error.strerror}); {advice}") from None
     try:
         yield
     finally:

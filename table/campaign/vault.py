@@ -30,6 +30,8 @@ def worth(book: WarbandBook, thing: Possession) -> int:
 
 
 class Give(MemberOrder):
+    """Hand something from the vault to a member."""
+
     thing: Possession
 
     def change(self, band: Band, campaign: Campaign, book: WarbandBook) -> Band:
@@ -37,7 +39,7 @@ class Give(MemberOrder):
         vault = taken_from(band.vault, self.thing, "The vault")
         most = house.mage_items if member.role in MAGES else house.items
         if self.thing.kind == "grimoire":
-            raise BadInput("A grimoire stays in the vault.")
+            raise BadInput("A grimoire cannot be carried. It stays in the vault.")
         if self.thing.kind == "scroll" and member.role not in MAGES:
             raise BadInput("Only a wizard or an apprentice reads a scroll.")
         if self.thing.kind == "scroll" and self.thing.id in band.spells:
@@ -46,29 +48,37 @@ class Give(MemberOrder):
             raise BadInput(f"{member.name} has one already.")
         if len(member.carries) >= most:
             raise BadInput(f"{member.name} carries at most {counted(most, 'thing')}.")
-        return band.with_member(member.but(carries=(*member.carries, self.thing))).but(vault=vault)
+        return band.with_member(member.updated(carries=(*member.carries, self.thing))).updated(
+            vault=vault
+        )
 
 
 class PutAway(MemberOrder):
+    """Put something that a member carries back in the vault."""
+
     thing: Possession
 
     def change(self, band: Band, campaign: Campaign, book: WarbandBook) -> Band:
         member = self.whom(band)
-        member = member.but(carries=taken_from(member.carries, self.thing, member.name))
-        return band.with_member(member).but(vault=(*band.vault, self.thing))
+        member = member.updated(carries=taken_from(member.carries, self.thing, member.name))
+        return band.with_member(member).updated(vault=(*band.vault, self.thing))
 
 
 class Sell(BandOrder):
+    """Sell something from the vault."""
+
     thing: Possession
 
     def change(self, band: Band, campaign: Campaign, book: WarbandBook) -> Band:
         vault = taken_from(band.vault, self.thing, "The vault")
         if self.thing == LAST_GRIMOIRE:
-            raise BadInput("That grimoire is beyond price.")
-        return band.but(vault=vault, gold=band.gold + worth(book, self.thing))
+            raise BadInput("That grimoire cannot be sold.")
+        return band.updated(vault=vault, gold=band.gold + worth(book, self.thing))
 
 
 class Trade(BandOrder):
+    """Trade a grimoire for the grimoire of Transcendence."""
+
     spell: Name
 
     def change(self, band: Band, campaign: Campaign, book: WarbandBook) -> Band:
@@ -82,4 +92,4 @@ class Trade(BandOrder):
             raise BadInput(f"The wizard must first know all {len(school)} spells of {band.school}.")
         if spell.id not in school:
             raise BadInput(f"Only a grimoire of {band.school} will do.")
-        return band.but(vault=(*vault, LAST_GRIMOIRE))
+        return band.updated(vault=(*vault, LAST_GRIMOIRE))

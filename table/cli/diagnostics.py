@@ -29,6 +29,8 @@ _SECONDS_A_COLOUR = 0.7
 
 
 class Diagnostics:
+    """Runs `doctor`'s checks, and keeps what they printed and whether any failed."""
+
     def __init__(self, show: Callable[[str], None]) -> None:
         self.lines: list[str] = []
         self.failed = False
@@ -40,8 +42,8 @@ class Diagnostics:
         self._say(f"The log is {log_file()}")
         self._say(f"The hub's firmware is in {Path(firmware.__file__).parent}")
         self._list("Cameras", list_cameras(), "plug one in, and let this program use it")
-        mend = "dice and lights are optional; if one is plugged in, try a cable that carries data"
-        self._list("Serial ports", list_serial_ports(), mend)
+        advice = "dice and lights are optional; if one is plugged in, try a cable that carries data"
+        self._list("Serial ports", list_serial_ports(), advice)
         ready = "--bluetooth lists the Pixels and GoDice in reach, and --port those at a hub"
         self._say(f"\nDice\n  {ready if importlib.util.find_spec('bleak') else NO_BLEAK}")
 
@@ -82,7 +84,7 @@ class Diagnostics:
         if dice_alone.dice.ports or dice_alone.dice.bluetooth:
             self._try_dice(dice_alone, seconds)
         elif not table.light:
-            self._say(f"\n{path} is sound, and has no lights or dice to test.")
+            self._say(f"\n{path} is valid, and has no lights or dice to test.")
 
     def _try_light(self, light: LightEntry) -> None:
         self._say(f"\nTesting {light.where}: all {light.leds} LEDs go red, then green, then blue")
@@ -109,9 +111,9 @@ class Diagnostics:
         for status in statuses:
             self._judge(status.ok, describe(status))
 
-    def _list(self, heading: str, found: list[tuple[str, str]], mend: str) -> None:
+    def _list(self, heading: str, found: list[tuple[str, str]], advice: str) -> None:
         self._say(f"\n{heading}")
-        for line in [f"{name}: {what}" for name, what in found] or [f"none; {mend}"]:
+        for line in [f"{name}: {what}" for name, what in found] or [f"none; {advice}"]:
             self._say(f"  {line}")
 
     def _judge(self, ok: bool, text: str) -> None:

@@ -46,6 +46,8 @@ class ImportOptions:
 
 
 class _CheckedOptions(Section):
+    """The options that hold a name or a length, once they have been checked."""
+
     side: Name | None
     cell: Size | None
     wall_height: Size

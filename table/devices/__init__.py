@@ -1,1 +1,1 @@
-"""Dice and lights on a table: the light field, LED layouts, and the running devices."""
+"""A table's dice and lights: whose each die is, where each LED is, and what colour it shows."""

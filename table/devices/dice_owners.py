@@ -12,6 +12,8 @@ from table.devices.led_colours import MEANING_COLOURS, side_colours, to_rgb
 
 
 class Throw(Frozen):
+    """A smart die that has come to rest, with the side that it rolls for."""
+
     die: str
     sides: int
     value: int
@@ -23,6 +25,8 @@ class Throw(Frozen):
 
 
 class DiceOwners:
+    """Gives each smart die its name and side, and says which should blink to be rolled."""
+
     def __init__(self, table: TableFile) -> None:
         self.wanted: Sequence[tuple[int, str | None]] = ()
         self._entries = {_key(entry.address): entry for entry in table.die}

@@ -42,6 +42,8 @@ log = logging.getLogger(__name__)
 
 
 class DeviceStatus(Frozen):
+    """Whether a light, port or die is working, in words for a player."""
+
     name: str
     kind: Literal["lights", "dice", "hub", "die"]
     ok: bool
@@ -57,7 +59,10 @@ class DeviceStatus(Frozen):
 
 
 class Hardware:
-    """A context manager. It never blocks or raises, and calls back from one thread of its own."""
+    """Runs a table's dice and lights, as a context manager.
+
+    It never blocks or raises, and calls `on_throw` and `on_change` from one thread of its own.
+    """
 
     def __init__(
         self,

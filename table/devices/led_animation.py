@@ -1,4 +1,4 @@
-"""The light field in time: hits flash and fade, warnings blink, and chores breathe."""
+"""How the LEDs' colours change in time: hits flash and fade, and warnings and chores pulse."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -17,6 +17,8 @@ _PULSES_A_SECOND = {"warning": 2.0, "chore": 0.7, "fall": 2.5}
 
 @dataclass(frozen=True, eq=False)
 class LedAnimation:
+    """The glows that are lit now, and when each flash began. It gives the colours at any time."""
+
     sides: Sequence[str]
     glows: Sequence[Glow] = ()
     places: Places = field(default_factory=dict)

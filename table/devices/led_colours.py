@@ -1,4 +1,4 @@
-"""Light as a field: the colour that the game gives to any point of the board."""
+"""Where an LED gets its colour: from the glows that cover its place on the board."""
 
 import itertools
 import re
@@ -72,6 +72,8 @@ def to_rgb(colour: str) -> tuple[int, int, int]:
 
 
 class LightField:
+    """A set of glows, which gives the colour at any point of the board."""
+
     def __init__(self, glows: Sequence[Glow], sides: Sequence[str]) -> None:
         self._sides = side_colours(sides)
         self._layers = [

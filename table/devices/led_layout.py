@@ -36,6 +36,8 @@ def places_of(state: State) -> Places:
 
 
 class LedLayout:
+    """The place on the board of each LED of one light, including rings that pieces carry."""
+
     def __init__(self, light: LightEntry, grid: Grid | None) -> None:
         self._points = np.full((light.leds, 2), np.nan)
         for index, point in enumerate(light.points):

@@ -29,7 +29,7 @@ _SIDES = ("red", "blue", "green", "yellow", "purple", "orange")
 
 @dataclass(frozen=True)
 class ImportTarget:
-    """The table that is added to."""
+    """The table file that a roster or a map is imported into."""
 
     data: Json
     """As it is written."""
@@ -38,6 +38,8 @@ class ImportTarget:
 
 @dataclass(frozen=True)
 class ImportResult:
+    """What an import adds, the table file with that added, and remarks for the player."""
+
     added: Json
     """`model` and `terrain`, and for a map `board`."""
     data: Json
@@ -47,6 +49,8 @@ class ImportResult:
 
 @dataclass(frozen=True)
 class RosterOptions:
+    """The player's choices for importing a roster."""
+
     side: str | None = None
     base: Base = USUAL_BASE
     bases: Mapping[str, Base] = field(default_factory=dict)
@@ -56,6 +60,8 @@ class RosterOptions:
 
 @dataclass(frozen=True)
 class MapOptions:
+    """The player's choices for importing a map."""
+
     cell: float | None = None
     height: float = HEIGHT
     grid: bool | None = None
@@ -116,7 +122,7 @@ def _roster_remarks(roster: Roster, side: str) -> Iterator[str]:
     )
     paid = sum(miniature.costs[points] for miniature in roster.miniatures) if points else 0
     if points and (rest := tidy(roster.costs[points] - paid, 2)):
-        yield f"Of that, {rest} {points} are for no miniature, and so on no card."
+        yield f"Of that, {rest} {points} belong to no miniature, so they are on no card."
     if bare := sum(miniature.profile is None for miniature in roster.miniatures):
         yield f"The roster gives no stats for {counted(bare, 'miniature')}."
     if roster.blocks:
@@ -131,8 +137,8 @@ def import_map(plan: Map, how: MapOptions, target: ImportTarget | None = None) -
         Document("the board", board).check(BoardEntry)
     except BadInput as error:
         size = f"{plan.size[0]:g} by {plan.size[1]:g} cells of {show_length(cell, 'mm')}"
-        mend = "give another cell size, or export a part of the map"
-        raise BadInput(f"{plan.name}: {size} do not make a board ({error}); {mend}") from None
+        advice = "give another cell size, or export a part of the map"
+        raise BadInput(f"{plan.name}: {size} do not make a board ({error}); {advice}") from None
     if not _wants_grid(how, target):
         del board["cell"]
     if how.picture:

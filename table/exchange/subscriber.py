@@ -1,4 +1,4 @@
-"""Following a live table from a thread of one's own, so that the game never waits for it."""
+"""Following a live table from another thread, so that the game never waits for the follower."""
 
 import logging
 import threading
@@ -14,7 +14,7 @@ _SECONDS_TO_FINISH = 2.0
 
 
 class TableSubscriber(ABC):
-    """A context manager that calls `send_update` after each change, and once a second besides."""
+    """A context manager that calls `send_update` after each change, and once a second."""
 
     pause: ClassVar[float]
     """Seconds from one call to the next, at least. Changes in between are told as one."""
@@ -58,4 +58,4 @@ class TableSubscriber(ABC):
         try:
             self.finish()
         except Exception:
-            log.exception("%s could not take its leave", self._thread.name)
+            log.exception("%s could not finish", self._thread.name)

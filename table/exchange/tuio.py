@@ -46,7 +46,7 @@ class TuioObject:
 
 
 class TuioMapper:
-    """Turns one table's pieces into things."""
+    """Turns one table's pieces into TUIO objects."""
 
     def __init__(self, table: TableFile) -> None:
         self._size = table.board.size
@@ -93,7 +93,7 @@ def find_client(address: str) -> tuple[str, int]:
 
 
 class TuioSender:
-    """Pieces are reported once they have settled, so every speed that it sends is 0."""
+    """Sends TUIO bundles. Pieces are reported once they have settled, so every speed is 0."""
 
     def __init__(self, client: tuple[str, int]) -> None:
         self._client = client
@@ -158,7 +158,7 @@ class TuioSender:
 
 
 class TuioPublisher(TableSubscriber):
-    """Sends the pieces as the game has them."""
+    """Sends a live table's pieces to a TUIO client, where the rules have them."""
 
     pause = 0.03
 

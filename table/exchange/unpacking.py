@@ -135,15 +135,15 @@ def _from_xml(text: str, name: str) -> Json:
         parser.feed(text)
         parser.close()
     except DefusedXmlException:
-        mend = "no roster has one, so it is not read; export it again"
-        raise BadInput(f"{name}: this XML has a DOCTYPE, and {mend}") from None
+        advice = "no roster has one, so it is not read; export it again"
+        raise BadInput(f"{name}: this XML has a DOCTYPE, and {advice}") from None
     except ParseError as error:
         raise BadInput(f"{name}: it is damaged or cut short ({error}); export it again") from None
     return builder.top
 
 
 class _Builder:
-    """Attributes become keys, text becomes "$text", and elements are listed under their tag."""
+    """Builds a tree from XML. Attributes become keys, text "$text", and elements lists by tag."""
 
     def __init__(self, name: str) -> None:
         self.top: Json = {}

@@ -155,11 +155,11 @@ class LiveTable:
         with self._reporting_faults("The dice in the tray"), self._transaction():
             self._dispatcher.tray.add(dice)
 
-    def see(self, look: Look) -> None:
+    def receive_look(self, look: Look) -> None:
         with self._reporting_faults("What the camera saw"), self._transaction():
-            self._dispatcher.see(look)
+            self._dispatcher.receive_look(look)
 
-    def remember(self, memory: bytes) -> None:
+    def save_camera_memory(self, memory: bytes) -> None:
         with self._reporting_faults("What the camera learnt"):
             self.write_note(CAMERA_NOTE, memory)
 

@@ -48,9 +48,9 @@ def _with_comments_of(old: str, new: str) -> str:
                 lost[line] -= 1
                 lines.append(line)
         lines += after[first:last]
-    mended = "\n".join(lines) + "\n"
+    fixed = "\n".join(lines) + "\n"
     # A line of a long string can look like a comment.
-    return mended if tomllib.loads(mended) == tomllib.loads(new) else new
+    return fixed if tomllib.loads(fixed) == tomllib.loads(new) else new
 
 
 def _is_comment(line: str) -> bool:

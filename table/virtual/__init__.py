@@ -1,1 +1,1 @@
-"""A virtual table, which enters by the real doors: camera frames and serial bytes."""
+"""A virtual table for the demo and the tests. It sends real camera frames and serial bytes."""

@@ -12,7 +12,7 @@ _POLL = 0.1
 
 
 class SwitchedOff(Exception):
-    """The table has stopped watching."""
+    """The virtual camera has been closed, so the players must stop."""
 
 
 class VirtualCamera:

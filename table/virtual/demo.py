@@ -51,6 +51,8 @@ def virtual_table(
 
 
 class Demo:
+    """One game's script, which virtual players act out."""
+
     def __init__(self, rules: str, hub: VirtualHub) -> None:
         script = read_script(rules)
         self._steps: list[Json] = script.data.pop("step")

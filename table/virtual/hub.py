@@ -60,6 +60,8 @@ class VirtualDice:
 
 
 class VirtualHub:
+    """Runs the hub's firmware behind a loopback socket, which pyserial opens as a port."""
+
     driver = "hub"
 
     def __init__(self) -> None:

@@ -18,6 +18,8 @@ _DIE_ARRIVES_WITHIN = 30.0
 
 
 class Players:
+    """Does at the virtual table what people would do at a real one."""
+
     def __init__(
         self, live: LiveTable, tabletop: Tabletop, camera: VirtualCamera, hub: VirtualHub
     ) -> None:

@@ -30,12 +30,17 @@ _NOISE_SLIDE = 64
 
 
 class _Footing(NamedTuple):
+    """A surface that miniatures can stand on, and its height."""
+
     shape: shapely.Polygon
     top: float
 
 
 class Tabletop:
-    """Starts bare, but for the mat, the anchors and the tray. Use it from one thread at a time."""
+    """The things on the virtual table. Use it from one thread at a time.
+
+    It starts with only the mat, the anchors and the tray.
+    """
 
     def __init__(
         self, table: TableFile, size: tuple[int, int] = (1280, 720), seed: int = 0

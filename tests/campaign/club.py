@@ -55,7 +55,7 @@ class Club:
         assert self.path.read_bytes() == before
 
     def grant(self, id=RED, **changes):
-        band = self.band(id).but(**changes)
+        band = self.band(id).updated(**changes)
         store.change(self.path, lambda saved: saved.then(saved.campaign.with_band(band)))
 
     def hire(self, band, *profiles):

@@ -28,7 +28,7 @@ def test_a_warband_hires_within_its_gold_and_its_numbers(club):
 def test_only_one_that_has_never_played_gives_its_price_back(club):
     club.hire(RED, "knight", "archer")
     club.do("dismiss", band=RED, member=club.member("Knight").id)
-    veteran = club.member("Archer").but(games=1, carries=(BLADE,))
+    veteran = club.member("Archer").updated(games=1, carries=(BLADE,))
     club.grant(members=(club.member("Pyra"), veteran))
     club.do("dismiss", band=RED, member=veteran.id)
     assert (club.band().gold, club.band().vault) == (450, (BLADE,))
@@ -57,7 +57,7 @@ def test_each_hundred_points_buys_one_level_and_nothing_is_improved_twice(club):
 
 @pytest.mark.parametrize(("stat", "room"), [("fight", 3), ("shoot", 5), ("will", 4), ("health", 6)])
 def test_a_stat_stops_at_its_limit(club, stat, room):
-    wizard = club.member("Pyra").but(gains={stat: room - 1}, carries=(BLADE,))
+    wizard = club.member("Pyra").updated(gains={stat: room - 1}, carries=(BLADE,))
     club.grant(experience=900, members=(wizard,))
     club.do("train", band=RED, stat=stat)
     club.grant(improved=())

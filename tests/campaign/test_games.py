@@ -84,7 +84,7 @@ def test_a_game_counts_only_once_only_when_over_and_only_for_its_own_campaign(cl
 
 def test_a_dead_wizard_takes_its_levels_along_and_its_apprentice_succeeds_it(club):
     blade = Possession(kind="item", id="keen-blade")
-    pupil = club.member("Apprentice").but(carries=(blade,))
+    pupil = club.member("Apprentice").updated(carries=(blade,))
     club.grant(experience=250, level=1, spells={"spark": 1}, members=(club.member("Pyra"), pupil))
     with club.game() as evening:
         evening.do("remove", "Pyra")

@@ -30,7 +30,7 @@ def test_a_settled_move_becomes_a_ruling(table):
 
 def test_a_hand_over_the_board_moves_nothing(table):
     before = table.view.number
-    table.live.see(Look(steady=False))
+    table.live.receive_look(Look(steady=False))
     assert table.view.number == before
 
 
@@ -202,7 +202,7 @@ def test_in_an_open_game_taking_a_model_off_is_a_casualty_and_it_may_return(sit)
 
 def test_the_cameras_doubt_is_a_question_with_a_close_up(table):
     doubt = Doubt("1", cell(9, 3), ("knight", "archer"), b"jpeg")
-    table.live.see(Look(steady=False, doubts=(doubt,)))
+    table.live.receive_look(Look(steady=False, doubts=(doubt,)))
     [question] = table.view.questions
     assert table.live.close_up(question.key) == b"jpeg"
     assert table.answer("archer")["ok"]

@@ -119,7 +119,7 @@ def test_chores_questions_and_putting_the_camera_right(host, visit, monkeypatch)
 
     close_up = cv2.imencode(".jpg", np.zeros((40, 40, 3), np.uint8))[1].tobytes()
     doubt = Doubt(key="1", at=cell(9, 3), candidates=("knight", "archer"), close_up=close_up)
-    table.harness.live.see(Look(steady=False, doubts=(doubt,)))
+    table.harness.live.receive_look(Look(steady=False, doubts=(doubt,)))
     press(page, "Play", exact=False)
     expect(page.locator(".close-up")).to_have_js_property("naturalWidth", 40)
     press(page, "Archer")

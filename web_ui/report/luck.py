@@ -11,6 +11,8 @@ from table.game.storage.log import LoggedRuling
 
 @dataclass(frozen=True)
 class Luck:
+    """All the dice that one side rolled."""
+
     side: str | None
     """None for dice that anybody could roll."""
     faces: dict[int, list[int]]

@@ -1,4 +1,4 @@
-"""The campaign's page. Any player tends a warband; only the host names files and starts games."""
+"""The campaign's routes. Players manage warbands; only the host names files and starts games."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -34,7 +34,7 @@ _MOST_LISTED = 100
 
 @dataclass(frozen=True)
 class CampaignHost:
-    """What the page needs of the program that serves it."""
+    """What the campaign's routes need from the program that serves them."""
 
     start_game: Callable[[Path, Path | None, bool], None]
     """Given a table file, a saved game to continue, and whether to do without the camera."""
@@ -93,6 +93,8 @@ class CampaignPage(CampaignView):
 
 
 class _PlayRequest(Section):
+    """A request to start the campaign's next game, or to continue a saved `game` of it."""
+
     game: PathName | None = None
     no_camera: bool = False
 
@@ -152,6 +154,8 @@ def campaign_router(host: CampaignHost) -> APIRouter:
 
 
 class _CampaignPages:
+    """Finds campaigns by their keys, and makes what their page is sent."""
+
     def __init__(self, host: CampaignHost) -> None:
         self._host = host
 

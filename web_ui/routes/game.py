@@ -30,6 +30,8 @@ TRY_AGAIN_LATER = 1013
 
 
 class PreviewRequest(Section):
+    """A request for the odds of a `step`, or the reach and sight of a `model`."""
+
     step: StepData | None = None
     model: Name | None = None
 

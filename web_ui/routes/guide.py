@@ -1,4 +1,4 @@
-"""The guide opens cameras, ports and files, so it is for the host alone, and only until play."""
+"""The set-up guide's routes. It opens cameras, ports and files, so only the host may use it."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""The guide's drop zones: a roster becomes a side's force, and a map the board."""
+"""The guide's import routes: a roster becomes a side's force, and a map becomes the board."""
 
 from typing import Annotated
 

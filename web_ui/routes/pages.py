@@ -1,4 +1,4 @@
-"""The pages. They hold nothing of the game, so they need no token."""
+"""The routes that serve the pages. A page holds nothing of the game, so it needs no token."""
 
 import mimetypes
 from collections.abc import Callable

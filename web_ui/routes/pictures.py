@@ -16,6 +16,8 @@ _SIGNATURES = {b"\xff\xd8\xff": "jpeg", b"\x89PNG": "png", b"RIFF": "webp", b"GI
 
 
 class Sharing(Section):
+    """A request to let watchers see the camera's picture of the board, or to stop them."""
+
     picture: bool
 
 

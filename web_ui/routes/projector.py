@@ -13,7 +13,7 @@ router = APIRouter(prefix="/api/projector")
 
 
 class Alignment(Frozen):
-    """The corners, or what to do so that they can be found."""
+    """The board's corners on the projector's screen, or advice if they cannot be found."""
 
     corners: Outline | None = None
     advice: str | None = None

@@ -88,7 +88,7 @@ export function initials(view, side, fullName) {
  * A side's colour, the ink that reads on it, and its place in the list, which picks its shape.
  * @param {View} view @param {string | null} side
  */
-export function livery(view, side) {
+export function sideStyle(view, side) {
   const index = view.sides.findIndex(({ id }) => id === side);
   const colour = view.sides[index]?.colour ?? "#8a8f98";
   const [red, green, blue] = [1, 3, 5].map(

@@ -3,7 +3,7 @@
 type JsonValue = any;
 
 /**
- * One d20 of the after-game.
+ * One d20 that is rolled after a game, for a fallen member or a treasure.
  */
 interface AfterGameRoll {
   band: string;
@@ -13,7 +13,7 @@ interface AfterGameRoll {
   told: string;
 }
 /**
- * The corners, or what to do so that they can be found.
+ * The board's corners on the projector's screen, or advice if they cannot be found.
  */
 interface Alignment {
   corners: [number, number][] | null;
@@ -63,6 +63,9 @@ interface AskedRoll {
   dice: WantedDie[];
   can_cancel: boolean;
 }
+/**
+ * One die of the roll that the table is waiting for.
+ */
 interface WantedDie {
   sides: number;
   why: string;
@@ -190,6 +193,9 @@ interface Option {
   label: string;
   value: JsonValue;
 }
+/**
+ * A table file's `[board]`: its size, and its grid if it has one.
+ */
 interface BoardEntry {
   size: [number, number];
   cell: number | null;
@@ -256,6 +262,9 @@ interface CameraChoice {
   source: string;
   name: string;
 }
+/**
+ * What the camera is doing, and any advice on its picture.
+ */
 interface CameraView {
   state: "none" | "searching" | "watching" | "hand" | "paused" | "ended" | "trouble";
   text: string;
@@ -337,6 +346,9 @@ interface Chore {
   belongs: [number, number] | null;
   can_overrule: boolean;
 }
+/**
+ * Whether a light, port or die is working, in words for a player.
+ */
 interface DeviceStatus {
   name: string;
   kind: "lights" | "dice" | "hub" | "die";
@@ -393,6 +405,9 @@ interface TrialView {
   devices: DeviceStatus[];
   throws: Throw[];
 }
+/**
+ * A smart die that has come to rest, with the side that it rolls for.
+ */
 interface Throw {
   die: string;
   sides: number;
@@ -467,6 +482,9 @@ interface DraftOverview {
   drawn: TerrainView[];
   models: DraftModel[];
 }
+/**
+ * A side, and the colour in which it is drawn.
+ */
 interface SideView {
   id: string;
   colour: string;
@@ -497,14 +515,23 @@ interface Sketch {
   door: ("closed" | "open") | null;
   drawn: boolean;
 }
+/**
+ * A ladder, stair or passage that joins places on a piece of terrain.
+ */
 interface Pathway {
   id: string;
   ends: [number, number][];
 }
+/**
+ * A window or gap in a piece of terrain, which models can see through.
+ */
 interface Opening {
   at: [number, number];
   width: number;
 }
+/**
+ * A piece of terrain where it stands, with all its points in the board's frame.
+ */
 interface TerrainView {
   id: string;
   name: string;
@@ -588,7 +615,7 @@ interface Turn {
   campaign: boolean;
 }
 /**
- * Also has every key of the model's `look` ruling: `stats`, `elevation`, `engaged`, …
+ * A model as screens show it, with every key of its `look` ruling, such as `stats`.
  */
 interface ModelView {
   z: number;
@@ -658,6 +685,9 @@ interface Roll {
   from_zero: boolean;
   face: number;
 }
+/**
+ * An area of the board to light, and what that light means.
+ */
 interface Glow {
   meaning: "zone" | "reach" | "area" | "active" | "warning" | "chore" | "hit" | "fall";
   outlines: [number, number][][];
@@ -678,7 +708,7 @@ interface Offer {
   group: string;
 }
 /**
- * Answered by the step `answer`, with its key and the index of an option.
+ * Something that the table asks. The step `answer` takes its key and an option's index.
  */
 interface Question {
   key: string;
@@ -748,7 +778,7 @@ interface Odds {
   drawing: Drawing;
 }
 /**
- * For the player who asked.
+ * A step's odds, or a model's reach and sight, for the player who asked.
  */
 interface Preview {
   odds: Odds | null;
@@ -787,7 +817,7 @@ interface TerrainStepView {
   library_trouble: string | null;
 }
 /**
- * The view for one visitor.
+ * A game's view, with what this visitor's link allows.
  */
 interface VisitorView {
   name: string;

@@ -22,7 +22,7 @@ def _light(pin: int, data: bytearray) -> None:
 
 
 class UsbPort:
-    """Reads a byte at a time, because a longer read waits for all its bytes."""
+    """The hub's serial port. It reads a byte at a time, because a longer read waits for all."""
 
     def __init__(self) -> None:
         self._poll = select.poll()

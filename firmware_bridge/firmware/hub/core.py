@@ -63,6 +63,8 @@ class Outbox:
 
 
 class Hub:
+    """Answers the computer's messages, shows its frames, and passes on the dice's events."""
+
     def __init__(
         self,
         send: "Callable[[bytes], object]",

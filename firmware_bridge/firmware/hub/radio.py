@@ -31,6 +31,8 @@ _SUBSCRIPTION = 0x2902
 
 
 class DieConnection:
+    """The hub's Bluetooth connection to one die."""
+
     def __init__(self, kind: str, address: str) -> None:
         self.kind = kind
         self.address = address
@@ -40,6 +42,8 @@ class DieConnection:
 
 
 class Radio:
+    """The hub's Bluetooth radio, and its connections to dice."""
+
     def __init__(self) -> None:
         self._events: list[tuple[int, Event]] = []
         self._seen: dict[bytes, list[Any]] = {}

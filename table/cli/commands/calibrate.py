@@ -1,4 +1,4 @@
-"""`smart-table calibrate lens` and `smart-table calibrate lights`"""
+"""`smart-table calibrate`: measure a lens, or find where the LEDs are."""
 
 import re
 from contextlib import closing
@@ -112,7 +112,9 @@ def lights(
     table: TableArgument,
     camera: Annotated[
         str | None,
-        typer.Option(metavar="SOURCE", help="A camera number or a stream. Else the file's own."),
+        typer.Option(
+            metavar="SOURCE", help="A camera number or a stream. By default, the table file's."
+        ),
     ] = None,
     light: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Only the file's Nth light.")
@@ -168,4 +170,4 @@ def _report(light: int, placed: int, hidden: list[int], as_json: bool) -> None:
         return
     print(f"Light {light}: placed {placed} of {placed + len(hidden)} LEDs.")
     if hidden:
-        print(f"Hidden, counting from 0, and left dark: {', '.join(map(str, hidden))}")
+        print(f"Not seen, so left dark (counting from 0): {', '.join(map(str, hidden))}")

@@ -1,4 +1,4 @@
-"""`smart-table campaign`"""
+"""`smart-table campaign`: manage warbands between games, in the browser."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`smart-table demo`"""
+"""`smart-table demo`: a short game on a virtual table."""
 
 import tempfile
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`smart-table doctor`: what is plugged in, whether it works, and how to mend it."""
+"""`smart-table doctor`: what is plugged in, whether it works, and how to fix it."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`smart-table hall`"""
+"""`smart-table hall`: show every table of a club on one screen."""
 
 from typing import Annotated
 

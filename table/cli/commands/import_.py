@@ -43,7 +43,9 @@ def import_file(
     ] = None,
     replace: Annotated[
         bool,
-        typer.Option("--replace", help="Take that side's models out.", rich_help_panel=_ROSTERS),
+        typer.Option(
+            "--replace", help="Remove the models that the side has now.", rich_help_panel=_ROSTERS
+        ),
     ] = False,
     split_blocks: Annotated[
         bool,
@@ -60,7 +62,10 @@ def import_file(
         ),
     ] = None,
     wall_height: Annotated[
-        str, typer.Option(metavar="LENGTH", help="Of walls and doors.", rich_help_panel=_MAPS)
+        str,
+        typer.Option(
+            metavar="LENGTH", help="The height of walls and doors.", rich_help_panel=_MAPS
+        ),
     ] = "6in",
     grid: Annotated[
         bool | None,

@@ -37,7 +37,7 @@ def judge(
             failed = True
             say(f"{file}, step {step.number}: {miss}")
     if step is None:
-        say(f"{file} is a sound table file. It has no [[step]] to rule on.")
+        say(f"{file} is a valid table file. It has no [[step]] to rule on.")
     if failed:
         raise typer.Exit(EXPECTATION_FAILED)
 

@@ -64,8 +64,8 @@ def _sides(asked: list[str] | None, known: list[str], table: Path) -> list[str]:
     sides = {fold(side): side for side in known}
     for side in asked or ():
         if fold(side) not in sides:
-            mend = suggest(side, sides.values())
-            raise BadInput(f'{table}: no model is on side "{side}"; {mend}')
+            advice = suggest(side, sides.values())
+            raise BadInput(f'{table}: no model is on side "{side}"; {advice}')
     return [sides[fold(side)] for side in asked] if asked else list(sides.values())
 
 

@@ -51,8 +51,8 @@ def _write_new(path: Path, text: str) -> None:
             f"{path}: it exists already, and is left as it is; pick another name"
         ) from None
     except OSError as error:
-        mend = "pick a folder that exists and can be written to"
-        raise BadInput(f"{path}: cannot write it ({error.strerror}); {mend}") from None
+        advice = "pick a folder that exists and can be written to"
+        raise BadInput(f"{path}: cannot write it ({error.strerror}); {advice}") from None
 
 
 def _list_starters() -> None:

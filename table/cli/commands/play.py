@@ -1,4 +1,4 @@
-"""`smart-table play`"""
+"""`smart-table play`: referee a game, and show it in the browser."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`smart-table print`"""
+"""`smart-table print`: a PDF of a table's markers."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -32,7 +32,7 @@ def print_markers(
     from table.setup.printing import mirrorable_anchors, table_pdf
 
     if out.suffix.lower() != ".pdf":
-        raise BadInput(f"{out}: this would not be a PDF's name; end `--out` with .pdf")
+        raise BadInput(f"{out}: this is not a PDF's name; end `--out` with .pdf")
     file = load_table(table)
     try:
         pdf = table_pdf(file, Paper(paper))

@@ -1,4 +1,4 @@
-"""`smart-table recover`"""
+"""`smart-table recover`: copy what can be read of a damaged saved game."""
 
 from pathlib import Path
 from typing import Annotated

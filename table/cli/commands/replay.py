@@ -1,4 +1,4 @@
-"""`smart-table replay`"""
+"""`smart-table replay`: step through a saved game in the browser."""
 
 from pathlib import Path
 from typing import Annotated

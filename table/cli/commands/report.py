@@ -1,4 +1,4 @@
-"""`smart-table report`"""
+"""`smart-table report`: write a saved game's battle report."""
 
 from pathlib import Path
 from typing import Annotated

@@ -62,7 +62,7 @@ AuthorityOption = Annotated[
 
 
 class ClubOptions:
-    """Checks the options at once, before a game is begun. Nothing of them is ever saved."""
+    """The TUIO and hall options. They are checked before a game begins, and never saved."""
 
     def __init__(
         self, tuio: str | None, hall: str | None, name: str | None, authority: Path | None

@@ -17,6 +17,8 @@ from web_ui.server import Server
 
 
 class GameServer:
+    """The web server, with the one live table that it is showing at a time."""
+
     def __init__(
         self,
         inputs: InputOptions,

@@ -1,4 +1,4 @@
-"""What the commands that serve pages share: the log, the journal and the web server."""
+"""The log, the journal and the web server's main loop, for every command that serves pages."""
 
 import logging
 import sys

@@ -1,4 +1,4 @@
-"""From a table file and a saved game to a running table."""
+"""Opening a table file or a saved game, with its camera and devices, as a live table."""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -32,7 +32,7 @@ _EQUIPMENT = {"camera", "markers", "anchor", *DeviceSections.model_fields}
 
 @dataclass(frozen=True)
 class InputOptions:
-    """What the command line says of the camera and dice, over what the table file says."""
+    """The camera and dice that the command line names. They override the table file's."""
 
     camera: str | None = None
     no_camera: bool = False

@@ -18,6 +18,8 @@ _SUFFIXES = {b"\x89P": ".png", b"\xff\xd8": ".jpg", b"RI": ".webp"}
 
 @dataclass(frozen=True)
 class Background:
+    """An encoded picture, with its file's suffix and its size in pixels."""
+
     data: bytes
     suffix: str
     size: tuple[int, int]

@@ -1,4 +1,4 @@
-"""Universal VTT maps: what one holds, in cells from the near-left corner of its picture."""
+"""Reading a Universal VTT map. Places are in cells from the near-left corner of its picture."""
 
 import binascii
 import math
@@ -19,12 +19,16 @@ Line = list[Point]
 
 @dataclass(frozen=True)
 class MapDoor:
+    """A door on a map."""
+
     ends: tuple[Point, Point]
     closed: bool
 
 
 @dataclass(frozen=True)
 class Map:
+    """The walls, doors and picture that a map's file holds."""
+
     name: str
     size: Point
     walls: list[Line]
@@ -50,6 +54,8 @@ def read_map(tree: Json, name: str) -> Map:
 
 
 class _MapReader:
+    """Reads and checks the points of one map, and counts them against the limit."""
+
     def __init__(self, tree: Json, name: str) -> None:
         self._tree, self._name, self._points = tree, name, 0
         resolution = tree.get("resolution")
@@ -89,8 +95,8 @@ class _MapReader:
     def _point(self, value: object, place: str) -> Point:
         self._points += 1
         if self._points > MOST_POINTS:
-            mend = "export a part of it, or with simpler cave walls"
-            raise BadInput(f"{self._name}: its walls have over {MOST_POINTS:,} points; {mend}")
+            advice = "export a part of it, or with simpler cave walls"
+            raise BadInput(f"{self._name}: its walls have over {MOST_POINTS:,} points; {advice}")
         x, y = self._pair(value, place)
         return x - self._origin[0], self.size[1] - (y - self._origin[1])
 

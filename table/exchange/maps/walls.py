@@ -29,6 +29,8 @@ _NEARLY_CLOSED = 0.05
 
 
 class WallBuilder:
+    """Turns one map's walls, objects and doors into terrain, and notes what it left out."""
+
     def __init__(self, plan: Map, cell: float, height: float, taken: Collection[str]) -> None:
         self._plan, self._cell, self._height, self._taken = plan, cell, height, taken
         self._board = shapely.box(0, 0, plan.size[0] * cell, plan.size[1] * cell)
@@ -36,7 +38,7 @@ class WallBuilder:
         self._frame = self._board.buffer(THICKNESS / 4, join_style="mitre")
         self._counts: Counter[str] = Counter()
         self.terrain: list[Json] = []
-        doors = [(self._connection(door.ends), door.closed) for door in plan.doors]
+        doors = [(self._line(door.ends), door.closed) for door in plan.doors]
         self._doors = [door for door in doors if self._frame.intersects(door[0].centroid)]
         # From the far left, as one reads.
         self._doors.sort(key=lambda door: (-round(door[0].centroid.y), door[0].centroid.x))
@@ -46,7 +48,7 @@ class WallBuilder:
 
     def remarks(self) -> Iterator[str]:
         plan, counts = self._plan, self._counts
-        segments = [self._connection(pair) for line in plan.walls for pair in pairwise(line)]
+        segments = [self._line(pair) for line in plan.walls for pair in pairwise(line)]
         cells = sum(math.dist(*pair) for line in plan.walls for pair in pairwise(line))
         opened = sum(not door.closed for door in plan.doors)
         yield (
@@ -58,7 +60,7 @@ class WallBuilder:
         made = (counted(counts[kind], kind) for kind in ("wall", "object", "door") if counts[kind])
         yield f"As terrain, that makes {listed(made) if self.terrain else 'nothing'}."
         real = [segment for segment in segments if segment.length]
-        objects = [self._connection(line) for line in plan.objects if len(line) > 1]
+        objects = [self._line(line) for line in plan.objects if len(line) > 1]
         outside = {
             "wall segment": sum(not self._frame.intersects(segment) for segment in real),
             "object": sum(not self._frame.intersects(line) for line in objects),
@@ -72,9 +74,9 @@ class WallBuilder:
         if empty := len(segments) - len(real):
             yield f"Dropped {counted(empty, 'wall segment')} of no length."
         if plan.lights:
-            yield f"Dropped {counted(plan.lights, 'light')}: the rules know no darkness."
+            yield f"Dropped {counted(plan.lights, 'light')}: the rules have no darkness."
 
-    def _connection(self, points: Iterable[Point]) -> LineString:
+    def _line(self, points: Iterable[Point]) -> LineString:
         return LineString([(x * self._cell, y * self._cell) for x, y in points])
 
     def _is_kept(self, door: LineString) -> bool:
@@ -89,7 +91,7 @@ class WallBuilder:
                 self._add("door", shape, line.centroid.coords[0], state)
 
     def _add_walls(self, doors_half_off: list[LineString]) -> None:
-        lines = [self._connection(line) for line in self._plan.walls if len(line) > 1]
+        lines = [self._line(line) for line in self._plan.walls if len(line) > 1]
         self._add_lines("wall", self._with_doorways([*lines, *doors_half_off]))
 
     def _add_objects(self) -> None:
@@ -97,7 +99,7 @@ class WallBuilder:
         rooms = shapely.STRtree([line.centroid for line, _ in self._doors])
         hollow = []
         for line in (line for line in self._plan.objects if len(line) > 1):
-            shape = Polygon(self._connection(line).coords) if _is_loop(line) else Polygon()
+            shape = Polygon(self._line(line).coords) if _is_loop(line) else Polygon()
             is_small = shape.area < self._board.area / 4
             if shape.area and shape.is_valid and is_small and not rooms.query(shape, "covers").size:
                 parts = shapely.get_parts(shape.simplify(_FINENESS).intersection(self._board))
@@ -106,7 +108,7 @@ class WallBuilder:
                     for part in solid:
                         self._add("object", part)
                     continue
-            hollow.append(self._connection(line))
+            hollow.append(self._line(line))
         self._add_lines("object", hollow)
 
     def _with_doorways(self, lines: list[LineString]) -> list[LineString]:
@@ -155,8 +157,8 @@ class WallBuilder:
         self, kind: str, shape: Polygon, at: Sequence[float] = (), keys: Json | None = None
     ) -> None:
         if len(self.terrain) >= MOST_TERRAIN:
-            mend = "export a part of it"
-            raise BadInput(f"{self._plan.name}: it makes over {MOST_TERRAIN} pieces; {mend}")
+            advice = "export a part of it"
+            raise BadInput(f"{self._plan.name}: it makes over {MOST_TERRAIN} pieces; {advice}")
         x, y = tidy(at or shape.centroid.coords[0], 2)
         corners = [(px - x, py - y) for px, py in _rounded(shape).exterior.coords[:-1]]
         outline = tidy(corners, 2)

@@ -1,4 +1,4 @@
-"""An MQTT broker as the command line names it, and a line to it that mends itself."""
+"""An MQTT broker's address, and a connection to it that reconnects by itself."""
 
 import logging
 import os
@@ -37,6 +37,8 @@ _LARGEST_HEADER = 4096
 
 @dataclass(frozen=True)
 class Broker:
+    """Where an MQTT broker is, and how to log in to it."""
+
     host: str
     port: int
     tls: ssl.SSLContext | None = None
@@ -89,8 +91,8 @@ def _trusting(authority: Path | None) -> ssl.SSLContext:
     try:
         return ssl.create_default_context(cafile=authority)
     except OSError:
-        mend = "name the PEM file of the authority that signed the broker's"
-        raise BadInput(f"{authority}: no certificate can be read from it; {mend}") from None
+        advice = "name the PEM file of the authority that signed the broker's"
+        raise BadInput(f"{authority}: no certificate can be read from it; {advice}") from None
 
 
 def kept(packet: int = PacketTypes.PUBLISH) -> Properties:
@@ -101,7 +103,7 @@ def kept(packet: int = PacketTypes.PUBLISH) -> Properties:
 
 
 class BrokerConnection:
-    """It connects, and reconnects for ever, on a thread of its own, which makes every call back."""
+    """A connection that keeps reconnecting. Its own thread makes every callback."""
 
     def __init__(
         self,
@@ -149,9 +151,11 @@ class BrokerConnection:
         if not reason.is_failure:
             self._report(True, "is connected")
         elif reason in ("Not authorized", "Bad user name or password"):
-            self._report(False, f"refuses entry; check the user name, and {PASSWORD_VARIABLE}")
+            self._report(False, f"refuses the login; check the user name, and {PASSWORD_VARIABLE}")
         else:
-            self._report(False, f"refuses entry ({str(reason).lower()}); it has to speak MQTT 5")
+            self._report(
+                False, f"refuses the connection ({str(reason).lower()}); it has to speak MQTT 5"
+            )
 
     def _failed(self) -> None:
         error = self.client.fault
@@ -166,7 +170,9 @@ class BrokerConnection:
         if self.up:
             self._report(False, "cannot be reached; still trying")
         elif not self.client.refused:
-            self._report(False, "hangs up; check its port, and whether it wants mqtts://")
+            self._report(
+                False, "closes the connection; check its port, and whether it wants mqtts://"
+            )
 
     def _report(self, up: bool, what: str) -> None:
         news = f"The broker at {self._broker} {what}."
@@ -178,7 +184,7 @@ class BrokerConnection:
 
 
 class _Client(Client):
-    """Remembers why a try failed, which the library does not tell."""
+    """An MQTT client that remembers why connecting failed, which the library does not say."""
 
     fault: OSError | None = None
     refused = False

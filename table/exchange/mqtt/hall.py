@@ -1,4 +1,4 @@
-"""The hall's side: what every table last said. Anybody may have sent it, so none is trusted."""
+"""The hall: the latest state of every table. Anybody may have sent it, so none is trusted."""
 
 import json
 import threading
@@ -23,6 +23,8 @@ _SUBJECTS = ("status", "state", "picture")
 
 @dataclass
 class _Table:
+    """The latest messages from one table."""
+
     online: bool = False
     unread: bytes | None = None
     """Only the newest state is ever parsed, however fast they come."""
@@ -32,7 +34,7 @@ class _Table:
 
 
 class Hall:
-    """A context manager, safe to call from any thread."""
+    """Subscribes to every table on a broker. A context manager, safe to call from any thread."""
 
     def __init__(self, broker: Broker, say: Callable[[str], None]) -> None:
         self._broker, self._say = broker, say
@@ -72,7 +74,7 @@ class Hall:
             try:
                 view = HallState.model_validate_json(state).model_dump_json()
             except ValidationError:
-                self._warn("A state that cannot be read was passed over.")
+                self._warn("A state that cannot be read was ignored.")
                 continue
             if len(view) > 2 * LARGEST_MESSAGE:
                 continue
@@ -94,11 +96,11 @@ class Hall:
         name, payload = unquote(level), bytes(message.payload)
         # One table has one spelling, and a name that can be shown.
         if not is_table_name(name) or quote(name, safe="") != level:
-            self._warn("A table whose name is not properly encoded was passed over.")
+            self._warn("A table whose name is not properly encoded was ignored.")
         elif len(payload) > LARGEST_MESSAGE:
-            self._warn(f"A message of over {LARGEST_MESSAGE / 1e6:g} MB was passed over.")
+            self._warn(f"A message of over {LARGEST_MESSAGE / 1e6:g} MB was ignored.")
         elif not self._take(name, subject, payload):
-            self._warn(f"The hall is full at {MOST_TABLES} tables; the rest are passed over.")
+            self._warn(f"The hall is full at {MOST_TABLES} tables; the rest are ignored.")
 
     def _take(self, name: str, subject: str, payload: bytes) -> bool:
         with self._lock:

@@ -1,7 +1,7 @@
 """What a table tells a hall: the part of the spectator's view that is listed here, and no more.
 
 The table sends it through these types, so that nothing else can leak; the hall reads it through
-them, so that nothing else reaches a page. Keys that a later release adds are passed over.
+them, so that nothing else reaches a page. Keys that a later release adds are ignored.
 """
 
 from typing import Annotated, Literal, Self, TypeVar
@@ -38,12 +38,16 @@ BoardSide = Annotated[float, Field(ge=1, le=LARGEST_BOARD)]
 
 
 class _HallPart(BaseModel):
+    """A part of a table's state message. Unknown keys are ignored."""
+
     model_config = ConfigDict(
         extra="ignore", allow_inf_nan=False, from_attributes=True, defer_build=True
     )
 
 
 class HallBoard(_HallPart):
+    """The board's size and grid."""
+
     size: tuple[BoardSide, BoardSide]
     cell: BoardSide | None = None
     unit: Literal["in", "mm"] = "in"
@@ -56,11 +60,15 @@ class HallBoard(_HallPart):
 
 
 class HallSide(_HallPart):
+    """A side and its colour."""
+
     id: Words
     colour: Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
 
 
 class HallTurn(_HallPart):
+    """Whose turn it is, or who has won."""
+
     text: Text
     round: Whole = 0
     side: Words | None = None
@@ -70,6 +78,8 @@ class HallTurn(_HallPart):
 
 
 class HallMeter(_HallPart):
+    """A number on a model's card, such as its health."""
+
     name: Words
     value: Number
     most: Number | None = None
@@ -77,6 +87,8 @@ class HallMeter(_HallPart):
 
 
 class HallModel(_HallPart):
+    """A model, and where it stands."""
+
     id: Words
     name: Words
     side: Words
@@ -91,6 +103,8 @@ class HallModel(_HallPart):
 
 
 class HallTerrain(_HallPart):
+    """A piece of terrain, where it stands."""
+
     id: Words
     name: Words
     kind: Words
@@ -103,6 +117,8 @@ class HallTerrain(_HallPart):
 
 
 class HallObjective(_HallPart):
+    """A spot that the game is played for."""
+
     id: Words
     name: Words
     at: Point
@@ -110,16 +126,22 @@ class HallObjective(_HallPart):
 
 
 class HallDie(_HallPart):
+    """A die that was rolled, or is wanted."""
+
     sides: Whole
     face: Whole | None = None
     from_zero: bool = False
 
 
 class HallActor(_HallPart):
+    """All that a hall is told of a step: the model that took it."""
+
     model: Annotated[Words | None, BeforeValidator(lambda v: str(v) if v else None)] = None
 
 
 class HallRuling(_HallPart):
+    """One of the latest rulings."""
+
     number: Whole
     ok: bool
     text: Text
@@ -130,11 +152,15 @@ class HallRuling(_HallPart):
 
 
 class HallAskedRoll(_HallPart):
+    """The roll that the table is waiting for."""
+
     text: Text
     dice: Annotated[list[HallDie], Field(min_length=1), _first(100)]
 
 
 class HallDrawing(_HallPart):
+    """The route, area or sight line of the latest ruling."""
+
     route: Trace = ()
     area: Outlines = ()
     line: tuple[Point, Point] | None = None
@@ -146,12 +172,16 @@ class HallDrawing(_HallPart):
 
 
 class HallGlow(_HallPart):
+    """An area of the board that is lit."""
+
     meaning: Annotated[str, Field(pattern=r"^[a-z-]{1,30}$")]
     outlines: Outlines
     side: Words | None = None
 
 
 class HallState(_HallPart):
+    """The whole `state` message of one table."""
+
     game: Words
     number: Whole
     name: Words

@@ -1,4 +1,4 @@
-"""A table's side of a hall: its spectator's view and its rulings, published to a broker."""
+"""Publishing a table's spectator's view and rulings to a broker, for a hall to show."""
 
 import contextlib
 import json
@@ -31,7 +31,7 @@ _RENEWAL_SECONDS = KEPT_SECONDS / 12
 
 
 class HallPublisher(TableSubscriber):
-    """While the broker is away or slow nothing piles up: the journal is the queue."""
+    """Publishes one table. Nothing piles up while the broker is slow: the journal is the queue."""
 
     pause = 0.2
 

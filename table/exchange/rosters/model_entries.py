@@ -23,7 +23,7 @@ _MOST_CELLS = 50
 
 @dataclass(frozen=True)
 class ModelDefaults:
-    """What a roster does not say."""
+    """What a table file needs to know of each model, and a roster does not say."""
 
     side: str = "red"
     base: Base = USUAL_BASE
@@ -36,6 +36,8 @@ class ModelDefaults:
 
 
 class _Sized(Section):
+    """A base's size as a player typed it, to be checked."""
+
     base: BaseSize
 
 

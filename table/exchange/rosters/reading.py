@@ -27,6 +27,8 @@ _POINTS = ("pts", "points", "pt", "point", "gc", "gold", "gold crowns", "credits
 
 @dataclass(frozen=True)
 class RosterProfile:
+    """A named row of characteristics, such as a fighter's or a weapon's."""
+
     name: str
     characteristics: dict[str, str]
 
@@ -41,6 +43,8 @@ class RosterProfile:
 
 @dataclass(eq=False)
 class RosterSelection:
+    """An entry in a roster: a unit, a model or an upgrade."""
+
     name: str
     given_name: str
     type: str
@@ -73,6 +77,8 @@ class RosterSelection:
 
 @dataclass
 class RosterMiniature:
+    """One miniature that a roster puts on the table."""
+
     selection: RosterSelection
     within: tuple[RosterSelection, ...]
     """From the nearest outwards."""
@@ -83,6 +89,8 @@ class RosterMiniature:
 
 @dataclass(frozen=True)
 class Roster:
+    """An army list: its miniatures, and what they cost."""
+
     name: str
     game: str
     forces: int

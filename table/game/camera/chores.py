@@ -63,7 +63,7 @@ def _terrain_chores(table: TableFile, state: State, seen: SeenPieces) -> list[Ch
     return found
 
 
-def stand_ins(table: TableFile, state: State, seen: SeenPieces) -> dict[str, Point]:
+def reused_miniatures(table: TableFile, state: State, seen: SeenPieces) -> dict[str, Point]:
     """Models that are wanted just where a dead one of their side and base stands.
 
     Players with few miniatures raise the next skeleton with the one that fell.

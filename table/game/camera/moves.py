@@ -1,4 +1,4 @@
-"""Ruling on a model that the camera sees in a new place, however many touches it took."""
+"""Ruling on a move that the camera saw, even if the player touched the model several times."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -22,7 +22,10 @@ _LONGEST_RUN = 64
 
 @dataclass(frozen=True)
 class MoveCandidate:
-    """One telling of a move. `before`, `own` and `after` are played in turn on entry `basis`."""
+    """One way that a move could have been made, with the rulings that it would get.
+
+    `before`, `own` and `after` are played in turn on the state of entry `basis`.
+    """
 
     label: str
     basis: int
@@ -55,7 +58,7 @@ class _MoveStart:
 def candidates(
     referee: Referee, sighting: ModelSighting, batch: int, lenient: bool = False
 ) -> list[MoveCandidate]:
-    """The legal accounts of a move; or else the refused one; or none, if it is no move."""
+    """The legal ways to have made a move; or else the refused one; or none, if it is no move."""
     refused: list[MoveCandidate] = []
     for start in _starts(referee, sighting.id):
         found = [
@@ -69,7 +72,7 @@ def candidates(
 
 
 def accept(referee: Referee, model: str, candidate: MoveCandidate) -> Entry:
-    """Write down a legal account."""
+    """Save a legal move in the journal."""
     assert candidate.state
     if candidate.amends is None:
         for number, (ruling, play) in enumerate(zip(candidate.rulings, candidate.own, strict=True)):
@@ -152,5 +155,5 @@ def model_in(state: State, model: str) -> Model:
     for candidate in state.models:
         if candidate.id == model:
             return candidate
-    mend = suggest(model, (candidate.id for candidate in state.models))
-    raise BadInput(f'model: there is no "{model}" in this game; {mend}')
+    advice = suggest(model, (candidate.id for candidate in state.models))
+    raise BadInput(f'model: there is no "{model}" in this game; {advice}')

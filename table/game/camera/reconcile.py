@@ -29,7 +29,7 @@ _NOTE = "sightings"
 
 
 class SeenPieces(BaseModel):
-    """What the spotter has dealt with. Stored, so that chores outlive the program."""
+    """Where each piece was last seen and ruled on. It is saved, so chores survive a restart."""
 
     models: dict[str, Point | None] = {}
     """None: off the board. A piece that the camera has never seen is left out."""
@@ -40,11 +40,15 @@ class SeenPieces(BaseModel):
 
 @dataclass(frozen=True)
 class OpenQuestion:
+    """A question for the players, with what to do for each of its options."""
+
     question: Question
     answers: tuple[Callable[[], object], ...]
 
 
 class Reconciler:
+    """Turns each difference between the camera and the rules into a step, question or chore."""
+
     def __init__(self, referee: Referee) -> None:
         self._referee = referee
         self._look: Look | None = None
@@ -58,12 +62,12 @@ class Reconciler:
         self.seen = SeenPieces.model_validate_json(self._saved) if self._saved else SeenPieces()
         self._compared = self._referee.state
 
-    def see(self, look: Look) -> None:
+    def receive_look(self, look: Look) -> None:
         if look.steady and look.located:
             self._look = look
 
     def follow(self) -> None:
-        """Deal with all that differs. Called in every sitting, after the action itself."""
+        """Deal with all that differs. Called in every transaction, after the action itself."""
         self.open_questions = []
         self._note_rulings()
         if not self._referee.cursor.tracking:
@@ -132,7 +136,7 @@ class Reconciler:
             self._set_down(placed)
         there = [sighting for sighting in there if sighting not in placed]
         if self._was_not_watching and (there or gone):
-            self._ask_about_absence(there, gone)
+            self._ask_about_unwatched_moves(there, gone)
             return
         self._was_not_watching = False
         for model in gone:
@@ -236,7 +240,9 @@ class Reconciler:
         self._referee.record_ruling(candidate.refusal, candidate.own[len(candidate.rulings) - 1])
         self._mark_seen(sighting.id, sighting.at, candidate.refusal.text)
 
-    def _ask_about_absence(self, there: Sequence[ModelSighting], gone: Sequence[Model]) -> None:
+    def _ask_about_unwatched_moves(
+        self, there: Sequence[ModelSighting], gone: Sequence[Model]
+    ) -> None:
         places = {s.id: s.at for s in there} | dict.fromkeys(model.id for model in gone)
         names = capital(short_list([self._name(model) for model in places]))
 

@@ -1,4 +1,4 @@
-"""How near the camera's word has to be to the rules' for the two to agree."""
+"""How close a piece must be to where the rules have it, to count as being there."""
 
 import math
 
@@ -15,6 +15,8 @@ BY_EYE = 10.0
 
 
 class TerrainPose(Frozen):
+    """A terrain piece's place on the board, and its angle in degrees."""
+
     at: Point
     angle: float
 

@@ -16,7 +16,7 @@ _FACES = range(1, 7)
 
 
 class TrayDice:
-    """Dice count in their order, so those behind an unsure one wait for its answer."""
+    """The queue of dice read in the tray. Those behind an unreadable die wait for its answer."""
 
     def __init__(self, referee: Referee) -> None:
         self._referee = referee

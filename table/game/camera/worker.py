@@ -1,4 +1,4 @@
-"""The camera's thread: frames in, looks out, and corrections back to the tracker."""
+"""The camera's thread: it gives frames to the tracker, and reports what the tracker sees."""
 
 import logging
 import queue
@@ -36,9 +36,9 @@ _PICTURE_WIDTH = 1280
 class CameraListener(Protocol):
     """Whatever the camera reports to: in a game, the `LiveTable`."""
 
-    def see(self, look: Look) -> None: ...
+    def receive_look(self, look: Look) -> None: ...
     def receive_tray_dice(self, dice: Sequence[TrayDie]) -> None: ...
-    def remember(self, memory: bytes) -> None: ...
+    def save_camera_memory(self, memory: bytes) -> None: ...
     def refresh(self) -> None: ...
 
 
@@ -144,9 +144,9 @@ class CameraWorker:
         return self._fault, self._source.trouble, self._tray.advice
 
     def _report_fault(self, error: Exception) -> None:
-        fault = f"The camera's work failed ({error}). It keeps trying; you can play by tapping."
+        fault = f"Tracking failed ({error}). It keeps trying; you can play by tapping."
         if fault != self._fault:
-            log.exception("The camera's work failed")
+            log.exception("Tracking failed")
         self._fault = fault
         self._stop.wait(0.5)
 
@@ -160,7 +160,7 @@ class CameraWorker:
         look = self._tracker.look(frame)
         if look != self._look:
             self._look = look
-            self._listener.see(look)
+            self._listener.receive_look(look)
             self._save_at = self._save_at or time.monotonic() + _SECONDS_BETWEEN_SAVES
         if self.camera and (dice := self._tray.watch(frame, self.camera)):
             self._listener.receive_tray_dice(dice)
@@ -183,7 +183,7 @@ class CameraWorker:
 
     def _save(self) -> None:
         self._save_at = None
-        self._listener.remember(self._tracker.memory())
+        self._listener.save_camera_memory(self._tracker.memory())
 
 
 def _jpeg(image: MatLike) -> bytes:

@@ -19,10 +19,14 @@ class GameStep(Section):
 
 
 class Undo(Section):
+    """Take back the latest ruling that changed the game."""
+
     do: Literal["undo"]
 
 
 class Redo(Section):
+    """Bring back what the latest undo took back."""
+
     do: Literal["redo"]
 
 
@@ -41,6 +45,8 @@ class EnterDie(Section):
 
 
 class Answer(Section):
+    """Pick one option of a question that the table is asking."""
+
     do: Literal["answer"]
     question: Annotated[str, Field(max_length=300)]
     option: Count
@@ -55,17 +61,23 @@ class Overrule(Section):
 
 
 class Correct(Section):
+    """Give an earlier ruling other dice."""
+
     do: Literal["correct"]
     ruling: Annotated[int, Field(ge=1, le=10**12)]
     dice: Faces
 
 
 class Switch(Section):
+    """Turn the camera's tracking, or advisory mode, on or off."""
+
     do: Literal["tracking", "advisory"]
     on: bool
 
 
 class ChoreDone(Section):
+    """Say that a chore is done, though the camera has not seen it done."""
+
     do: Literal["chore-done"]
     chore: Annotated[str, Field(max_length=300)]
 

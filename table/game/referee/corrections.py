@@ -44,8 +44,8 @@ def _rewrite(referee: Referee, do: str, number: int, faces: tuple[int, ...] | No
             if play.ruling == number:
                 text = f"Corrected: {SECRET if ruling.secret else ruling.text}"
         elif play.ruling == number:
-            mend = "give every die that it needs, or undo it and roll again"
-            return referee.refuse(do, "wrong-dice", f"Those dice do not fit that ruling: {mend}.")
+            advice = "give every die that it needs, or undo it and roll again"
+            return referee.refuse(do, "wrong-dice", f"Those dice do not fit that ruling: {advice}.")
         else:
             dropped.append(play.step.do)
     if dropped:

@@ -1,4 +1,4 @@
-"""Giving each die that is thrown, tapped in or rolled on screen to the request that wants it."""
+"""Where a die reaches the referee: thrown, tapped in or rolled on a screen."""
 
 from table.board.errors import BadInput
 from table.game.referee.referee import Referee, roll_die
@@ -33,7 +33,7 @@ def enter_face(referee: Referee, value: int | None, slot: int | None) -> Entry:
     wanted = wanted_dice(referee)
     slot = min(wanted, default=None) if slot is None else slot
     if slot is None or slot not in wanted:
-        return referee.refuse("die", "not-asked", "That die is not being waited for.")
+        return referee.refuse("die", "not-asked", "The table is not waiting for that die.")
     sides = wanted[slot].sides
     if value == 0 and sides == 10:
         value = 10

@@ -6,7 +6,7 @@ from typing import assert_never
 from table.board.errors import BadInput
 from table.board.fields import Json
 from table.board.sightings import Doubt, Look
-from table.game.camera.chores import stand_ins
+from table.game.camera.chores import reused_miniatures
 from table.game.camera.moves import model_in
 from table.game.camera.reconcile import OpenQuestion, Reconciler, SeenPieces
 from table.game.camera.tray_dice import TrayDice
@@ -38,6 +38,8 @@ def secret_refusal(position: Position, side: str | None, step: StepData) -> str 
 
 
 class Dispatcher:
+    """Routes what players and the camera send, and takes the steps that follow by themselves."""
+
     def __init__(self, referee: Referee, camera: CameraWorker | None) -> None:
         self._referee, self._camera = referee, camera
         self._reconciler = Reconciler(referee)
@@ -63,27 +65,27 @@ class Dispatcher:
             return self._referee.refuse(play.step.do, "not-your-secret", why)
         return self._referee.play(play)
 
-    def see(self, look: Look) -> None:
-        self._reconciler.see(look)
+    def receive_look(self, look: Look) -> None:
+        self._reconciler.receive_look(look)
         self._doubts = {f"doubt:{doubt.key}": doubt for doubt in look.doubts}
 
     def follow_up(self) -> None:
         """After anything has happened: the camera's differences and dice, and the game's steps."""
-        self._catch_up()
+        self._take_due_steps()
         while self.tray.count_next():
-            self._catch_up()
+            self._take_due_steps()
 
-    def _catch_up(self) -> None:
+    def _take_due_steps(self) -> None:
         for _ in range(_MOST_DUE_STEPS):
             self._reconciler.follow()
-            if self._waits_for_a_hand() or not self._referee.take_due_step():
+            if self._waits_for_a_chore() or not self._referee.take_due_step():
                 break
         referee = self._referee
-        for model, at in stand_ins(referee.game.table, referee.state, self.seen).items():
+        for model, at in reused_miniatures(referee.game.table, referee.state, self.seen).items():
             if self._camera:
                 self._camera.correct(model, at)
 
-    def _waits_for_a_hand(self) -> bool:
+    def _waits_for_a_chore(self) -> bool:
         """Whether the game has moved a model by itself, and nobody has put it there yet."""
         if not (self._camera and self._referee.cursor.tracking):
             return False
@@ -133,7 +135,7 @@ class Dispatcher:
                 return referee.announce(step.do, _SWITCHED[step.do, step.on], **{step.do: step.on})
             case actions.ChoreDone():
                 self._reconciler.dismiss(step.chore)
-                return referee.announce(step.do, "The chore is done, on a player's word.")
+                return referee.announce(step.do, "A player says that the chore is done.")
             case actions.Locate():
                 return self._locate(step)
         assert_never(step)
@@ -153,7 +155,7 @@ class Dispatcher:
     def _locate(self, step: actions.Locate) -> Entry:
         name = model_in(self._referee.state, step.model).name
         if self._camera is None:
-            return self._referee.refuse(step.do, "no-camera", "There is no camera to put right.")
+            return self._referee.refuse(step.do, "no-camera", "There is no camera to correct.")
         self._camera.correct(step.model, step.to)
         return self._referee.announce(step.do, f"The camera is told where {name} really is.")
 

@@ -1,4 +1,4 @@
-"""Takes steps and dice, asks the rules, and writes down what happened."""
+"""Takes steps and dice, asks the rules, and saves each ruling in the journal."""
 
 import random
 import time
@@ -37,7 +37,7 @@ def start_journal(journal: Journal, game: Game[Any]) -> None:
 
 
 class Referee:
-    """Everything that writes is called inside `transaction`."""
+    """Holds a game's present state and adds to its journal. Write only inside `transaction`."""
 
     def __init__(self, journal: Journal) -> None:
         self.journal = journal
@@ -75,8 +75,8 @@ class Referee:
             return self.refuse(play.step.do, "hidden-dice", HIDDEN_DICE)
         waiting = self.cursor.waiting
         if waiting and waiting.begun and not self._changes_nothing(play):
-            mend = "Finish that first, or cancel it."
-            return self.refuse(play.step.do, "waiting", f"{prompt_for(waiting)} {mend}")
+            advice = "Finish that first, or cancel it."
+            return self.refuse(play.step.do, "waiting", f"{prompt_for(waiting)} {advice}")
         return self._rule(play)
 
     def _fixes_a_hidden_die(self, play: Play) -> bool:
@@ -194,13 +194,13 @@ class Referee:
         return self._add(entry, position.state.model_dump_json())
 
     def record_ruling(self, ruling: Ruling[Any], play: Play, **cursor: object) -> Entry:
-        """Write down a refusal, or the answer to a question."""
+        """Save a refusal, or the answer to a question."""
         entry = self._draft(log_record(ruling, play), cursor)
         refused = None if ruling.ok else play
         return self._add(entry.model_copy(update={"secret": ruling.secret, "refused": refused}))
 
     def announce(self, do: str, text: str, **cursor: object) -> Entry:
-        """Write down one of the table's own rulings, and what it changes on the desk."""
+        """Save one of the table's own rulings, and what it changes in the cursor."""
         return self.write(RulingRecord(do=do, ok=True, text=text), True, **cursor)
 
     def refuse(self, do: str, word: str, text: str) -> Entry:

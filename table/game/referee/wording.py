@@ -1,4 +1,4 @@
-"""Turns of phrase that the referee shares."""
+"""Sentences and lists that several parts of the referee use."""
 
 from collections.abc import Sequence
 

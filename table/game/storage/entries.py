@@ -38,7 +38,7 @@ class Waiting(Frozen):
 
 
 class Cursor(Frozen):
-    """The referee's own notes after an entry. With the `head` entry, all that resuming needs."""
+    """Where the game stands after an entry: which state counts, and what is waited for."""
 
     head: int = 1
     """The entry that holds the present state."""
@@ -63,6 +63,8 @@ class StateChange(Frozen):
 
 
 class Entry(Frozen):
+    """One row of the journal: a ruling, and where the game stood after it."""
+
     number: int
     ruling: LoggedRuling
     cursor: Cursor = Field(

@@ -1,4 +1,4 @@
-"""Where the program keeps what a player did not name a file for."""
+"""The user's data folder, which holds saved games, tables, campaigns and the log."""
 
 import os
 from pathlib import Path

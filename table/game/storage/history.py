@@ -1,4 +1,4 @@
-"""Reading the past out of the journal, and playing it again with a difference."""
+"""Reading earlier positions from the journal, and ruling on earlier steps again."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -24,6 +24,8 @@ class Position:
 
 
 class History:
+    """Gives the position at any entry of a journal, and the steps that led to it."""
+
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
         self._games: dict[int, Game[Any]] = {}

@@ -40,10 +40,12 @@ _VISIBLE = "listed AND (secret IS NULL OR secret = ?)"
 
 
 class SaveFailed(BadInput):
-    """The disk did not take an action, so the action did not happen."""
+    """An action could not be written to the disk, so it did not happen."""
 
 
 class Damaged(BadInput):
+    """A saved game's file cannot be read as it was written."""
+
     def __init__(self, path: Path) -> None:
         super().__init__(
             f"{path}: this game is damaged, and has been left untouched; "
@@ -63,7 +65,7 @@ def entry_from(
 
 
 class Journal:
-    """Not safe for two threads at once. Everything is written inside `transaction`."""
+    """A saved game's file. Use it from one thread at a time, and write inside `transaction`."""
 
     def __init__(self, path: Path, *, write: bool = True) -> None:
         """Open a game, or make an empty one. Only one program at a time may write it."""
@@ -93,7 +95,7 @@ class Journal:
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         if self._closed:
-            raise BadInput(f"{self.path}: this game has been put away; reload the page")
+            raise BadInput(f"{self.path}: this game has been closed and put away; reload the page")
         try:
             return self._db.execute(query, values).fetchall()
         except _SQLITE_ERRORS as error:

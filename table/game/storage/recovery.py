@@ -25,7 +25,7 @@ def recover(damaged: Path, new: Path) -> int:
     if new.exists():
         raise BadInput(f"{new}: this file exists; name a new one")
     with tempfile.TemporaryDirectory() as scratch:
-        copy = _mended_copy(damaged, Path(scratch))
+        copy = _repaired_copy(damaged, Path(scratch))
         with closing(sqlite3.connect(copy)) as db:
             _rows(db, "PRAGMA writable_schema = ON")
             entries = _readable(db)
@@ -40,7 +40,7 @@ def recover(damaged: Path, new: Path) -> int:
     return len(entries)
 
 
-def _mended_copy(damaged: Path, scratch: Path) -> Path:
+def _repaired_copy(damaged: Path, scratch: Path) -> Path:
     """A copy that SQLite will open though its end is cut off. The original is never touched."""
     copy = scratch / "damaged.game"
     try:

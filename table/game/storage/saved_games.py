@@ -1,4 +1,4 @@
-"""The games in the user's data folder, for players who never name a file."""
+"""Naming and finding the saved games in the user's data folder."""
 
 import os
 from dataclasses import dataclass
@@ -16,6 +16,8 @@ _MOST_LOOKED_AT = 20
 
 @dataclass(frozen=True)
 class SavedGame:
+    """An unfinished game, with enough about it for a player to recognise it."""
+
     path: Path
     table: Path | None
     """The table file that it was last played with."""

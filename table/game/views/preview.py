@@ -17,7 +17,7 @@ from table.rules.step_data import StepData
 
 
 class Preview(Frozen):
-    """For the player who asked."""
+    """A step's odds, or a model's reach and sight, for the player who asked."""
 
     odds: Odds | None = None
     reach: tuple[Outline, ...] = ()
@@ -27,7 +27,7 @@ class Preview(Frozen):
 
 @dataclass(frozen=True)
 class SharedPreview:
-    """For everybody's screens, and the lights."""
+    """The part of a preview that every screen and the lights show."""
 
     drawing: Drawing | None = None
     side: str | None = None

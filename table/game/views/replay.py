@@ -1,4 +1,4 @@
-"""Looking back over a saved game. Nothing here is secret: it is what a spectator saw."""
+"""Replaying a saved game. Nothing here is secret: it is what a spectator saw."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,7 +13,10 @@ from table.rules.offers import Turn
 
 
 class Replay:
-    """Give it a journal opened with `write=False`; the game may still be in progress."""
+    """A spectator's view of any moment of a game, which may still be in progress.
+
+    Give it a journal opened with `write=False`.
+    """
 
     def __init__(self, journal: Journal) -> None:
         self._journal = journal

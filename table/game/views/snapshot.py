@@ -1,4 +1,4 @@
-"""What the table's lock is held for when a view is wanted: copying a few references."""
+"""The little that is copied under the table's lock, so that a view can be made without it."""
 
 from dataclasses import dataclass
 

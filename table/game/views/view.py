@@ -15,12 +15,14 @@ from table.rules.outcomes import Die, Drawing
 
 
 class SideView(Frozen):
+    """A side, and the colour in which it is drawn."""
+
     id: str
     colour: str
 
 
 class ModelView(Card):
-    """Also has every key of the model's `look` ruling: `stats`, `elevation`, `engaged`, …"""
+    """A model as screens show it, with every key of its `look` ruling, such as `stats`."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -39,6 +41,8 @@ class ModelView(Card):
 
 
 class TerrainView(Frozen):
+    """A piece of terrain where it stands, with all its points in the board's frame."""
+
     id: str
     name: str
     kind: str
@@ -56,6 +60,8 @@ class TerrainView(Frozen):
 
 
 class WantedDie(Die):
+    """One die of the roll that the table is waiting for."""
+
     face: int | None
     """None until it is rolled."""
 
@@ -69,7 +75,7 @@ class AskedRoll(Frozen):
 
 
 class Question(Frozen):
-    """Answered by the step `answer`, with its key and the index of an option."""
+    """Something that the table asks. The step `answer` takes its key and an option's index."""
 
     key: str
     text: str
@@ -94,6 +100,8 @@ class Chore(Frozen):
 
 
 class CameraView(Frozen):
+    """What the camera is doing, and any advice on its picture."""
+
     state: Literal["none", "searching", "watching", "hand", "paused", "ended", "trouble"] = "none"
     text: str = "No camera: play by tapping."
     advice: tuple[str, ...] = ()

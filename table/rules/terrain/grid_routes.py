@@ -15,14 +15,14 @@ from table.rules.terrain.routes import Route
 from table.rules.terrain.scene import AnyScene
 
 
-class _Path(NamedTuple):
+class _GridPath(NamedTuple):
     cell: Cell
     steps: int = 0
     crossed: int = 0
     struck: int = 0
     """The dangerous zones that have hit."""
     diagonals: int = 0
-    before: "_Path | None" = None
+    before: "_GridPath | None" = None
 
 
 class Walker:
@@ -68,7 +68,7 @@ class Walker:
 
     def follow(self, cells: Sequence[Cell]) -> Route:
         """A stated path, each cell next to the one before."""
-        path = _Path(self._start)
+        path = _GridPath(self._start)
         barred: list[str] = []
         for cell in cells:
             if path.steps and (enemy := self._halted_by(path.cell)):
@@ -142,11 +142,11 @@ class Walker:
                 exits.append((cell, line))
         return exits
 
-    def _stepped(self, path: _Path, cell: Cell, line: int) -> _Path:
+    def _stepped(self, path: _GridPath, cell: Cell, line: int) -> _GridPath:
         touched = self._index.touched
         met = line | touched.get(cell, 0) & ~touched.get(path.cell, 0)
         diagonal = cell[0] != path.cell[0] and cell[1] != path.cell[1]
-        return _Path(
+        return _GridPath(
             cell,
             path.steps + 1,
             path.crossed | line,
@@ -155,15 +155,15 @@ class Walker:
             path,
         )
 
-    def _penalty(self, path: _Path) -> int:
+    def _penalty(self, path: _GridPath) -> int:
         return self._scene.table.house.broken_steps if path.crossed & self._broken else 0
 
     def _search(
         self, to: Cell, limit: float, dangers: int, spoilers: int, *, cheapest: bool = False
-    ) -> _Path | None:
+    ) -> _GridPath | None:
         """A*, by fewest hits, still charging, shortest, fewest barricades, and then straightest."""
-        queue: list[tuple[tuple[int, ...], int, _Path]] = [((), 0, _Path(self._start))]
-        kept: dict[Cell, list[_Path]] = {}
+        queue: list[tuple[tuple[int, ...], int, _GridPath]] = [((), 0, _GridPath(self._start))]
+        kept: dict[Cell, list[_GridPath]] = {}
         pushed = 0
         while queue:
             path = heapq.heappop(queue)[2]
@@ -192,7 +192,7 @@ class Walker:
                 heapq.heappush(queue, (rank, pushed, ahead))
         return None
 
-    def _beats(self, rival: _Path, path: _Path, dangers: int, spoilers: int) -> bool:
+    def _beats(self, rival: _GridPath, path: _GridPath, dangers: int, spoilers: int) -> bool:
         """Whether the rival is at least as good, however the two go on from their cell."""
         return (
             rival.steps <= path.steps
@@ -203,7 +203,7 @@ class Walker:
         )
 
     def _route(
-        self, path: _Path, barred_by: tuple[str, ...] = (), off_board: bool = False
+        self, path: _GridPath, barred_by: tuple[str, ...] = (), off_board: bool = False
     ) -> Route:
         cells = reversed([*_back_along(path)])
         end = self._scene.on_floor(self._scene.in_cell(self._model, path.cell), self._floor)
@@ -221,7 +221,7 @@ class Walker:
         )
 
 
-def _back_along(path: _Path | None) -> Iterator[Cell]:
+def _back_along(path: _GridPath | None) -> Iterator[Cell]:
     while path:
         yield path.cell
         path = path.before

@@ -1,1 +1,1 @@
-"""The set-up guide: a table file made by looking and tapping. Each step has a module."""
+"""The set-up guide, in which players make a table file by looking and tapping."""

@@ -1,4 +1,4 @@
-"""Bringing models into the draft, from wherever they come."""
+"""Adding models to the draft, whether from a stock force, the library or a roster."""
 
 from collections.abc import Sequence
 

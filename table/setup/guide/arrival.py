@@ -14,7 +14,7 @@ _STILL_MM = 2.0
 
 
 class ArrivalDetector:
-    """A tracker that knows of one model only, and so takes the next arrival for it."""
+    """A tracker that knows of one model only, so it takes the next new miniature for that one."""
 
     def __init__(self, table: TableFile, folder: Path, model: ModelEntry, before: Array) -> None:
         self.model = model.id

@@ -20,7 +20,7 @@ _SECONDS_A_TURN = 1.0
 
 
 class GuideCamera:
-    """A live camera shows its newest picture. A recording stays on one until it is turned."""
+    """The guide's picture: a live camera's newest, or the frame of a recording that was picked."""
 
     def __init__(self, name: str) -> None:
         self.name = name

@@ -11,6 +11,8 @@ _THROWS_SHOWN = 6
 
 
 class DeviceTrial:
+    """A draft's devices with every LED lit, and the latest throws of its dice."""
+
     def __init__(self, table: TableFile) -> None:
         self.throws: deque[Throw] = deque(maxlen=_THROWS_SHOWN)
         self.hardware = Hardware(table, on_throw=self.throws.appendleft)

@@ -33,6 +33,8 @@ unit = "in"  # "in" or "mm": how rulings say lengths
 
 
 class TableDraft:
+    """A table file being edited, with undo. An edit is kept only if the game accepts it."""
+
     def __init__(self, path: Path | None = None) -> None:
         self.path = path
         self.folder = path.parent if path else data_folder("tables")

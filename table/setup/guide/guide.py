@@ -1,4 +1,4 @@
-"""The guide as its page meets it: edits go in, and views come out."""
+"""The set-up guide's entry point: it takes the page's edits, and gives the page its views."""
 
 import contextlib
 import threading
@@ -50,6 +50,8 @@ _VIEWS: dict[GuideStep, Callable[[GuideSession], Frozen]] = {
 
 
 class _Undo(Edit):
+    """Take back the latest change to the draft."""
+
     def apply(self, session: GuideSession) -> None:
         session.taps = session.arrival = session.scenario = None
         source = session.draft.table.camera.source
@@ -59,6 +61,8 @@ class _Undo(Edit):
 
 
 class _Save(Edit):
+    """Save the draft to `path`, or to its usual place."""
+
     path: PathName | None = None
 
     def apply(self, session: GuideSession) -> None:
@@ -75,7 +79,7 @@ class _Save(Edit):
 
 
 class _OpenTable(Section):
-    """With neither a table file nor a saved game, a new table."""
+    """Open a table file or a saved game. With neither, begin a new table."""
 
     path: PathName | None = None
     saved: PathName | None = None
@@ -83,6 +87,8 @@ class _OpenTable(Section):
 
 
 class _StartPlaying(Section):
+    """Leave the guide, and play on the draft's table."""
+
     no_camera: bool = False
 
 
@@ -91,7 +97,10 @@ EDITS |= scenarios.EDITS | {"undo": _Undo, "save": _Save}
 
 
 class Guide:
-    """Safe to call from any thread. Its calls can wait on a camera: keep them off an event loop."""
+    """The set-up guide, safe to call from any thread.
+
+    Its calls can wait on a camera: keep them off an event loop.
+    """
 
     def __init__(
         self, start_game: Callable[[GameChoice], None], camera: str | None, no_camera: bool

@@ -20,6 +20,8 @@ _EMPTY = f"# Kept by Smart Table's set-up guide.\n\nversion = {VERSION}\n"
 
 
 class SavedForce(Section):
+    """One side's models, kept for another game."""
+
     id: Name
     name: Name
     rules: Word
@@ -30,11 +32,15 @@ class SavedForce(Section):
 
 
 class KnownTable(Section):
+    """A table file that the guide has saved."""
+
     id: PathName
     """Its path."""
 
 
 class _LibraryContents(Section):
+    """The keys of any file of the library."""
+
     version: int = Field(VERSION, ge=1)
     terrain: tuple[TerrainEntry, ...] = Field((), max_length=MOST_TERRAIN)
     force: tuple[SavedForce, ...] = Field((), max_length=1000)

@@ -1,4 +1,4 @@
-"""What the guide's steps work on, and the form of the edits that they make."""
+"""The state that the guide's steps share, and the base class of their edits."""
 
 from abc import abstractmethod
 from collections.abc import Iterator
@@ -20,6 +20,8 @@ from table.vision.terrain import Terrain
 
 @dataclass
 class GuideSession:
+    """One table that is open in the guide: its draft, its camera, and what is under way."""
+
     draft: TableDraft
     guide_camera: GuideCamera | None = None
     trouble: str | None = None

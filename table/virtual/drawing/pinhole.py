@@ -19,6 +19,8 @@ _FILL = 0.97
 
 @dataclass(frozen=True)
 class Pinhole:
+    """A camera with no lens distortion, which projects the board's points to pixels."""
+
     size: tuple[int, int]
     focal: float
     eye: Floats

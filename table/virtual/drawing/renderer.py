@@ -19,6 +19,8 @@ _LED_CORE, _LED_HALO = 2.0, 6.0
 
 
 class Renderer:
+    """Draws the virtual table's frames."""
+
     def __init__(self, view: Pinhole, ground: Floats) -> None:
         self._view = view
         self._ground = ground

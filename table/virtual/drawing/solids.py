@@ -27,6 +27,8 @@ def _moved(spot: Spot, to: Spot, angle: float) -> Spot:
 
 @dataclass(frozen=True)
 class Face:
+    """A flat, painted polygon in space."""
+
     outline: Outline
     paint: Paint
     origin: Spot = (0, 0, 0)

@@ -1,7 +1,7 @@
 // What a referee would point at: zones, areas, routes, sight lines, blows, falls and chores.
 
 import { h } from "../dom.js";
-import { capital, livery, modelOf } from "../format.js";
+import { capital, sideStyle, modelOf } from "../format.js";
 import { text } from "../text.js";
 import { turned, upright } from "./facing.js";
 import { area, bounds, disc, label, trace } from "./shapes.js";
@@ -22,7 +22,7 @@ export function groundMarks(view) {
     view.glows
       .filter(({ meaning }) => ON_THE_GROUND.includes(meaning))
       .map(({ meaning, outlines, side }) => {
-        const { index, style } = livery(view, side);
+        const { index, style } = sideStyle(view, side);
         const key = meaning === "area" ? `area ${latest(view)}` : meaning;
         return h("path.glow", {
           key,
@@ -41,7 +41,7 @@ export function objectives(view, unit) {
   return view.objectives.map(({ id, name, at, side }) =>
     h(
       "g.objective",
-      { key: id, style: side ? livery(view, side).style : {} },
+      { key: id, style: side ? sideStyle(view, side).style : {} },
       h("path", {
         d: STAR,
         transform: `translate(${at[0]} ${-at[1]}) ${upright(view)} scale(${unit * 1.8})`,

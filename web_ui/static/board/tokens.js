@@ -1,7 +1,7 @@
 // The models: each one's true base, under a token that can be read from across a room.
 
 import { classes, h } from "../dom.js";
-import { initials, livery } from "../format.js";
+import { initials, sideStyle } from "../format.js";
 import { upright } from "./facing.js";
 import { distance, emblem } from "./shapes.js";
 
@@ -25,7 +25,7 @@ export function tokens(view, picked, pickable, spent) {
   return view.models.map((model) => {
     const { id, at } = model;
     if (!at || !(model.on_table || hurt.includes(id) || fallen.includes(id))) return null;
-    const { index, style } = livery(view, model.side);
+    const { index, style } = sideStyle(view, model.side);
     const marks = classes({
       slain: !model.on_table,
       picked: picked.includes(id),

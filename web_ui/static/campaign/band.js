@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { button, entry } from "../panels/parts.js";
 import { words as all } from "./text.js";
 
-/** @import { Ledger } from "./ledger.js" */
+/** @import { CampaignStore } from "./store.js" */
 
 const words = all.band;
 
@@ -19,37 +19,37 @@ export function card(band, ...content) {
   );
 }
 
-/** @param {Ledger} ledger @param {BandView} band */
-export function wholeBand(ledger, band) {
-  const href = ledger.pdf("sheet", { band: band.id });
+/** @param {CampaignStore} store @param {BandView} band */
+export function wholeBand(store, band) {
+  const href = store.pdf("sheet", { band: band.id });
   const spells = band.spells.map(({ name, needs, told }) =>
     h("li", null, h("b", null, name), h("small", null, `${words.needs(needs)} ${told}`)),
   );
   return card(
     band,
-    band.levels_due > 0 && levels(ledger, band),
-    holdings(ledger, band, !band.played),
+    band.levels_due > 0 && levels(store, band),
+    holdings(store, band, !band.played),
     fold(words.spells, h("ul.things", null, spells)),
     band.fallen.length > 0 && h("p.quiet", null, words.fallen(band.fallen)),
     h(
       "div.buttons",
       null,
       h("a.button", { href, target: "_blank" }, words.sheet),
-      choices(ledger, band.choices),
+      choices(store, band.choices),
     ),
   );
 }
 
-/** @param {Ledger} ledger @param {BandView} band */
-export function levels(ledger, band) {
+/** @param {CampaignStore} store @param {BandView} band */
+export function levels(store, band) {
   if (!band.has_wizard) return null;
   return band.levels_due > 0
-    ? [h("h3", null, words.levels(band.levels_due)), explained(ledger, band.levels)]
+    ? [h("h3", null, words.levels(band.levels_due)), explained(store, band.levels)]
     : h("p", null, words.nextLevel(band.next_level));
 }
 
-/** All that gold and things go to. @param {Ledger} ledger @param {BandView} band @param {boolean} hiring */
-export function holdings(ledger, band, hiring) {
+/** All that gold and things go to. @param {CampaignStore} store @param {BandView} band @param {boolean} hiring */
+export function holdings(store, band, hiring) {
   const vault = band.vault.map(({ name, told, choices: open }, index) =>
     h(
       "li",
@@ -58,27 +58,27 @@ export function holdings(ledger, band, hiring) {
         "details",
         null,
         h("summary", null, h("b", null, name), h("small", null, told)),
-        h("div.buttons", null, choices(ledger, open)),
+        h("div.buttons", null, choices(store, open)),
       ),
     ),
   );
   return [
     !band.has_wizard && h("p.refusal", null, words.noWizard),
     // The recruits stay above the members, so that they do not move under a thumb.
-    band.recruits.length > 0 && fold(words.hire, explained(ledger, band.recruits), hiring),
+    band.recruits.length > 0 && fold(words.hire, explained(store, band.recruits), hiring),
     h(
       "ul.things.members",
       null,
-      band.members.map((one) => member(ledger, band, one)),
+      band.members.map((one) => member(store, band, one)),
     ),
     vault.length > 0 && [h("h3", null, words.vault), h("ul.things", null, vault)],
   ];
 }
 
-/** @param {Ledger} ledger @param {BandView} band @param {MemberView} member */
-function member(ledger, band, { id, name, profile, resting, stats, notes, ...may }) {
+/** @param {CampaignStore} store @param {BandView} band @param {MemberView} member */
+function member(store, band, { id, name, profile, resting, stats, notes, ...may }) {
   const rename = (/** @type {string} */ typed) =>
-    ledger.send("rename", { band: band.id, member: id, name: typed });
+    store.send("rename", { band: band.id, member: id, name: typed });
   return h(
     "li",
     { key: id, class: resting && "resting" },
@@ -100,7 +100,7 @@ function member(ledger, band, { id, name, profile, resting, stats, notes, ...may
         notes.length > 0 && h("small.marks", null, notes.join(" · ")),
       ),
       may.can_rename && entry(words.rename, { maxlength: 120 }, rename),
-      h("div.buttons", null, choices(ledger, may.choices)),
+      h("div.buttons", null, choices(store, may.choices)),
     ),
   );
 }
@@ -110,20 +110,20 @@ function fold(title, content, open = false) {
   return h("details.drawer", { key: title, open }, h("summary", null, title), content);
 }
 
-/** @param {Ledger} ledger @param {OrderChoice[]} open */
-function choices(ledger, open) {
-  return open.map((one) => button(one.label, () => ledger.send(one.do, one.keys)));
+/** @param {CampaignStore} store @param {OrderChoice[]} open */
+function choices(store, open) {
+  return open.map((one) => button(one.label, () => store.send(one.do, one.keys)));
 }
 
-/** What cannot be had stays in sight, with the reason. @param {Ledger} ledger @param {OrderChoice[]} offered */
-function explained(ledger, offered) {
+/** What cannot be had stays in sight, with the reason. @param {CampaignStore} store @param {OrderChoice[]} offered */
+function explained(store, offered) {
   return h(
     "div.options",
     null,
     offered.map(({ label, hint, refused, ...one }) =>
       button(
         [h("span", null, label), h("small", null, refused ?? hint)],
-        () => ledger.send(one.do, one.keys),
+        () => store.send(one.do, one.keys),
         { key: label, class: "explained", disabled: Boolean(refused) },
       ),
     ),

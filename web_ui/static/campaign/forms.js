@@ -5,7 +5,7 @@ import { capital } from "../format.js";
 import { button, drawer, panel } from "../panels/parts.js";
 import { words } from "./text.js";
 
-/** @import { Ledger } from "./ledger.js" */
+/** @import { CampaignStore } from "./store.js" */
 
 /** @param {string} key @param {(data: FormData) => unknown} onSubmit @param {Content[]} content */
 export function form(key, onSubmit, ...content) {
@@ -38,11 +38,11 @@ export function group(legend, ...content) {
   return h("fieldset", null, h("legend", null, legend), content);
 }
 
-/** @param {Ledger} ledger */
-export function startForm(ledger) {
+/** @param {CampaignStore} store */
+export function startForm(store) {
   /** @param {FormData} data */
   const start = (data) =>
-    ledger.start({
+    store.start({
       name: data.get("name"),
       options: Object.fromEntries(data.getAll("option").map((name) => [name, true])),
       house_rules: data.get("file") || null,
@@ -64,15 +64,15 @@ export function startForm(ledger) {
   );
 }
 
-/** @param {Ledger} ledger @param {CampaignPage} view */
-export function foundForm(ledger, { bands, schools, gold }) {
+/** @param {CampaignStore} store @param {CampaignPage} view */
+export function foundForm(store, { bands, schools, gold }) {
   const school =
-    schools.find(({ id }) => id === ledger.picked.school) ?? schools[bands.length % schools.length];
+    schools.find(({ id }) => id === store.picked.school) ?? schools[bands.length % schools.length];
   /** @param {FormData} data */
   async function found(data) {
     const keys = { name: data.get("name"), wizard: data.get("wizard"), school: school.id };
-    if (await ledger.send("found", { ...keys, spells: data.getAll("spell") }))
-      ledger.pick({ school: null, founding: false });
+    if (await store.send("found", { ...keys, spells: data.getAll("spell") }))
+      store.pick({ school: null, founding: false });
   }
   const spells = school.spells.map(({ id, name, needs, told }, index) =>
     tick(name, `${words.band.needs(needs)} ${told}`, {
@@ -82,7 +82,7 @@ export function foundForm(ledger, { bands, schools, gold }) {
     }),
   );
   const choices = schools.map(({ id }) =>
-    button(capital(id), () => ledger.pick({ school: id }), { "aria-pressed": id === school.id }),
+    button(capital(id), () => store.pick({ school: id }), { "aria-pressed": id === school.id }),
   );
   return panel(
     [words.found.first, words.found.second][bands.length] ?? words.found.another,

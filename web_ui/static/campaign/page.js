@@ -5,33 +5,33 @@ import { h, render } from "../dom.js";
 import { waiting } from "../panels/banner.js";
 import { button, iconButton, notice, panel } from "../panels/parts.js";
 import { text } from "../text.js";
-import { afterGame } from "./after.js";
+import { afterGame } from "./after_game.js";
 import { wholeBand } from "./band.js";
-import { bandName, nextGame } from "./fixture.js";
+import { bandName, nextGame } from "./next_game.js";
 import { foundForm, startForm } from "./forms.js";
-import { Ledger } from "./ledger.js";
+import { CampaignStore } from "./store.js";
 import { words } from "./text.js";
 
 const REFRESH_MS = 4000;
 
-const ledger = new Ledger(draw);
+const store = new CampaignStore(draw);
 
 function draw() {
-  const { list, view, busy } = ledger;
-  if (!list) return render(document.body, waiting(ledger.notice || text.link.connecting));
+  const { list, view, busy } = store;
+  if (!list) return render(document.body, waiting(store.notice || text.link.connecting));
   render(
     document.body,
     h(
       "main.campaign",
-      { key: ledger.key, class: !view && "narrow", "aria-busy": busy },
+      { key: store.key, class: !view && "narrow", "aria-busy": busy },
       view ? campaign(view) : shelf(list),
-      notice(ledger.notice, { onclick: dismiss }),
+      notice(store.notice, { onclick: dismiss }),
     ),
   );
 }
 
 function dismiss() {
-  ledger.notice = "";
+  store.notice = "";
   draw();
 }
 
@@ -43,7 +43,7 @@ function shelf({ campaigns, host }) {
       { key },
       h("span", null, h("b", null, name), h("small", null, trouble ?? words.summary(games, bands))),
       !trouble &&
-        button(words.open, () => ledger.open(key), {
+        button(words.open, () => store.open(key), {
           class: "primary",
           "aria-label": words.named(words.open, name),
         }),
@@ -53,7 +53,7 @@ function shelf({ campaigns, host }) {
     h("h1", null, words.title),
     h("p.quiet", null, words.motto),
     rows.length > 0 && h("ul.panel.things", null, rows),
-    host && startForm(ledger),
+    host && startForm(store),
   ];
 }
 
@@ -63,18 +63,18 @@ function campaign(view) {
     h(
       "header",
       null,
-      iconButton("back", words.all, () => ledger.open("")),
+      iconButton("back", words.all, () => store.open("")),
       h("h1", null, view.name),
-      button(words.undo, () => ledger.send("undo"), { icon: "undo", disabled: !view.can_undo }),
+      button(words.undo, () => store.send("undo"), { icon: "undo", disabled: !view.can_undo }),
     ),
-    view.after_game ? afterGame(ledger, view) : betweenGames(view),
+    view.after_game ? afterGame(store, view) : betweenGames(view),
   ];
 }
 
 /** @param {CampaignPage} view */
 function betweenGames(view) {
   const { bands, games, won_by, options } = view;
-  const founding = bands.length < 2 || ledger.picked.founding;
+  const founding = bands.length < 2 || store.picked.founding;
   const story = games.map(({ told }, index) => h("p", null, words.played(index + 1, told)));
   return [
     options.length > 0 &&
@@ -87,22 +87,22 @@ function betweenGames(view) {
         h(
           "div.stack",
           { key: "games" },
-          !won_by && nextGame(ledger, view),
+          !won_by && nextGame(store, view),
           story.length > 0 && panel(words.story, "story", story),
         ),
-      bands.map((band) => wholeBand(ledger, band)),
-      founding && foundForm(ledger, view),
+      bands.map((band) => wholeBand(store, band)),
+      founding && foundForm(store, view),
     ),
     !founding &&
       !won_by &&
       h(
         "div.buttons",
         null,
-        button(words.found.another, () => ledger.pick({ founding: true })),
+        button(words.found.another, () => store.pick({ founding: true })),
       ),
   ];
 }
 
 draw();
-setInterval(() => document.hidden || ledger.busy || ledger.refresh(), REFRESH_MS);
-await ledger.arrive();
+setInterval(() => document.hidden || store.busy || store.refresh(), REFRESH_MS);
+await store.arrive();

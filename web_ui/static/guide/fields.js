@@ -94,8 +94,8 @@ export function row(title, about, ...actions) {
 }
 
 /** @param {Content[]} fields */
-export function abreast(...fields) {
-  return h("div.abreast", null, fields);
+export function sideBySide(...fields) {
+  return h("div.side-by-side", null, fields);
 }
 
 /** @param {Content} content */

@@ -1,4 +1,4 @@
-// The page's line to the guide: edits go out one after another, and each brings a fresh view.
+// The page's connection to the guide: edits go out one after another, and each brings a fresh view.
 
 import { pause, request, Trouble } from "../client.js";
 import { words } from "./text.js";

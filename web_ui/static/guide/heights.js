@@ -5,7 +5,7 @@ import { contains, distance } from "../board/shapes.js";
 const LADDER_FOOT_MM = 12;
 
 /** How much larger things at this height seem. @param {DraftView} draft @param {number} z */
-export function looming({ camera }, z) {
+export function magnification({ camera }, z) {
   return camera?.lens ? 1 / Math.max(1 - z / camera.lens[2], 0.05) : 1;
 }
 
@@ -16,7 +16,7 @@ export function scaled([x, y], about, scale) {
 
 /** Where a point at height `z` shows. @param {DraftView} draft @param {Point} point @param {number} z */
 export function shown(draft, point, z) {
-  return scaled(point, draft.camera?.lens ?? [0, 0], looming(draft, z));
+  return scaled(point, draft.camera?.lens ?? [0, 0], magnification(draft, z));
 }
 
 /** @param {Sketch} sketch */
@@ -34,7 +34,7 @@ export function lifted(draft, sketch, floor) {
 /** The piece that the picture shows so. @param {DraftView} draft @param {Sketch} seen @param {number} floor */
 export function lowered(draft, seen, floor) {
   const sketch = reshaped(seen, (point, onTop) => {
-    const scale = looming(draft, floor + (onTop ? rise(seen) : 0));
+    const scale = magnification(draft, floor + (onTop ? rise(seen) : 0));
     return scaled(point, draft.camera?.lens ?? [0, 0], 1 / scale);
   });
   const pathways = sketch.pathways.map(({ id, ends }, way) => ({

@@ -2,7 +2,7 @@
 
 import { bounds, contains, distance, gapTo } from "../board/shapes.js";
 import { INCH } from "../format.js";
-import { lifted, looming, lowered, reshaped, rise, scaled } from "./heights.js";
+import { lifted, magnification, lowered, reshaped, rise, scaled } from "./heights.js";
 import { words } from "./text.js";
 
 /** @import { Guide } from "./guide.js" */
@@ -148,7 +148,7 @@ export class Sketching {
       const turn = (2 * Math.PI * (index + (shape.round ? 0 : 0.5))) / corners;
       const [x, y] = [Math.cos(turn) * shape.size[0], Math.sin(turn) * shape.size[1]];
       const corner = turned([at[0] + x * reach, at[1] + y * reach], at, angle);
-      return scaled(corner, at, looming(this.guide.draft, rise(this.seen)));
+      return scaled(corner, at, magnification(this.guide.draft, rise(this.seen)));
     });
   }
 

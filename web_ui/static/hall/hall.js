@@ -2,7 +2,7 @@
 
 import { address } from "../client.js";
 import { h, render } from "../dom.js";
-import { follow } from "../feed.js";
+import { follow } from "../connection.js";
 import { icon } from "../icons.js";
 import { arena } from "../panels/arena.js";
 import { waiting } from "../panels/banner.js";

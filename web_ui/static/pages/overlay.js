@@ -3,8 +3,8 @@
 import { board } from "../board/board.js";
 import { faced } from "../board/facing.js";
 import { h, render } from "../dom.js";
-import { follow } from "../feed.js";
-import { capital, livery } from "../format.js";
+import { follow } from "../connection.js";
+import { capital, sideStyle } from "../format.js";
 import { turnBanner } from "../panels/banner.js";
 import { ruling } from "../panels/log.js";
 import { badge } from "../panels/parts.js";
@@ -21,7 +21,7 @@ function score(view) {
     const standing = models.filter(({ alive }) => alive).length;
     return h(
       "p.tally",
-      { style: livery(view, id).style },
+      { style: sideStyle(view, id).style },
       badge(view, id),
       h("b", null, capital(id)),
       text.forces.standing(standing, models.length),

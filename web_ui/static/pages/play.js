@@ -1,9 +1,9 @@
 // The page to play on: a dashboard on a wide screen, and one section at a time on a phone.
 
-import { stayAwake } from "../awake.js";
+import { stayAwake } from "../wake_lock.js";
 import { isBroad } from "../board/facing.js";
 import { h, render } from "../dom.js";
-import { follow } from "../feed.js";
+import { follow } from "../connection.js";
 import { capital } from "../format.js";
 import { linkStatus, turnBanner, waiting } from "../panels/banner.js";
 import { cameraPanel, lightsPanel } from "../panels/camera.js";
@@ -12,8 +12,8 @@ import { badge, button, notice, panel } from "../panels/parts.js";
 import { preferences } from "../panels/preferences.js";
 import { prompts } from "../panels/prompts.js";
 import { actions } from "../player/actions.js";
-import { latestPanel, logPanel } from "../player/amending.js";
-import { Desk } from "../player/desk.js";
+import { latestPanel, logPanel } from "../player/corrections.js";
+import { Controller } from "../player/controller.js";
 import { locating } from "../player/draft.js";
 import { Pointing } from "../player/pointing.js";
 import { redoButton, refereePanel, screensPanel, undoButton } from "../player/switches.js";
@@ -35,30 +35,30 @@ const sound =
     ? new Sound("dashboard", ["refusal", "question", "roll", "speech"])
     : new Sound("player", ["refusal", "question", "roll"]);
 
-/** @type {{ desk: Desk, pointing: Pointing } | null} */
+/** @type {{ controller: Controller, pointing: Pointing } | null} */
 let table = null;
 
 function draw() {
   if (!table) return;
-  const { desk, pointing } = table;
+  const { controller, pointing } = table;
   const props = {
-    class: isBroad(desk.view) && "broad",
-    "data-link": desk.link,
-    "aria-busy": desk.busy,
+    class: isBroad(controller.view) && "broad",
+    "data-link": controller.link,
+    "aria-busy": controller.busy,
   };
 
   render(
     document.body,
     wide.matches
-      ? h("main.dashboard", props, dashboard(desk, pointing))
-      : h("main.phone", props, phone(desk, pointing)),
+      ? h("main.dashboard", props, dashboard(controller, pointing))
+      : h("main.phone", props, phone(controller, pointing)),
   );
 }
 
-/** @param {Desk} desk @param {Pointing} pointing */
-function dashboard(desk, pointing) {
-  const { view, link } = desk;
-  const open = desk.tab === "table";
+/** @param {Controller} controller @param {Pointing} pointing */
+function dashboard(controller, pointing) {
+  const { view, link } = controller;
+  const open = controller.tab === "table";
   return [
     h(
       "header.top",
@@ -70,59 +70,64 @@ function dashboard(desk, pointing) {
         null,
         linkStatus(link),
         pointing.button,
-        undoButton(desk),
-        redoButton(desk),
-        button(text.tabs.table, () => desk.set({ tab: open ? "play" : "table" }), {
+        undoButton(controller),
+        redoButton(controller),
+        button(text.tabs.table, () => controller.set({ tab: open ? "play" : "table" }), {
           icon: "settings",
           "aria-pressed": open,
         }),
       ),
     ),
-    h("div.column.forces", null, forces(desk)),
-    tabletop(desk, pointing),
-    h("div.senses", null, cameraPanel(view, link), lightsPanel(view)),
+    h("div.column.forces", null, forces(controller)),
+    tabletop(controller, pointing),
+    h("div.equipment", null, cameraPanel(view, link), lightsPanel(view)),
     h(
-      "div.column.desk",
+      "div.column.player-column",
       { tabindex: 0 },
-      notice(desk.notice),
-      open ? switches(desk) : [asking(desk), actions(desk), secrets(view), logPanel(desk)],
+      notice(controller.notice),
+      open
+        ? switches(controller)
+        : [asking(controller), actions(controller), secrets(view), logPanel(controller)],
     ),
   ];
 }
 
-/** @param {Desk} desk @param {Pointing} pointing */
-function phone(desk, pointing) {
-  const { view, link, tab } = desk;
-  const inHand = desk.draft || desk.ruler;
+/** @param {Controller} controller @param {Pointing} pointing */
+function phone(controller, pointing) {
+  const { view, link, tab } = controller;
+  const inHand = controller.draft || controller.ruler;
   const sections = {
     play: () => [
-      !inHand && [asking(desk), (!desk.model || !view.rulings.at(-1)?.ok) && latestPanel(desk)],
-      actions(desk),
+      !inHand && [
+        asking(controller),
+        (!controller.model || !view.rulings.at(-1)?.ok) && latestPanel(controller),
+      ],
+      actions(controller),
       secrets(view),
     ],
-    forces: () => forces(desk),
-    log: () => [view.can_redo && redoButton(desk), logPanel(desk)],
-    table: () => [switches(desk), cameraPanel(view, link), lightsPanel(view)],
+    forces: () => forces(controller),
+    log: () => [view.can_redo && redoButton(controller), logPanel(controller)],
+    table: () => [switches(controller), cameraPanel(view, link), lightsPanel(view)],
   };
   const asks = Number(Boolean(view.asked)) + view.questions.length + view.chores.length;
 
   return [
     h("header.top", null, link === "live" ? [turnBanner(view), seatMark(view)] : linkStatus(link)),
-    tab === "play" && tabletop(desk, pointing),
-    h("div.column", { key: tab, tabindex: 0 }, notice(desk.notice), sections[tab]()),
+    tab === "play" && tabletop(controller, pointing),
+    h("div.column", { key: tab, tabindex: 0 }, notice(controller.notice), sections[tab]()),
     h(
       "nav.tabs",
       { "aria-label": text.tabs.name },
       Object.entries(TAB_ICONS).map(([name, icon]) => {
         const each = /** @type {keyof typeof TAB_ICONS} */ (name);
         const count = each === "play" && asks > 0 && h("span.pill", null, asks);
-        return button([text.tabs[each], count], () => desk.set({ tab: each }), {
+        return button([text.tabs[each], count], () => controller.set({ tab: each }), {
           icon,
           "aria-current": each === tab,
         });
       }),
       pointing.button,
-      undoButton(desk),
+      undoButton(controller),
     ),
   ];
 }
@@ -133,28 +138,28 @@ function seatMark(view) {
   return side && h("span.seat", null, badge(view, side), text.play.seat(capital(side)));
 }
 
-/** One's own side comes first. @param {Desk} desk */
-function forces(desk) {
-  const { view } = desk;
+/** One's own side comes first. @param {Controller} controller */
+function forces(controller) {
+  const { view } = controller;
   const own = (/** @type {{ id: string }} */ { id }) => Number(id === view.seat.side);
   const sides = [...view.sides].sort((one, other) => own(other) - own(one));
-  return sides.map(({ id }) => force(view, id, (model) => desk.select(model.id)));
+  return sides.map(({ id }) => force(view, id, (model) => controller.select(model.id)));
 }
 
-/** @param {Desk} desk */
-function asking(desk) {
-  const { view } = desk;
-  return prompts(view, view.seat.may_act ? desk.send : undefined, (model) =>
-    desk.take(locating(view, model)),
+/** @param {Controller} controller */
+function asking(controller) {
+  const { view } = controller;
+  return prompts(view, view.seat.may_act ? controller.send : undefined, (model) =>
+    controller.take(locating(view, model)),
   );
 }
 
-/** @param {Desk} desk */
-function switches(desk) {
+/** @param {Controller} controller */
+function switches(controller) {
   return [
-    refereePanel(desk),
-    preferences(desk.view, sound, () => desk.follow(desk.view, desk.link)),
-    screensPanel(desk.view),
+    refereePanel(controller),
+    preferences(controller.view, sound, () => controller.follow(controller.view, controller.link)),
+    screensPanel(controller.view),
   ];
 }
 
@@ -171,8 +176,8 @@ function secrets({ secrets }) {
 }
 
 wide.addEventListener("change", draw);
-addEventListener("pagehide", () => table?.desk.leave());
-addEventListener("keydown", ({ key }) => key === "Escape" && table?.desk.back());
+addEventListener("pagehide", () => table?.controller.leave());
+addEventListener("keydown", ({ key }) => key === "Escape" && table?.controller.back());
 
 /** @param {LiveView | null} view @param {Link} link */
 function show(view, link) {
@@ -181,11 +186,11 @@ function show(view, link) {
     table = null;
     return render(document.body, waiting(text.link[link]));
   }
-  if (table?.desk.view.game !== view.game) {
-    const desk = new Desk(view, draw);
-    table = { desk, pointing: new Pointing(desk) };
+  if (table?.controller.view.game !== view.game) {
+    const controller = new Controller(view, draw);
+    table = { controller, pointing: new Pointing(controller) };
   }
-  table.desk.follow(view, link);
+  table.controller.follow(view, link);
 }
 
 if (location.pathname === "/") stayAwake();

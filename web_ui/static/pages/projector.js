@@ -1,9 +1,9 @@
 // The page for a projector over the table, or a screen under it.
 
-import { lightField } from "../board/throwing.js";
+import { lightField } from "../board/projection.js";
 import { address, pause, request, Trouble } from "../client.js";
 import { h, render } from "../dom.js";
-import { follow } from "../feed.js";
+import { follow } from "../connection.js";
 import { button } from "../panels/parts.js";
 import { choose, setting } from "../settings.js";
 import { text } from "../text.js";

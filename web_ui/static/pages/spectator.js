@@ -1,8 +1,8 @@
 // The page for a TV. It needs no input.
 
-import { stayAwake } from "../awake.js";
+import { stayAwake } from "../wake_lock.js";
 import { h, render } from "../dom.js";
-import { follow } from "../feed.js";
+import { follow } from "../connection.js";
 import { icon } from "../icons.js";
 import { arena } from "../panels/arena.js";
 import { linkStatus, waiting } from "../panels/banner.js";

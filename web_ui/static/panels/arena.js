@@ -3,7 +3,7 @@
 import { board } from "../board/board.js";
 import { faced, isBroad } from "../board/facing.js";
 import { h } from "../dom.js";
-import { capital, livery } from "../format.js";
+import { capital, sideStyle } from "../format.js";
 import { text } from "../text.js";
 import { turnBanner } from "./banner.js";
 import { force } from "./forces.js";
@@ -44,6 +44,6 @@ export function arena(view, { mat, status } = {}) {
 /** The end of the game, across the board. The banner has already said it. @param {View} view */
 function result(view) {
   const { over, winner, text: words } = view.turn;
-  const { style } = livery(view, winner);
+  const { style } = sideStyle(view, winner);
   return over && h("p.outcome", { style, "aria-hidden": true }, capital(words));
 }

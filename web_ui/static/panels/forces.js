@@ -1,7 +1,7 @@
 // A side's models, with what each has left.
 
 import { classes, h } from "../dom.js";
-import { capital, livery } from "../format.js";
+import { capital, sideStyle } from "../format.js";
 import { text } from "../text.js";
 import { badge, meter } from "./parts.js";
 
@@ -18,7 +18,7 @@ export function force(view, side, onPick) {
       : turn.side === side && !turn.over && text.forces.acting;
   return h(
     "section.force",
-    { key: side, style: livery(view, side).style },
+    { key: side, style: sideStyle(view, side).style },
     h(
       "h2",
       null,

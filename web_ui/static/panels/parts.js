@@ -2,7 +2,7 @@
 
 import { clamp, emblem } from "../board/shapes.js";
 import { h } from "../dom.js";
-import { initials, length, livery } from "../format.js";
+import { initials, length, sideStyle } from "../format.js";
 import { icon } from "../icons.js";
 import { text } from "../text.js";
 
@@ -60,7 +60,7 @@ export function drawer(title, content) {
 
 /** A side's shape and colour, as on its tokens; with a name, its initials too. @param {View} view @param {string | null} side @param {string} [name] */
 export function badge(view, side, name) {
-  const { index, style } = livery(view, side);
+  const { index, style } = sideStyle(view, side);
   const letters = name && initials(view, side, name);
   return h(
     "svg.badge",

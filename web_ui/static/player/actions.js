@@ -9,38 +9,38 @@ import { text } from "../text.js";
 import { filling } from "./blanks.js";
 import { locating } from "./draft.js";
 
-/** @import { Desk } from "./desk.js" */
+/** @import { Controller } from "./controller.js" */
 
 const LONGEST_SUBTITLE = 24;
 const words = text.play;
 
-/** @param {Desk} desk */
-export function actions(desk) {
-  const { draft, ruler, model } = desk;
+/** @param {Controller} controller */
+export function actions(controller) {
+  const { draft, ruler, model } = controller;
   if (draft)
     return inHand(
-      desk,
+      controller,
       `draft ${draft.offer.label} ${draft.values.length}`,
       h("h2", null, capital(draft.offer.label)),
-      filling(desk, draft),
+      filling(controller, draft),
     );
   if (ruler) {
     const reading =
       ruler.length > 1
-        ? words.rulerReads(length(desk.view, distance(ruler[0], ruler[1])))
+        ? words.rulerReads(length(controller.view, distance(ruler[0], ruler[1])))
         : words.rulerHint;
     return inHand(
-      desk,
+      controller,
       "ruler",
       h("h2", null, words.ruler),
       h("p.asks", { role: "status" }, reading),
     );
   }
-  return model ? card(desk, model) : overview(desk);
+  return model ? card(controller, model) : overview(controller);
 }
 
-/** A panel that replaces the button which opened it, and so takes over the keyboard's focus. @param {Desk} desk @param {string} key @param {Content} title @param {Content[]} content */
-function inHand(desk, key, title, ...content) {
+/** A panel that replaces the button which opened it, and so takes over the keyboard's focus. @param {Controller} controller @param {string} key @param {Content} title @param {Content[]} content */
+function inHand(controller, key, title, ...content) {
   /** @param {HTMLElement} element @param {boolean} isNew */
   function after(element, isNew) {
     if (!isNew) return;
@@ -48,7 +48,9 @@ function inHand(desk, key, title, ...content) {
     element.scrollIntoView({ block: "nearest" });
   }
   const close = () =>
-    desk.draft || desk.ruler ? desk.set({ draft: null, ruler: null }) : desk.select(null);
+    controller.draft || controller.ruler
+      ? controller.set({ draft: null, ruler: null })
+      : controller.select(null);
   return h(
     "section.panel.in-hand",
     { key, tabindex: -1, after },
@@ -57,12 +59,12 @@ function inHand(desk, key, title, ...content) {
   );
 }
 
-/** @param {Desk} desk */
-function overview(desk) {
-  const { view } = desk;
-  const general = desk.offers.filter(({ step }) => !step.model);
+/** @param {Controller} controller */
+function overview(controller) {
+  const { view } = controller;
+  const general = controller.offers.filter(({ step }) => !step.model);
   const ready = view.models.filter(({ id }) =>
-    desk.offers.some(({ kind, step }) => kind === "play" && step.model === id),
+    controller.offers.some(({ kind, step }) => kind === "play" && step.model === id),
   );
   const { side, models } = view.turn;
   const acting = models.length === 1 && !view.asked && ready.find(({ id }) => id === models[0]);
@@ -72,8 +74,8 @@ function overview(desk) {
     "overview",
     acting
       ? deeds(
-          desk,
-          desk.offers.filter(({ step }) => step.model === acting.id),
+          controller,
+          controller.offers.filter(({ step }) => step.model === acting.id),
         )
       : h(
           "p.quiet",
@@ -90,7 +92,7 @@ function overview(desk) {
       ready
         .filter(({ id, on_table }) => !on_table || (!acting && models.includes(id)))
         .map((model) =>
-          button([badge(view, model.side), capital(model.name)], () => desk.select(model.id)),
+          button([badge(view, model.side), capital(model.name)], () => controller.select(model.id)),
         ),
     ),
     view.turn.over &&
@@ -102,26 +104,26 @@ function overview(desk) {
       h(
         "div.buttons.fill",
         null,
-        offered(desk, general.filter(loose), "play", { class: "primary" }),
+        offered(controller, general.filter(loose), "play", { class: "primary" }),
       ),
-      folded(desk, general),
+      folded(controller, general),
     ],
     drawer(
       words.tools,
       h("div.buttons.fill", null, [
-        button(words.ruler, () => desk.set({ ruler: [] }), { icon: "ruler" }),
-        offered(desk, general, "tool"),
-        offered(desk, general, "correction"),
-        misread(desk),
+        button(words.ruler, () => controller.set({ ruler: [] }), { icon: "ruler" }),
+        offered(controller, general, "tool"),
+        offered(controller, general, "correction"),
+        misread(controller),
       ]),
     ),
   );
 }
 
-/** @param {Desk} desk @param {ModelView} model */
-function card(desk, model) {
-  const { view } = desk;
-  const own = desk.offers.filter(({ step }) => step.model === model.id);
+/** @param {Controller} controller @param {ModelView} model */
+function card(controller, model) {
+  const { view } = controller;
+  const own = controller.offers.filter(({ step }) => step.model === model.id);
   const face = model.portrait
     ? h("img.portrait", { src: address("/api/portrait", { model: model.id }), alt: "" })
     : badge(view, model.side, model.name);
@@ -134,10 +136,10 @@ function card(desk, model) {
     height,
     ...(lengthy ? [] : model.notes),
   ].filter(Boolean);
-  const corrections = offered(desk, own, "correction");
+  const corrections = offered(controller, own, "correction");
   const canSee = model.on_table && view.seat.may_act;
   return inHand(
-    desk,
+    controller,
     `card ${model.id}`,
     [
       h(
@@ -147,20 +149,25 @@ function card(desk, model) {
         h("span", null, capital(model.name), h("small", null, notes.join(" · "))),
       ),
       canSee &&
-        iconButton("eye", words.showSight, () => desk.set({ showSight: !desk.showSight }), {
-          "aria-pressed": desk.showSight,
-        }),
+        iconButton(
+          "eye",
+          words.showSight,
+          () => controller.set({ showSight: !controller.showSight }),
+          {
+            "aria-pressed": controller.showSight,
+          },
+        ),
     ],
-    canSee && desk.showSight && h("p.quiet", null, words.sightKey),
+    canSee && controller.showSight && h("p.quiet", null, words.sightKey),
     h(
       "div.meters",
       null,
       model.meters.map((each, index) => meter(view, each, index)),
     ),
     stats(view, model),
-    deeds(desk, own, offered(desk, own, "tool")),
+    deeds(controller, own, offered(controller, own, "tool")),
     lengthy && h("ul.notes", null, model.notes.map(note)),
-    misread(desk, model.id),
+    misread(controller, model.id),
     corrections.length > 0 && drawer(words.corrections, h("div.buttons.fill", null, corrections)),
   );
 }
@@ -194,12 +201,12 @@ function stats(view, { stats = {}, meters }) {
   );
 }
 
-/** @param {Desk} desk @param {Offer[]} offers @param {Offer["kind"]} kind @param {Record<string, any>} [props] */
-function offered(desk, offers, kind, props) {
+/** @param {Controller} controller @param {Offer[]} offers @param {Offer["kind"]} kind @param {Record<string, any>} [props] */
+function offered(controller, offers, kind, props) {
   return offers
     .filter((offer) => offer.kind === kind)
     .map((offer) =>
-      button(capital(offer.label), () => desk.take(offer), {
+      button(capital(offer.label), () => controller.take(offer), {
         key: offer.label,
         title: offer.hint || null,
         ...props,
@@ -212,14 +219,14 @@ function loose({ kind, group }) {
   return kind === "play" && !group;
 }
 
-/** What one model may do. @param {Desk} desk @param {Offer[]} offers @param {Content} [more] */
-function deeds(desk, offers, more) {
-  const buttons = offers.filter(loose).map((offer) => explained(desk, offer));
-  return [h("div.buttons.fill", null, buttons, more), folded(desk, offers)];
+/** What one model may do. @param {Controller} controller @param {Offer[]} offers @param {Content} [more] */
+function deeds(controller, offers, more) {
+  const buttons = offers.filter(loose).map((offer) => explained(controller, offer));
+  return [h("div.buttons.fill", null, buttons, more), folded(controller, offers)];
 }
 
-/** A drawer for each group of offers. @param {Desk} desk @param {Offer[]} offers */
-function folded(desk, offers) {
+/** A drawer for each group of offers. @param {Controller} controller @param {Offer[]} offers */
+function folded(controller, offers) {
   const titles = new Set(offers.flatMap(({ group }) => group || []));
   return [...titles].map((title) => {
     const members = offers.filter(({ group }) => group === title);
@@ -228,29 +235,33 @@ function folded(desk, offers) {
       h(
         "div.buttons.fill",
         null,
-        members.map((offer) => explained(desk, offer)),
+        members.map((offer) => explained(controller, offer)),
       ),
     );
   });
 }
 
-/** A phone has no tooltips, and a spell is chosen by what it costs and does. @param {Desk} desk @param {Offer} offer */
-function explained(desk, offer) {
+/** A phone has no tooltips, and a spell is chosen by what it costs and does. @param {Controller} controller @param {Offer} offer */
+function explained(controller, offer) {
   const label = h("span", null, capital(offer.label));
-  return button([label, offer.hint && h("small", null, offer.hint)], () => desk.take(offer), {
+  return button([label, offer.hint && h("small", null, offer.hint)], () => controller.take(offer), {
     key: offer.label,
     class: "explained",
   });
 }
 
-/** @param {Desk} desk @param {string} [model] */
-function misread(desk, model) {
-  const { view } = desk;
+/** @param {Controller} controller @param {string} [model] */
+function misread(controller, model) {
+  const { view } = controller;
   const possible = view.seat.may_act && view.camera.state !== "none";
   return (
     possible &&
-    button(model ? text.prompts.misread : words.locate, () => desk.take(locating(view, model)), {
-      icon: "camera",
-    })
+    button(
+      model ? text.prompts.misread : words.locate,
+      () => controller.take(locating(view, model)),
+      {
+        icon: "camera",
+      },
+    )
   );
 }

@@ -5,31 +5,31 @@ import { capital, INCH, modelOf, nameOf, unitOf } from "../format.js";
 import { badge, button, entry, focus } from "../panels/parts.js";
 import { text } from "../text.js";
 
-/** @import { Desk } from "./desk.js" */
+/** @import { Controller } from "./controller.js" */
 /** @import { Draft } from "./draft.js" */
 
 const words = text.play;
 
-/** @param {Desk} desk @param {Draft} draft */
-export function filling(desk, draft) {
+/** @param {Controller} controller @param {Draft} draft */
+export function filling(controller, draft) {
   const { blank, offer, values } = draft;
-  const refused = Boolean(desk.preview?.odds?.refused);
+  const refused = Boolean(controller.preview?.odds?.refused);
   const gone = draft.isLocating && blank?.kind === "point";
   return [
     offer.hint && h("p.quiet", null, offer.hint),
-    blank ? asking(desk, draft, blank) : odds(desk, draft),
+    blank ? asking(controller, draft, blank) : odds(controller, draft),
     h(
       "div.buttons.fill.commit",
       null,
-      values.length > 0 && button(words.back, () => desk.back(), { icon: "back" }),
-      gone && button(words.locateGone, () => desk.send(draft.step)),
+      values.length > 0 && button(words.back, () => controller.back(), { icon: "back" }),
+      gone && button(words.locateGone, () => controller.send(draft.step)),
       blank?.kind === "models" &&
-        button(words.next, () => desk.edit(() => draft.fill(draft.ticked)), {
+        button(words.next, () => controller.edit(() => draft.fill(draft.ticked)), {
           class: "primary",
           disabled: draft.ticked.length < (blank.least ?? 1),
         }),
       !blank &&
-        button(refused ? words.tryAnyway : words.confirm, () => desk.send(draft.step), {
+        button(refused ? words.tryAnyway : words.confirm, () => controller.send(draft.step), {
           icon: "check",
           class: !refused && "primary",
         }),
@@ -37,10 +37,10 @@ export function filling(desk, draft) {
   ];
 }
 
-/** @param {Desk} desk @param {Draft} draft @param {Blank} blank */
-function asking(desk, draft, blank) {
+/** @param {Controller} controller @param {Draft} draft @param {Blank} blank */
+function asking(controller, draft, blank) {
   const { kind, prompt, least, most } = blank;
-  const fill = (/** @type {unknown} */ value) => desk.edit(() => draft.fill(value));
+  const fill = (/** @type {unknown} */ value) => controller.edit(() => draft.fill(value));
   if (kind === "text") return entry(prompt, { maxlength: 120, after: focus }, fill);
   if (kind === "number")
     return entry(
@@ -49,7 +49,7 @@ function asking(desk, draft, blank) {
       (typed) => fill(Number(typed)),
     );
   if (kind === "length") {
-    const unit = unitOf(desk.view);
+    const unit = unitOf(controller.view);
     const scale = unit === "in" ? INCH : 1;
     const limits = {
       min: least && Math.ceil((least / scale) * 100) / 100,
@@ -69,23 +69,23 @@ function asking(desk, draft, blank) {
       h(
         "div.buttons.chips",
         null,
-        blank.options.map((option) => choice(desk, draft, blank, option)),
+        blank.options.map((option) => choice(controller, draft, blank, option)),
       ),
   ];
 }
 
-/** @param {Desk} desk @param {Draft} draft @param {Blank} blank @param {Option} option */
-function choice(desk, draft, { kind }, { label, value }) {
-  const model = kind.startsWith("model") && modelOf(desk.view, value);
-  const content = model ? [badge(desk.view, model.side), capital(label)] : label;
-  if (kind !== "models") return button(content, () => desk.edit(() => draft.fill(value)));
+/** @param {Controller} controller @param {Draft} draft @param {Blank} blank @param {Option} option */
+function choice(controller, draft, { kind }, { label, value }) {
+  const model = kind.startsWith("model") && modelOf(controller.view, value);
+  const content = model ? [badge(controller.view, model.side), capital(label)] : label;
+  if (kind !== "models") return button(content, () => controller.edit(() => draft.fill(value)));
   const id = String(value);
-  return button(content, () => desk.edit(() => draft.tick(id)), {
+  return button(content, () => controller.edit(() => draft.tick(id)), {
     "aria-pressed": draft.ticked.includes(id),
   });
 }
 
-/** @param {Desk} desk @param {Draft} draft */
+/** @param {Controller} controller @param {Draft} draft */
 function odds({ view, preview }, draft) {
   if (!preview?.odds) return null;
   const { text: told, refused, struck, chances, drawing } = preview.odds;

@@ -6,7 +6,7 @@ import { ARROWS, clamp, disc, distance } from "../board/shapes.js";
 import { button } from "../panels/parts.js";
 import { text } from "../text.js";
 
-/** @import { Desk } from "./desk.js" */
+/** @import { Controller } from "./controller.js" */
 
 const MOST_ZOOM = 5;
 const BUTTON_ZOOM = 2;
@@ -14,7 +14,7 @@ const FINGER_PX = 14;
 const DRAG_PX = 8;
 
 export class Pointing {
-  #desk;
+  #controller;
   #zoom = 1;
   /** The place on the board at the middle of the picture. @type {Point} */
   #middle;
@@ -24,19 +24,19 @@ export class Pointing {
   #fingers = new Map();
   #travelled = 0;
 
-  /** @param {Desk} desk */
-  constructor(desk) {
-    const [width, depth] = desk.view.board.size;
-    this.#desk = desk;
+  /** @param {Controller} controller */
+  constructor(controller) {
+    const [width, depth] = controller.view.board.size;
+    this.#controller = controller;
     this.#middle = [width / 2, depth / 2];
   }
 
   /** For the board's `svg`. */
   get props() {
-    const [width, height] = wholeBoard(this.#desk.view)
+    const [width, height] = wholeBoard(this.#controller.view)
       .slice(2)
       .map((side) => side / this.#zoom);
-    const [x, y] = turned(this.#middle, this.#desk.view.facing);
+    const [x, y] = turned(this.#middle, this.#controller.view.facing);
     return {
       viewBox: `${x - width / 2} ${-y - height / 2} ${width} ${height}`,
       role: "application",
@@ -54,7 +54,8 @@ export class Pointing {
 
   get mark() {
     return (
-      this.#pointer && disc("circle.pointer", this.#pointer, unitOfBoard(this.#desk.view) * 1.2)
+      this.#pointer &&
+      disc("circle.pointer", this.#pointer, unitOfBoard(this.#controller.view) * 1.2)
     );
   }
 
@@ -62,8 +63,11 @@ export class Pointing {
   get button() {
     const close = this.#zoom > 1;
     const zoom = () => {
-      this.#look(this.#pointer ?? this.#desk.model?.at ?? this.#middle, close ? 1 : BUTTON_ZOOM);
-      this.#desk.set({ tab: "play" });
+      this.#look(
+        this.#pointer ?? this.#controller.model?.at ?? this.#middle,
+        close ? 1 : BUTTON_ZOOM,
+      );
+      this.#controller.set({ tab: "play" });
     };
     return button(text.pointing[close ? "zoomOut" : "zoomIn"], zoom, {
       icon: close ? "whole" : "closer",
@@ -73,12 +77,12 @@ export class Pointing {
   /** @param {Point} middle @param {number} zoom */
   #look(middle, zoom) {
     this.#zoom = clamp(zoom, 1, MOST_ZOOM);
-    const [x, y] = this.#desk.view.board.size.map((side, axis) => {
+    const [x, y] = this.#controller.view.board.size.map((side, axis) => {
       const half = side / this.#zoom / 2;
       return clamp(middle[axis], half, side - half);
     });
     this.#middle = [x, y];
-    this.#desk.draw();
+    this.#controller.draw();
   }
 
   /** Zooms, keeping one place of the board where it is on the screen. @param {Point} place @param {number} factor */
@@ -126,7 +130,7 @@ export class Pointing {
       return;
     const place = onBoard(event, [event.clientX, event.clientY]);
     this.#pointer = null;
-    this.#desk.tap(
+    this.#controller.tap(
       this.#within(place),
       distance(place, onBoard(event, [event.clientX + FINGER_PX, event.clientY])),
     );
@@ -143,14 +147,14 @@ export class Pointing {
 
   /** @param {KeyboardEvent} event */
   #key = (event) => {
-    const { view, model } = this.#desk;
+    const { view, model } = this.#controller;
     const arrow = ARROWS[event.key];
     if (!arrow && event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
     const { cell } = view.board;
     const stride = cell ?? unitOfBoard(view) * (event.shiftKey ? 0.2 : 2);
     const from = this.#pointer ?? model?.at ?? this.#middle;
-    if (!arrow) return this.#desk.tap(from, stride / 2);
+    if (!arrow) return this.#controller.tap(from, stride / 2);
     const way = turned(arrow, 360 - (view.facing ?? 0));
     const [x, y] = from.map(
       (along, axis) =>
@@ -162,7 +166,7 @@ export class Pointing {
 
   /** @param {Point} place @returns {Point} */
   #within([x, y]) {
-    const [width, depth] = this.#desk.view.board.size;
+    const [width, depth] = this.#controller.view.board.size;
     return [clamp(x, 0, width - 1), clamp(y, 0, depth - 1)];
   }
 }

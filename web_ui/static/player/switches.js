@@ -5,11 +5,11 @@ import { h } from "../dom.js";
 import { button, panel, toggle } from "../panels/parts.js";
 import { text } from "../text.js";
 
-/** @import { Desk } from "./desk.js" */
+/** @import { Controller } from "./controller.js" */
 
 const words = text.table;
 
-/** @param {Desk} desk */
+/** @param {Controller} controller */
 export function undoButton({ view, send }) {
   return button(words.undo, () => send({ do: "undo" }), {
     icon: "undo",
@@ -17,7 +17,7 @@ export function undoButton({ view, send }) {
   });
 }
 
-/** @param {Desk} desk */
+/** @param {Controller} controller */
 export function redoButton({ view, send }) {
   return button(words.redo, () => send({ do: "redo" }), {
     icon: "redo",
@@ -25,12 +25,12 @@ export function redoButton({ view, send }) {
   });
 }
 
-/** @param {Desk} desk */
-export function refereePanel(desk) {
-  const { view, send } = desk;
+/** @param {Controller} controller */
+export function refereePanel(controller) {
+  const { view, send } = controller;
   const watched = view.camera.state !== "none";
   const share = (/** @type {boolean} */ picture) =>
-    desk.attempt(() => request("PUT", "/api/sharing", { picture }));
+    controller.attempt(() => request("PUT", "/api/sharing", { picture }));
   return (
     view.seat.may_act &&
     panel(

@@ -5,15 +5,15 @@ import { area, bounds, disc, distance, label, trace } from "../board/shapes.js";
 import { classes, h } from "../dom.js";
 import { length, modelOf } from "../format.js";
 
-/** @import { Desk } from "./desk.js" */
+/** @import { Controller } from "./controller.js" */
 /** @import { Draft } from "./draft.js" */
 /** @import { Pointing } from "./pointing.js" */
 
-/** @param {Desk} desk @param {Pointing} pointing */
-export function tabletop(desk, pointing) {
-  const { view, draft, selected, ruler, preview } = desk;
+/** @param {Controller} controller @param {Pointing} pointing */
+export function tabletop(controller, pointing) {
+  const { view, draft, selected, ruler, preview } = controller;
   const blank = draft?.tapped;
-  const sighting = desk.showSight && !draft && preview?.sight.clear;
+  const sighting = controller.showSight && !draft && preview?.sight.clear;
   const wantsModel = blank?.kind === "model" || blank?.kind === "models";
   return h(
     "div.stage",

@@ -44,6 +44,8 @@ Pixel = tuple[_Coordinate, _Coordinate]
 
 
 class SurveyAnchors(Edit):
+    """Work out where the anchors lie, from the board's tapped corners and the camera's height."""
+
     corners: Annotated[list[Pixel], Field(min_length=4, max_length=4)]
     height: Size
     snap: bool = False

@@ -23,7 +23,10 @@ _FRAMING = 1.05
 
 
 class SetBoard(Edit):
-    """Only the keys that are sent change. A `cell` of null takes the grid away."""
+    """Change the table's name or its board. Only the keys that are sent change.
+
+    A `cell` of null takes the grid away.
+    """
 
     name: Name | None = None
     size: tuple[Size, Size] | None = None
@@ -53,6 +56,8 @@ class SetBoard(Edit):
 
 
 class PickCamera(Edit):
+    """Use this camera or recording; with null, use none."""
+
     source: PathName | None
 
     def apply(self, session: GuideSession) -> None:
@@ -69,12 +74,14 @@ class PickCamera(Edit):
 
 
 class FindCameras(Edit):
+    """Look again for the webcams that are plugged in."""
+
     def apply(self, session: GuideSession) -> None:
         session.cameras = list_cameras()
 
 
 class SeekPicture(Edit):
-    """To another picture of a recording."""
+    """Show another picture of a recording."""
 
     to: Annotated[int, Field(ge=0, le=100_000)]
 

@@ -27,6 +27,8 @@ _SMALLEST_TRAY = 50.0
 
 
 class AddDevice(Edit):
+    """Add a light, or a port for dice."""
+
     kind: Literal["dice", "hub", "adalight", "ddp"]
     where: PortName
     """Its port or its address."""
@@ -58,6 +60,8 @@ class AddDevice(Edit):
 
 
 class RemoveDevice(Edit):
+    """Remove the light or the dice at a port or an address."""
+
     where: PortName
 
     def apply(self, session: GuideSession) -> None:
@@ -71,6 +75,8 @@ class RemoveDevice(Edit):
 
 
 class UseBluetooth(Edit):
+    """Listen for dice through the computer's own Bluetooth, or stop."""
+
     on: bool
 
     def apply(self, session: GuideSession) -> None:
@@ -80,6 +86,8 @@ class UseBluetooth(Edit):
 
 
 class OwnDie(Edit):
+    """Say which side a smart die rolls for."""
+
     die: Name
     side: Name | None
 
@@ -91,7 +99,7 @@ class OwnDie(Edit):
 
 
 class SetTray(Edit):
-    """Where the camera reads ordinary dice: two opposite corners, in its picture's pixels."""
+    """Say where the dice tray is, by two opposite corners in the camera's picture."""
 
     corners: tuple[Pixel, Pixel] | None
 
@@ -115,6 +123,8 @@ class SetTray(Edit):
 
 
 class TryDevices(Edit):
+    """Start or stop a trial of the dice and lights."""
+
     on: bool
 
     def apply(self, session: GuideSession) -> None:

@@ -17,7 +17,7 @@ from table.setup.guide.session import Edit, GuideSession
 
 
 class PickForce(Edit):
-    """One of the game's own forces, a saved one, or with no `id` none at all."""
+    """Give a side one of the game's own forces, a saved one, or with no `id` none at all."""
 
     side: Name
     id: Name | None = None
@@ -59,6 +59,8 @@ class PickForce(Edit):
 
 
 class SaveForce(Edit):
+    """Keep a side's models in the library."""
+
     side: Name
     name: Name
 
@@ -79,6 +81,8 @@ class SaveForce(Edit):
 
 
 class ForgetForce(Edit):
+    """Remove a force from the library."""
+
     id: Name
 
     def apply(self, session: GuideSession) -> None:

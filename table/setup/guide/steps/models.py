@@ -73,6 +73,8 @@ class KeepModel(Edit):
 
 
 class RemoveModel(Edit):
+    """Remove a model from the draft."""
+
     id: Name
 
     def apply(self, session: GuideSession) -> None:
@@ -81,6 +83,8 @@ class RemoveModel(Edit):
 
 
 class PlaceModel(Edit):
+    """Say where a model starts."""
+
     id: Name
     at: Place | None
     """Where its base shows in the board's picture. None lets it be put down in the game."""

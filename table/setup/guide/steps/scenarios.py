@@ -27,6 +27,8 @@ _A_PIECE = {
 
 
 class PickGame(Edit):
+    """Change to another game. The models of the game before are removed."""
+
     rules: Word
 
     def apply(self, session: GuideSession) -> None:
@@ -47,6 +49,8 @@ class PickGame(Edit):
 
 
 class PickScenario(Edit):
+    """Use one of the game's scenarios."""
+
     id: Name
     terrain: bool = False
     """Take its terrain too, in place of the draft's."""
@@ -64,6 +68,8 @@ class PickScenario(Edit):
 
 
 class SetOption(Edit):
+    """Turn one of the game's options on or off."""
+
     key: Name
     on: bool
 
@@ -73,6 +79,8 @@ class SetOption(Edit):
 
 
 class MoveSpot(Edit):
+    """Move one of the scenario's spots, such as a treasure."""
+
     id: Name
     at: Place
 

@@ -39,6 +39,8 @@ def add_terrain(session: GuideSession, entries: Iterable[Json]) -> None:
 
 
 class KeepPiece(Edit):
+    """Add or change a piece of terrain, and keep a copy in the library."""
+
     piece: Sketch
 
     def apply(self, session: GuideSession) -> None:
@@ -82,7 +84,7 @@ class KeepPiece(Edit):
 
 
 class UsePiece(Edit):
-    """A tagged piece from the library, which the camera finds by itself."""
+    """Add a tagged piece from the library. The camera finds its place."""
 
     id: Name
 
@@ -95,6 +97,8 @@ class UsePiece(Edit):
 
 
 class RemovePiece(Edit):
+    """Remove a piece of terrain from the draft."""
+
     id: Name
 
     def apply(self, session: GuideSession) -> None:
@@ -103,6 +107,8 @@ class RemovePiece(Edit):
 
 
 class ForgetPiece(Edit):
+    """Remove a piece of terrain from the library."""
+
     id: Name
 
     def apply(self, session: GuideSession) -> None:
@@ -110,6 +116,8 @@ class ForgetPiece(Edit):
 
 
 class RemoveMap(Edit):
+    """Remove an imported map: its picture, walls and doors."""
+
     def apply(self, session: GuideSession) -> None:
         written = zip(session.draft.entries("terrain"), session.draft.table.terrain, strict=True)
         with session.draft.editing() as data:

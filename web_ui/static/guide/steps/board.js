@@ -4,7 +4,7 @@ import { h } from "../../dom.js";
 import { capital, INCH } from "../../format.js";
 import { button, drawer, panel, toggle } from "../../panels/parts.js";
 import { text } from "../../text.js";
-import { abreast, lengthField, menu, note, options, warning } from "../fields.js";
+import { sideBySide, lengthField, menu, note, options, warning } from "../fields.js";
 import { mapZone } from "../importing.js";
 import { cameraPicture } from "../pictures.js";
 import { Surface } from "../surface.js";
@@ -71,7 +71,7 @@ function sizePanel(guide) {
         return button(label, () => resize(own), { "aria-pressed": picked });
       }),
     ),
-    abreast(
+    sideBySide(
       side("width", size[0]),
       side("depth", size[1]),
       menu(

@@ -2,7 +2,7 @@
 
 import { capital } from "../../format.js";
 import { button, panel, toggle } from "../../panels/parts.js";
-import { abreast, field, lengthField, menu, note, numberField, options } from "../fields.js";
+import { sideBySide, field, lengthField, menu, note, numberField, options } from "../fields.js";
 import { words } from "../text.js";
 
 /** @import { Guide } from "../guide.js" */
@@ -44,7 +44,7 @@ export function modelEditor(guide, side, model, close) {
         menu(say.profile, profile.id, options(profiles.map(({ id, name }) => [id, name])), (id) =>
           set({ profile: id }),
         ),
-      abreast(
+      sideBySide(
         field(
           words.guide.name,
           keys.name ?? (model && nameOf(model)),
@@ -57,7 +57,7 @@ export function modelEditor(guide, side, model, close) {
         !model &&
           numberField(say.count, keys.count, (count) => set({ count }), { ...whole, max: 100 }),
       ),
-      abreast(
+      sideBySide(
         field(say.base, [keys.base ?? usual.base].flat().join("x"), (typed) =>
           set({ base: typed ? baseFrom(typed) : null }),
         ),
@@ -65,7 +65,7 @@ export function modelEditor(guide, side, model, close) {
       ),
       note(say.baseHint),
       !profile &&
-        abreast(
+        sideBySide(
           board.cell
             ? numberField(
                 words.guide.withUnit(say.move, say.steps),

@@ -2,7 +2,7 @@
 
 import { disc } from "../../board/shapes.js";
 import { h } from "../../dom.js";
-import { capital, initials, livery } from "../../format.js";
+import { capital, initials, sideStyle } from "../../format.js";
 import { icon } from "../../icons.js";
 import { badge, button, entry, focus, iconButton, panel } from "../../panels/parts.js";
 import { good, menu, options, row, warning } from "../fields.js";
@@ -90,7 +90,7 @@ export function modelsStep(guide) {
     const placed = models.filter(({ at }) => at).length;
     return h(
       "section.force",
-      { key: side, style: livery(view, side).style, "aria-label": name },
+      { key: side, style: sideStyle(view, side).style, "aria-label": name },
       h(
         "h2",
         null,
@@ -224,7 +224,7 @@ function rings(draft, { px }) {
     const at = shown(draft, model.at, model.z);
     const radius = Math.max(...[model.base].flat()) / 2 + 2 * px;
     return [
-      disc("circle.ring", at, radius, { style: livery(view, model.side).style }),
+      disc("circle.ring", at, radius, { style: sideStyle(view, model.side).style }),
       caption([at[0], at[1] - radius - 9 * px], initials(view, model.side, nameOf(model))),
     ];
   });

@@ -3,7 +3,16 @@
 import { area, disc, trace } from "../../board/shapes.js";
 import { h } from "../../dom.js";
 import { button, iconButton, panel, toggle } from "../../panels/parts.js";
-import { abreast, field, lengthField, menu, note, numberField, options, row } from "../fields.js";
+import {
+  sideBySide,
+  field,
+  lengthField,
+  menu,
+  note,
+  numberField,
+  options,
+  row,
+} from "../fields.js";
 import { boardPicture, guideline } from "../pictures.js";
 import { words } from "../text.js";
 
@@ -81,7 +90,7 @@ function facts(guide, piece) {
   return panel(
     say.title,
     "piece",
-    abreast(
+    sideBySide(
       menu(
         say.kind,
         seen.kind,
@@ -96,7 +105,7 @@ function facts(guide, piece) {
       ),
     ),
     hint && note(hint),
-    abreast(
+    sideBySide(
       side("width", 0),
       side("depth", 1),
       piece.tool !== "outline" &&
@@ -107,7 +116,7 @@ function facts(guide, piece) {
           { min: -360, max: 360 },
         ),
     ),
-    abreast(
+    sideBySide(
       field(
         words.guide.name,
         seen.name,

@@ -12,7 +12,7 @@ const PAGE = 100;
 
 /** @typedef {"play" | "forces" | "log" | "table"} Tab */
 
-export class Desk {
+export class Controller {
   /** @type {Link} */
   link = "live";
   /** @type {Tab} */
@@ -27,7 +27,7 @@ export class Desk {
   preview = null;
   showSight = false;
   /** The ruling that is open to be changed. @type {number | null} */
-  amending = null;
+  correcting = null;
   /** Rulings from before the view's own, once they have been asked for. @type {LoggedRuling[]} */
   earlier = [];
   notice = "";
@@ -73,7 +73,7 @@ export class Desk {
     this.#changed();
   }
 
-  /** @param {Partial<Pick<Desk, "tab" | "selected" | "draft" | "ruler" | "showSight" | "amending">>} changes */
+  /** @param {Partial<Pick<Controller, "tab" | "selected" | "draft" | "ruler" | "showSight" | "correcting">>} changes */
   set(changes) {
     Object.assign(this, { notice: "" }, changes);
     this.#changed();
@@ -174,7 +174,7 @@ export class Desk {
         // A card stays open for the model's next step, unless there is something else to read.
         if (!ok || waiting || rolls) this.selected = null;
       }
-      this.set({ draft: null, amending: null });
+      this.set({ draft: null, correcting: null });
     });
     if (this.link === "live") this.#aim();
     await bounce;

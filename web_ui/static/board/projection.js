@@ -1,7 +1,7 @@
 // The light field as a projector throws it: light on black, bent to lie on the board.
 
 import { h } from "../dom.js";
-import { livery } from "../format.js";
+import { sideStyle } from "../format.js";
 import { background, grid, unitOfBoard } from "./board.js";
 import { sightLine } from "./marks.js";
 import { area, trace } from "./shapes.js";
@@ -36,7 +36,7 @@ export function lightField(view, corners, { outline, withGrid, withMap }) {
       ({ door, outline }) => door && h("path.door", { class: door, d: area([outline]) }),
     ),
     glows.map(({ meaning, outlines, side }) => {
-      const tint = meaning === "zone" ? livery(view, side).style["--side"] : `var(--${meaning})`;
+      const tint = meaning === "zone" ? sideStyle(view, side).style["--side"] : `var(--${meaning})`;
       return h("path.light", {
         key: meaning,
         class: meaning,

@@ -1,4 +1,4 @@
-// The live line to the table. It notices when it has gone dead, and tries again for ever.
+// The WebSocket to the table. It notices when it has gone dead, and tries again for ever.
 
 import { address } from "./client.js";
 

@@ -5,7 +5,7 @@ import { address, request, Trouble } from "../client.js";
 const LETTER_PAPER = /-(US|CA|MX|PH)$/;
 const ALL = "/api/campaigns";
 
-export class Ledger {
+export class CampaignStore {
   /** @type {CampaignList | null} */
   list = null;
   /** @type {CampaignPage | null} */

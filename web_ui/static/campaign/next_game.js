@@ -6,7 +6,7 @@ import { button, drawer, entry, panel } from "../panels/parts.js";
 import { field, form, group, tick } from "./forms.js";
 import { words as all } from "./text.js";
 
-/** @import { Ledger } from "./ledger.js" */
+/** @import { CampaignStore } from "./store.js" */
 
 const words = all.next;
 
@@ -15,21 +15,21 @@ export function bandName({ bands }, id) {
   return bands.find((band) => band.id === id)?.name ?? "";
 }
 
-/** @param {Ledger} ledger @param {CampaignPage} view */
-export function nextGame(ledger, view) {
+/** @param {CampaignStore} store @param {CampaignPage} view */
+export function nextGame(store, view) {
   const content = view.sides
-    ? fixture(ledger, view, view.sides)
+    ? fixture(store, view, view.sides)
     : view.host
-      ? settingUp(ledger, view)
+      ? settingUp(store, view)
       : h("p.quiet", null, words.atHost);
   return panel(words.title(view.games.length + 1), "next", content);
 }
 
-/** @param {Ledger} ledger @param {CampaignPage} view */
-function settingUp(ledger, { bands, battlefields, playing }) {
+/** @param {CampaignStore} store @param {CampaignPage} view */
+function settingUp(store, { bands, battlefields, playing }) {
   /** @param {FormData} data */
   const setUp = (data) =>
-    ledger.send("field", {
+    store.send("field", {
       bands: bands.length > 2 ? data.getAll("band") : bands.map(({ id }) => id),
       battlefield: data.get("file") || data.get("field"),
     });
@@ -60,20 +60,20 @@ function settingUp(ledger, { bands, battlefields, playing }) {
   );
 }
 
-/** @param {Ledger} ledger @param {CampaignPage} view @param {Record<string, string>} sides */
-function fixture(ledger, view, sides) {
+/** @param {CampaignStore} store @param {CampaignPage} view @param {Record<string, string>} sides */
+function fixture(store, view, sides) {
   const { battles, host, table_file } = view;
   const players = Object.entries(sides).map(([side, id]) => words.plays(side, bandName(view, id)));
   const callOff =
-    battles.length && ledger.picked.callingOff !== view.revision
-      ? button(words.callOff, () => ledger.pick({ callingOff: view.revision }))
-      : button(battles.length ? words.sure : words.callOff, () => ledger.send("call-off"));
+    battles.length && store.picked.callingOff !== view.revision
+      ? button(words.callOff, () => store.pick({ callingOff: view.revision }))
+      : button(battles.length ? words.sure : words.callOff, () => store.send("call-off"));
   return [
     players.map((line) => h("p.asks", null, line)),
-    battles.map((one) => battle(ledger, one)),
+    battles.map((one) => battle(store, one)),
     !battles.length &&
       (host
-        ? sittingDown(ledger, null, words.camera, words.tapping)
+        ? sittingDown(store, null, words.camera, words.tapping)
         : h("p.quiet", null, words.atHost)),
     host &&
       drawer(
@@ -82,17 +82,17 @@ function fixture(ledger, view, sides) {
           "div.stack",
           null,
           h("p.quiet", null, words.tableFile(table_file ?? "")),
-          h("a.button", { href: ledger.pdf("markers"), target: "_blank" }, words.markers),
-          entry(words.file, {}, (game) => ledger.send("count", { game })),
+          h("a.button", { href: store.pdf("markers"), target: "_blank" }, words.markers),
+          entry(words.file, {}, (game) => store.send("count", { game })),
           callOff,
         ),
       ),
   ];
 }
 
-/** @param {Ledger} ledger @param {CampaignPage["battles"][0]} battle */
-function battle(ledger, { turn, over, live, game }) {
-  const count = () => ledger.send("count", live ? {} : { game });
+/** @param {CampaignStore} store @param {CampaignPage["battles"][0]} battle */
+function battle(store, { turn, over, live, game }) {
+  const count = () => store.send("count", live ? {} : { game });
   const back = h("a.button", { href: address("/player"), class: !over && "primary" }, words.back);
   return [
     h("h3", null, turn),
@@ -102,16 +102,16 @@ function battle(ledger, { turn, over, live, game }) {
       over && button(words.count, count, { class: "primary" }),
       live && back,
     ),
-    !over && !live && sittingDown(ledger, game, words.resume, words.resumeTapping),
+    !over && !live && sittingDown(store, game, words.resume, words.resumeTapping),
   ];
 }
 
-/** @param {Ledger} ledger @param {string | null} game @param {string} camera @param {string} tapping */
-function sittingDown(ledger, game, camera, tapping) {
+/** @param {CampaignStore} store @param {string | null} game @param {string} camera @param {string} tapping */
+function sittingDown(store, game, camera, tapping) {
   return h(
     "div.buttons.fill",
     null,
-    button(camera, () => ledger.play(game, false), { class: "primary", icon: "camera" }),
-    button(tapping, () => ledger.play(game, true)),
+    button(camera, () => store.play(game, false), { class: "primary", icon: "camera" }),
+    button(tapping, () => store.play(game, true)),
   );
 }

@@ -3,41 +3,41 @@
 import { h } from "../dom.js";
 import { button, die } from "../panels/parts.js";
 import { card, holdings, levels } from "./band.js";
-import { bandName } from "./fixture.js";
+import { bandName } from "./next_game.js";
 import { words as all } from "./text.js";
 
-/** @import { Ledger } from "./ledger.js" */
+/** @import { CampaignStore } from "./store.js" */
 
 const words = all.after;
 const D20 = 20;
 const ROLLS = 1;
 
-/** @param {Ledger} ledger @param {CampaignPage} view */
-export function afterGame(ledger, view) {
+/** @param {CampaignStore} store @param {CampaignPage} view */
+export function afterGame(store, view) {
   const game = view.games[view.games.length - 1];
   const bands = view.bands.filter(({ id }) => game.showings.some(({ band }) => band === id));
   const rolling = game.tasks.some(({ face }) => face === null);
-  const step = rolling ? Math.min(ledger.step, ROLLS) : ledger.step;
+  const step = rolling ? Math.min(store.step, ROLLS) : store.step;
   const pages = [
     () => [h("p.headline", null, `${game.told}.`), h("div.bands", null, game.showings.map(earned))],
-    () => rolls(ledger, view, game),
+    () => rolls(store, view, game),
     () =>
       h(
         "div.bands",
         null,
-        bands.map((band) => card(band, levels(ledger, band))),
+        bands.map((band) => card(band, levels(store, band))),
       ),
     () =>
       h(
         "div.bands",
         null,
-        bands.map((band) => card(band, holdings(ledger, band, true))),
+        bands.map((band) => card(band, holdings(store, band, true))),
       ),
   ];
   /** @param {number} to */
   function go(to) {
-    ledger.step = to;
-    ledger.draw();
+    store.step = to;
+    store.draw();
     scrollTo(0, 0);
   }
   return [
@@ -57,7 +57,7 @@ export function afterGame(ledger, view) {
             class: "primary",
             disabled: step === ROLLS && rolling,
           })
-        : button(words.finish, () => ledger.send("finish"), { class: "primary" }),
+        : button(words.finish, () => store.send("finish"), { class: "primary" }),
     ),
   ];
 }
@@ -82,11 +82,11 @@ function pairs(rows, kind) {
   );
 }
 
-/** @param {Ledger} ledger @param {CampaignPage} view @param {PlayedGameView} game */
-function rolls(ledger, view, { tasks }) {
+/** @param {CampaignStore} store @param {CampaignPage} view @param {PlayedGameView} game */
+function rolls(store, view, { tasks }) {
   const task = tasks.find(({ face }) => face === null);
   const faces = Array.from({ length: D20 }, (_, index) =>
-    button(index + 1, () => ledger.send("roll", { face: index + 1 })),
+    button(index + 1, () => store.send("roll", { face: index + 1 })),
   );
   const rolled = tasks
     .filter(({ face }) => face !== null)
@@ -108,7 +108,7 @@ function rolls(ledger, view, { tasks }) {
         { key: "asking" },
         h("p.asks", { role: "status" }, words.asks(bandName(view, task.band), task.what)),
         h("div.d20", { role: "group", "aria-label": words.faces }, faces),
-        button(words.rollForMe, () => ledger.send("roll"), { icon: "die", class: "primary" }),
+        button(words.rollForMe, () => store.send("roll"), { icon: "die", class: "primary" }),
         pairs(view.table, "chart"),
       ),
     !tasks.length && h("p", null, words.noRolls),
