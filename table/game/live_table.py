@@ -25,7 +25,8 @@ from table.game.storage.journal import Journal, SaveFailed
 from table.game.storage.log import LoggedRuling, RulingRecord
 from table.game.views.build import RULINGS_SHOWN, drawing_of, game_id, sides_of
 from table.game.views.cache import ViewCache
-from table.game.views.glows import chore_glows, state_glows, with_drawing
+from table.game.views.glow_cache import GlowCache
+from table.game.views.glows import chore_glows, with_drawing
 from table.game.views.preview import Preview, SharedPreview, preview
 from table.game.views.rules_copy import RulesCopy
 from table.game.views.snapshot import Snapshot
@@ -42,7 +43,7 @@ _RULINGS_A_READ = 200
 class LiveTable:
     """The referee, its camera and its devices, safe to call from any thread.
 
-    One lock guards the referee and the journal. Views and previews are worked out without it, from
+    One lock guards the referee and the journal. Views, previews and glows are made without it, from
     a position, which never changes. Calls can wait on the disk: keep them off an event loop.
     """
 
@@ -65,7 +66,7 @@ class LiveTable:
         self._trouble: str | None = None
         self._drawing = Drawing()
         self._glows: tuple[Glow, ...] = ()
-        self._state_glows: tuple[Position, tuple[Glow, ...]] | None = None
+        self._state_glows = GlowCache(self._position, self._show)
         self._cache = ViewCache(self._position, self._snapshot)
         self._views: dict[tuple[str | None, bool], GameView] = {}
         self._preview_rules = RulesCopy()
@@ -73,8 +74,9 @@ class LiveTable:
         self._preview, self._preview_ticket = SharedPreview(), 0
 
     def __enter__(self) -> Self:
-        with self._transaction():
+        with self._changing(), self._transaction():
             pass
+        self._state_glows.update()
         self._hardware.on_throw, self._hardware.on_change = self.receive_throw, self.refresh
         self._running.enter_context(self._hardware)
         if self.camera_worker:
@@ -98,7 +100,7 @@ class LiveTable:
         An action sent again with the same `key` gets its first answer and is not applied twice.
         `seen` is the number of the view it was tapped on; if the game has moved on, it is refused.
         """
-        with self._lock:
+        with self._changing():
             side = side or self._dispatcher.scripted_side(action)
             entry = self._referee.journal.answer(key) if key else None
             if entry is None:
@@ -148,15 +150,15 @@ class LiveTable:
     # What the camera and the dice report. Nobody waits on these, so faults go to the screens.
 
     def receive_throw(self, throw: Throw) -> None:
-        with self._reporting_faults("A die"), self._transaction():
+        with self._reporting_faults("A die"), self._changing(), self._transaction():
             dice.receive_throw(self._referee, throw.sides, throw.value, throw.side, throw.die)
 
     def receive_tray_dice(self, dice: Sequence[TrayDie]) -> None:
-        with self._reporting_faults("The dice in the tray"), self._transaction():
+        with self._reporting_faults("The dice in the tray"), self._changing(), self._transaction():
             self._dispatcher.tray.add(dice)
 
     def receive_look(self, look: Look) -> None:
-        with self._reporting_faults("What the camera saw"), self._transaction():
+        with self._reporting_faults("What the camera saw"), self._changing(), self._transaction():
             self._dispatcher.receive_look(look)
 
     def save_camera_memory(self, memory: bytes) -> None:
@@ -185,6 +187,7 @@ class LiveTable:
 
         The offers are most of the work, so leave them out if nobody will play from this view.
         """
+        self._state_glows.update()
         views = self._views
         if (side, offers) not in views:
             view, camera = self._cache.view(side, offers), self.camera_worker
@@ -245,22 +248,32 @@ class LiveTable:
         return self._referee.journal.path
 
     @contextmanager
-    def _transaction(self) -> Iterator[None]:
+    def _changing(self) -> Iterator[None]:
+        """Hold the lock. If the position changes, light its glows once the lock is free again."""
         with self._lock:
-            number = self._referee.last.number
-            try:
-                with self._referee.transaction():
-                    yield
-                    self._dispatcher.follow_up()
-            except BaseException as error:
-                self._dispatcher.forget_unsaved()
-                if isinstance(error, SaveFailed):
-                    self._trouble = str(error)
-                    self.refresh()
-                raise
-            if self._referee.last.number != number:
-                self._preview, self._trouble = SharedPreview(), None
-            self._show()
+            before = self._referee.position
+            yield
+            changed = self._referee.position is not before
+        if changed:
+            self._state_glows.update()
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        """Inside `_changing`: one action and all that follows from it, saved and then shown."""
+        number = self._referee.last.number
+        try:
+            with self._referee.transaction():
+                yield
+                self._dispatcher.follow_up()
+        except BaseException as error:
+            self._dispatcher.forget_unsaved()
+            if isinstance(error, SaveFailed):
+                self._trouble = str(error)
+                self.refresh()
+            raise
+        if self._referee.last.number != number:
+            self._preview, self._trouble = SharedPreview(), None
+        self._show()
 
     @contextmanager
     def _reporting_faults(self, what: str) -> Iterator[None]:
@@ -290,27 +303,26 @@ class LiveTable:
 
     def _show(self) -> None:
         """Light the board at once; the screens' views are made only when somebody asks."""
-        referee, shared = self._referee, self._preview
-        game, state, waiting = referee.game, referee.state, referee.cursor.waiting
-        if shared.drawing:
-            self._drawing = shared.drawing
-        elif waiting:
-            self._drawing = waiting.request.drawing
-        else:
-            self._drawing = drawing_of(referee.journal.latest_rulings(1))
-        if self._state_glows is None or self._state_glows[0] is not referee.position:
-            self._state_glows = referee.position, state_glows(game, state)
-        self._glows = (
-            *with_drawing(self._state_glows[1], game, state, self._drawing, shared.side),
-            *shared.glows,
-            *chore_glows(game, state, self._chores()),
-        )
-        self._hardware.show(self._glows, places_of(state))
-        self._hardware.want([(d.sides, d.side) for d in dice.wanted_dice(referee).values()])
-        if self.camera_worker:
-            seen = self._dispatcher.seen.models
-            self.camera_worker.follow(state, self._hardware.led_places(), seen)
-        self.refresh()
+        with self._lock:
+            referee, shared = self._referee, self._preview
+            game, state, waiting = referee.game, referee.state, referee.cursor.waiting
+            if shared.drawing:
+                self._drawing = shared.drawing
+            elif waiting:
+                self._drawing = waiting.request.drawing
+            else:
+                self._drawing = drawing_of(referee.journal.latest_rulings(1))
+            self._glows = (
+                *with_drawing(self._state_glows.glows, game, state, self._drawing, shared.side),
+                *shared.glows,
+                *chore_glows(game, state, self._chores()),
+            )
+            self._hardware.show(self._glows, places_of(state))
+            self._hardware.want([(d.sides, d.side) for d in dice.wanted_dice(referee).values()])
+            if self.camera_worker:
+                seen = self._dispatcher.seen.models
+                self.camera_worker.follow(state, self._hardware.led_places(), seen)
+            self.refresh()
 
     def _snapshot(self, side: str | None) -> Snapshot:
         with self._lock:

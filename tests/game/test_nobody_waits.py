@@ -89,6 +89,15 @@ def test_a_die_is_counted_while_a_preview_or_a_view_is_held_up(table, held_up, m
     finish(gate, future)
 
 
+def test_a_die_is_counted_while_the_zones_after_a_move_are_held_up(table, held_up):
+    zones = table.view.glows
+    gate, future = held_up("zones", lambda: table.do("move", model="mage", cell=[3, 3]))
+    table.do("roll", sides=6)
+    assert table.do("die", value=4)["rolls"][0]["face"] == 4
+    assert finish(gate, future)["ok"]
+    assert table.view.glows != zones
+
+
 def test_screens_follow_the_game_while_a_preview_is_held_up(table, held_up):
     gate, future = held_up("in_sight", lambda: table.live.preview(None, "mage"))
     table.do("move", model="mage", cell=[3, 3])
@@ -165,12 +174,12 @@ def test_terrain_is_shown_anew_only_when_it_moves(table):
     assert table.view.terrain[1].at == (300, 700)
 
 
-def test_the_referee_views_and_previews_share_no_game_and_so_no_shapes(table, monkeypatch):
-    gates = [Gate(monkeypatch, method) for method in ("due", "offers", "in_sight")]
+def test_the_referee_views_previews_and_glows_share_no_game_and_so_no_shapes(table, monkeypatch):
+    gates = [Gate(monkeypatch, method) for method in ("due", "offers", "in_sight", "zones")]
     table.do("move", model="mage", cell=[3, 3])
     table.live.view()
     table.live.preview(None, "mage")
-    assert len({id(gate.games[0]) for gate in gates}) == 3
+    assert len({id(gate.games[0]) for gate in gates}) == 4
 
 
 def test_a_long_log_is_read_whole_in_pages(table, monkeypatch):

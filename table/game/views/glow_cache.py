@@ -1,0 +1,35 @@
+"""The glows of a live table's state, worked out without its lock: zones are slow on a big board."""
+
+from collections.abc import Callable
+
+from table.board.glow import Glow
+from table.game.storage.history import Position
+from table.game.views.glows import state_glows
+from table.game.views.rules_copy import RulesCopy
+
+
+class GlowCache:
+    """Keeps `state_glows` for the latest position. The old ones stay until the new are ready."""
+
+    def __init__(self, position: Callable[[], Position], on_change: Callable[[], None]) -> None:
+        self.glows: tuple[Glow, ...] = ()
+        self._position, self._on_change = position, on_change
+        self._rules = RulesCopy()
+        self._shown: Position | None = None
+
+    def update(self) -> None:
+        """Call it after the position has changed, and never with the table's lock held."""
+        if self._position() is self._shown:
+            return
+        with self._rules.held():
+            position = self._position()
+            if position is self._shown:
+                return
+            own = self._rules.on_copy(position)
+            glows = state_glows(own.game, own.state)
+            # If the game has moved on, whoever moved it is waiting to call this.
+            if self._position() is position:
+                if glows != self.glows:
+                    self.glows = glows
+                    self._on_change()
+                self._shown = position
