@@ -7,7 +7,7 @@ from json import dumps
 from pathlib import Path
 from typing import Any
 
-from pydantic import ConfigDict, Field, StrictInt
+from pydantic import Field, StrictInt
 
 from table.board.fields import Frozen, Json
 from table.board.lengths import parse_length
@@ -22,10 +22,8 @@ from table.rules.step_data import StepData
 LENGTH_SLACK = 0.5
 
 
-class _Script(Frozen):
+class _Script(Frozen, extra="ignore"):
     """The keys of a step that belong to the scenario, not to the rules."""
-
-    model_config = ConfigDict(extra="ignore")
 
     dice: tuple[StrictInt, ...] = ()
     expect: Json = Field(default_factory=dict)

@@ -6,8 +6,6 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import TypeVar
 
-from pydantic import ConfigDict
-
 from table.board.errors import BadInput
 from table.board.fields import Cell, Frozen, Json, Name, Place, Point, Section, Size, fold, suggest
 from table.board.lengths import INCH
@@ -43,30 +41,24 @@ class _Listed(Section):
     about: str
 
 
-class StarterModel(Frozen):
+class StarterModel(Frozen, extra="allow"):
     """Its other keys go into the table file as they are."""
-
-    model_config = ConfigDict(extra="allow")
 
     id: Name | None = None
     profile: Name | None = None
     place: Cell
 
 
-class StarterTerrain(Frozen):
+class StarterTerrain(Frozen, extra="allow"):
     """A rectangular piece. Its other keys go into the table file as they are."""
-
-    model_config = ConfigDict(extra="allow")
 
     id: Name
     size: tuple[Size, Size]
     at: Place
 
 
-class StarterEntry(Frozen):
+class StarterEntry(Frozen, extra="allow"):
     """An entry of the game's own, such as a treasure. Its other keys go in as they are."""
-
-    model_config = ConfigDict(extra="allow")
 
     section: Name
     at: Place

@@ -10,10 +10,9 @@ from table.rules.duel.rounds import require_turn
 from table.rules.duel.routes import routes
 from table.rules.duel.scene import DuelScene
 from table.rules.engine.context import is_allowed
-from table.rules.engine.offering import model_blank, offer, spot_blank, tool
+from table.rules.engine.offering import model_blank, offer, pick_blank, side_offer, spot_blank, tool
 from table.rules.engine.words import capital, counted, spoken
 from table.rules.offers import Blank, Offer
-from table.rules.outcomes import Option
 from table.rules.state import Model
 from table.rules.step_data import StepData
 
@@ -21,12 +20,8 @@ _SPELLS = "Read a spell"
 
 
 def play_offers(scene: DuelScene, viewer: str | None) -> Iterator[Offer]:
-    yield tool(
-        "Count cells",
-        "distance",
-        model_blank("model", "From which squad?", scene.on_table),
-        model_blank("target", "To which?", scene.on_table),
-    )
+    start = model_blank("model", "From which squad?", scene.on_table)
+    yield tool("Count cells", "distance", start, model_blank("target", "To which?", scene.on_table))
     for model in scene.on_table:
         if scene.is_solo(model.side):
             yield tool("What would it do now?", "plan", model=model.id)
@@ -35,7 +30,7 @@ def play_offers(scene: DuelScene, viewer: str | None) -> Iterator[Offer]:
     if scene.picker:
         yield from _token_offers(scene, scene.picker, viewer)
     if not scene.table.turns:
-        yield Offer(label="Next round", step=StepData(do="next-round"))
+        yield side_offer(None, "Next round", "next-round")
     for model in (one for one in scene.order if is_allowed(scene, require_turn, one)):
         if not scene.is_solo(model.side):
             yield from _turn_offers(scene, model, viewer)
@@ -48,15 +43,12 @@ def _token_offers(scene: DuelScene, picker: str, viewer: str | None) -> Iterator
     if drafting and viewer == picker:
         ranked = sorted(scene.bag, key=lambda spell: (spell.level, spell.school))
         backs = {hands.back(one): f"Level {one.level} {spoken(one.school)}" for one in ranked}
-        choices = tuple(Option(label=label, value=back) for back, label in backs.items())
-        blank = Blank(key="token", kind="pick", prompt="Which back?", options=choices)
+        blank = pick_blank("token", "Which back?", backs)
         step = StepData(do="draft", side=picker)
         yield Offer(label="Pick a token", step=step, blanks=(blank,), side=picker)
     label = "Draw all the rest blind" if drafting else "Draw spells"
     hint = "Tokens are picked on each side's own page." * drafting
-    yield Offer(
-        label=label, step=StepData(do="draw"), hint=hint, group="Skip the picking" * drafting
-    )
+    yield side_offer(None, label, "draw", hint=hint, group="Skip the picking" * drafting)
 
 
 def _turn_offers(scene: DuelScene, model: Model, viewer: str | None) -> Iterator[Offer]:
@@ -88,8 +80,8 @@ def _marks(scene: DuelScene, model: Model, marks: list[Model], weapon: fighting.
 
 def _whom(prompt: str, chances: Iterable[tuple[Model, Fraction]]) -> Blank:
     ranked = sorted(chances, key=lambda pair: -pair[1])
-    choices = (Option(label=f"{one.name} {percent(share)}", value=one.id) for one, share in ranked)
-    return Blank(key="target", kind="model", prompt=prompt, options=tuple(choices))
+    labels = {one.id: f"{one.name} {percent(share)}" for one, share in ranked}
+    return pick_blank("target", prompt, labels, "model")
 
 
 def percent(share: Fraction) -> str:
@@ -107,19 +99,11 @@ def _boost_offers(scene: DuelScene, model: Model) -> Iterator[Offer]:
         if name == "onslaught" and not scene.engaged(model):
             continue
         if name != "intercept":
-            yield offer(
-                model,
-                label,
-                "boost",
-                hint=hint + ", ends turn" * (name == "defend"),
-                boost=name,
-            )
+            hint += ", ends turn" * (name == "defend")
+            yield offer(model, label, "boost", hint=hint, boost=name)
         elif others := boosts.neighbours(scene, model):
-            choices = tuple(
-                Option(label=f"{one.name} ({scene.initiative(one)})", value=one.id)
-                for one in others
-            )
-            whom = Blank(key="target", kind="model", prompt="Swap with whom?", options=choices)
+            labels = {one.id: f"{one.name} ({scene.initiative(one)})" for one in others}
+            whom = pick_blank("target", "Swap with whom?", labels, "model")
             hint = f"Swap initiative, {hint}, ends turn"
             yield offer(model, label, "boost", whom, hint=hint, boost=name)
 

@@ -8,15 +8,14 @@ from table.rules.duel.keys import LAST_INITIATIVE, ROLLED, TARGETINGS, DuelProfi
 from table.rules.duel.scene import DuelScene
 from table.rules.duel.setup import TERMS, describe_term
 from table.rules.duel.stats import FULL_SQUAD, for_count, money
-from table.rules.engine.offering import offer
+from table.rules.engine.offering import offer, pick_blank, side_offer
 from table.rules.engine.words import capital, spoken
 from table.rules.offers import Blank, Offer
-from table.rules.outcomes import Option
 from table.rules.step_data import StepData
 
 _TERMS = "Terms of the duel"
-_COUNTS = tuple(Option(label=str(count), value=count) for count in range(1, FULL_SQUAD + 1))
-_HOW_MANY = Blank(key="count", kind="pick", prompt="How many creatures?", options=_COUNTS)
+_COUNTS = {count: str(count) for count in range(1, FULL_SQUAD + 1)}
+_HOW_MANY = pick_blank("count", "How many creatures?", _COUNTS)
 _GOLD = Blank(key="value", kind="number", prompt="How much gold, or 0 for no limit?", least=0)
 _NUMBER = Blank(
     key="initiative", kind="number", prompt="Which number?", least=1, most=LAST_INITIATIVE
@@ -25,12 +24,13 @@ _NUMBER = Blank(
 
 def setup_offers(scene: DuelScene) -> Iterator[Offer]:
     yield from _term_offers(scene)
-    yield Offer(label="Deal initiative at random", step=StepData(do="deal"), group=_TERMS)
+    yield side_offer(None, "Deal initiative at random", "deal", group=_TERMS)
     for side in scene.sides:
         # The solo opponent has no page of its own, so anybody builds its army.
         owner = None if scene.is_solo(side) else side
         group = f"{capital(side)}'s army"
-        yield from (one.updated(side=owner, group=group) for one in _army(scene, side))
+        for one in _army(scene, side):
+            yield one.updated(step=one.step | {"side": side}, side=owner, group=group)
         for model in scene.army(side):
             own = [
                 offer(model, "Change its size", "resize", _HOW_MANY),
@@ -57,55 +57,38 @@ def _term_offers(scene: DuelScene) -> Iterator[Offer]:
     if terms.spells != "none":
         choices |= {"highest_level": (*levels[:-1], 0), "retry": (False, True)}
     for term, values in choices.items():
-        options = tuple(
-            Option(
-                label=capital(describe_term(scene, term, value)),
-                value=list(value) if isinstance(value, tuple) else value,
-            )
-            for value in values
-        )
-        blank = Blank(key="value", kind="pick", prompt="What shall it be?", options=options)
-        yield Offer(
-            label=f"{capital(TERMS[term])}: {describe_term(scene, term, getattr(terms, term))}",
-            step=StepData(do="agree", term=term),
-            blanks=(blank if options else _GOLD,),
-            group=_TERMS,
-        )
+        labels = {value: capital(describe_term(scene, term, value)) for value in values}
+        blank = pick_blank("value", "What shall it be?", labels) if labels else _GOLD
+        label = f"{capital(TERMS[term])}: {describe_term(scene, term, getattr(terms, term))}"
+        yield Offer(label=label, step=StepData(do="agree", term=term), blanks=[blank], group=_TERMS)
 
 
 def _army(scene: DuelScene, side: str) -> Iterator[Offer]:
     form, races, army = scene.format, scene.table.races, scene.army(side)
     limit = armies.budget(scene)
     left = limit - armies.army_cost(scene, side) if limit else float("inf")
+    spent = f"Spent: {armies.describe_spending(scene, side)}."
     least = FULL_SQUAD if form.full else 1
     for race, creatures in races.items():
         affordable = [one for one in creatures if one.price * least <= left]
         if affordable and not form.whole_race and len(army) != form.squads:
-            options = tuple(
-                Option(label=describe_creature(one), value=one.id) for one in affordable
-            )
-            which = Blank(key="profile", kind="pick", prompt="Which creature?", options=options)
-            yield Offer(
-                label=f"Recruit {capital(spoken(race))}",
-                step=StepData(do="recruit", side=side),
-                blanks=(which,) if form.full else (which, _HOW_MANY),
-                hint=f"Spent: {armies.describe_spending(scene, side)}.",
-            )
+            labels = {one.id: describe_creature(one) for one in affordable}
+            which = pick_blank("profile", "Which creature?", labels)
+            blanks = (which,) if form.full else (which, _HOW_MANY)
+            label = f"Recruit {capital(spoken(race))}"
+            yield side_offer(side, label, "recruit", *blanks, hint=spent)
     if races and not limit:
-        options = tuple(
-            Option(label=f"{capital(spoken(race))}, with {one.title}", value=one.id)
+        labels = {
+            one.id: f"{capital(spoken(race))}, with {one.title}"
             for race, creatures in races.items()
             for one in armies.champions(creatures)
-        )
-        yield Offer(
-            label="Field a whole race",
-            step=StepData(do="muster", side=side),
-            blanks=(Blank(key="champion", kind="pick", prompt="Which?", options=options),),
-            hint="A full squad of each of its creatures, in place of this army.",
-        )
+        }
+        which = pick_blank("champion", "Which?", labels)
+        hint = "A full squad of each of its creatures, in place of this army."
+        yield side_offer(side, "Field a whole race", "muster", which, hint=hint)
     if army:
-        yield Offer(label="Deploy at random", step=StepData(do="scatter", side=side))
-        yield Offer(label="Dismiss them all", step=StepData(do="disband", side=side))
+        yield side_offer(side, "Deploy at random", "scatter")
+        yield side_offer(side, "Dismiss them all", "disband")
 
 
 def describe_creature(profile: DuelProfile) -> str:

@@ -5,14 +5,23 @@ not been rolled, its work is dropped and the table asks for the die; the rule th
 from the top with one more face. So a rule never waits, and nothing outside it ever changes.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, Concatenate, Generic, NoReturn, ParamSpec, TypeVar
 
 from table.rules.engine.scene import Scene, Sheet
 from table.rules.engine.steps import BadStep
 from table.rules.engine.words import capital, listed
-from table.rules.outcomes import ChoiceRequest, Die, Drawing, Facts, Roll, RollRequest, Ruling
+from table.rules.outcomes import (
+    ChoiceRequest,
+    Die,
+    Drawing,
+    Facts,
+    Option,
+    Roll,
+    RollRequest,
+    Ruling,
+)
 from table.rules.state import Model
 
 SceneT = TypeVar("SceneT", bound=Scene[Any])
@@ -80,9 +89,10 @@ class RuleContext(Generic[SceneT_co]):
         counted = zip(dice, faces, strict=True)
         return [face % die.sides if die.from_zero else face for die, face in counted]
 
-    def ask(self, request: ChoiceRequest) -> None:
-        """Put a choice to the players. Where nobody can be asked, the rule takes its default."""
+    def ask(self, side: str, key: str, text: str, answers: Iterable[Option]) -> None:
+        """Have a side choose the step's `key`. Where nobody can be asked, the rule goes on."""
         if self._asking:
+            request = ChoiceRequest(key=key, text=text, options=answers, side=side)
             raise NeedsInput(request.updated(drawing=self.drawing))
 
     def say(self, sentence: str) -> None:

@@ -8,7 +8,7 @@ from importlib import resources
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from table.board.fields import Frozen, Json, fold, suggest
 from table.board.reading import Document, parse_toml, read_toml
@@ -18,9 +18,7 @@ from table.rules.engine.words import capital, spoken
 MOST_INCLUDES = 20
 
 
-class _Includes(Frozen):
-    model_config = ConfigDict(extra="ignore")
-
+class _Includes(Frozen, extra="ignore"):
     include: tuple[Annotated[str, Field(pattern=r"^[^\x00]{1,500}$")], ...] = Field(
         (), max_length=MOST_INCLUDES
     )

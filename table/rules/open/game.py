@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from table.rules.engine.offering import offer, spot_blank, tool
+from table.rules.engine.offering import offer, side_offer, spot_blank, tool
 from table.rules.engine.scene import Turns
 from table.rules.engine.step_game import Rule
 from table.rules.engine.turns import banner, new_round
@@ -20,7 +20,6 @@ from table.rules.terrain.offers import terrain_offers
 from table.rules.terrain.readings import placing
 from table.rules.terrain.steps import TERRAIN_RULES
 from table.rules.terrain.steps.moving import Allowance
-from table.rules.terrain.steps.pathways import passages
 
 _COUNTER_NAME = Blank(key="name", kind="text", prompt="Which counter, such as stunned?")
 _NOTATION = Blank(key="notation", kind="text", prompt=f"Which dice, such as {EXAMPLES}?")
@@ -71,14 +70,11 @@ class OpenGame(TerrainGame[OpenState, OpenScene]):
     def play_offers(self, scene: OpenScene) -> Iterator[Offer]:
         label = "End turn" if self.table.turns else "New turn"
         hint = "Each model's distance moved starts again."
-        yield Offer(
-            label=label, step=StepData(do="next-turn"), side=scene.state.turns.side, hint=hint
-        )
-        ways = list(passages(scene))
+        yield side_offer(scene.state.turns.side, label, "next-turn", hint=hint)
         for model in scene.on_table:
             if scene.may_act(model):
                 yield offer(model, "Move", "move", spot_blank(scene, model, "Where to?"))
-                yield from terrain_offers(scene, model, ways)
+                yield from terrain_offers(scene, model)
                 yield from _scramble_offers(scene, model)
             yield from _counter_offers(model, scene.sheet(model))
 

@@ -1,11 +1,10 @@
 """What each model may do now in a skirmish."""
 
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
 
 from table.rules.engine.context import is_allowed
 from table.rules.engine.effects import describe_changes
-from table.rules.engine.offering import model_blank, offer, options, spot_blank, target_offer
+from table.rules.engine.offering import model_blank, offer, side_offer, spot_blank, target_offer
 from table.rules.engine.words import capital, counted, listed, spoken, those_that_apply
 from table.rules.offers import Blank, Offer
 from table.rules.skirmish import rounds
@@ -15,20 +14,17 @@ from table.rules.skirmish.keys import Spell
 from table.rules.skirmish.mana import require_can_gather, require_can_give
 from table.rules.skirmish.moving import require_can_batter
 from table.rules.skirmish.scene import SkirmishScene
-from table.rules.skirmish.targeting import sees
+from table.rules.skirmish.targeting import sees, within
 from table.rules.state import Model
 from table.rules.step_data import StepData
-from table.rules.terrain.cell_index import cells_apart
 from table.rules.terrain.offers import terrain_offers
 from table.rules.terrain.steps.melee import storm_offer
-from table.rules.terrain.steps.pathways import passages
 
 
 def play_offers(scene: SkirmishScene) -> Iterator[Offer]:
     if scene.result:
         return
     yield from _turn_offers(scene)
-    ways = list(passages(scene))
     for model in scene.on_table:
         if scene.is_mage(model) and is_allowed(scene, require_can_gather, model):
             yield offer(model, "Gather mana", "mana")
@@ -36,7 +32,7 @@ def play_offers(scene: SkirmishScene) -> Iterator[Offer]:
             if steps := scene.steps_left(model):
                 where = spot_blank(scene, model, "Where to?", most=steps)
                 yield offer(model, "Move", "move", where, hint=f"{counted(steps, 'step')} left")
-            yield from terrain_offers(scene, model, ways)
+            yield from terrain_offers(scene, model)
             yield from _attacks(scene, model)
             yield from _magic(scene, model)
 
@@ -46,7 +42,7 @@ def _turn_offers(scene: SkirmishScene) -> Iterator[Offer]:
         for side in scene.playing:
             yield Offer(label=f"Start {side}'s turn", step=StepData(do="next-turn", side=side))
     elif scene.state.turns.side:
-        yield Offer(label="End turn", step=StepData(do="next-turn"), side=scene.state.turns.side)
+        yield side_offer(scene.state.turns.side, "End turn", "next-turn")
     elif step := rounds.due(scene):
         yield Offer(label="Roll for initiative", step=step)
 
@@ -61,7 +57,7 @@ def _attacks(scene: SkirmishScene, model: Model) -> Iterator[Offer]:
     ]
     yield from target_offer(model, "Attack", "attack", "Whom?", foes)
     if not spent.summoned and (limit := scene.stat(model, "range")) > 0:
-        near = [one for one in scene.enemies(model) if cells_apart(model, one) <= limit]
+        near = [one for one in within(scene, model, limit) if one.side != model.side]
         marks = [one for one in near if sees(scene, model, one)]
         yield from target_offer(model, "Shoot", "shoot", "At whom?", marks)
     for feature in scene.touching(model) if scene.table.options.traits_in_play else ():
@@ -73,15 +69,14 @@ def _magic(scene: SkirmishScene, mage: Model) -> Iterator[Offer]:
     if not scene.is_mage(mage):
         return
     mana = scene.stat(mage, "mana")
-    seen = cache(lambda target: sees(scene, mage, target))
     for spell in scene.table.spell:
         affordable = spell.cost + spell.cost_per_cell <= mana
         if not affordable or not is_allowed(scene, require_can_cast, mage, spell):
             continue
-        if blank := _aim_blank(scene, mage, spell, seen):
+        if blank := _aim_blank(scene, mage, spell):
             label = f"Cast {spell.title}"
             yield offer(mage, label, "cast", blank, hint=describe_spell(spell), spell=spell.id)
-    mages = filter(scene.is_mage, scene.on_table)
+    mages = filter(scene.is_mage, within(scene, mage, 1))
     if mana and (
         friends := [one for one in mages if is_allowed(scene, require_can_give, mage, one)]
     ):
@@ -90,22 +85,20 @@ def _magic(scene: SkirmishScene, mage: Model) -> Iterator[Offer]:
         yield offer(mage, "Give mana", "give-mana", whom, amount, hint="Every third unit is lost.")
 
 
-def _aim_blank(
-    scene: SkirmishScene, mage: Model, spell: Spell, seen: Callable[[Model], bool]
-) -> Blank | None:
+def _aim_blank(scene: SkirmishScene, mage: Model, spell: Spell) -> Blank | None:
     if cells := span(scene, spell):
         return Blank(key="cell", kind="cell", prompt="Where?", cells=cells, most=spell.range)
-    near = [one for one in scene.on_table if cells_apart(mage, one) <= spell.range]
-    marks = [one for one in near if spell.unrestricted or seen(one)]
+    near = within(scene, mage, spell.range)
+    marks = [one for one in near if spell.unrestricted or sees(scene, mage, one)]
     if not spell.takes_group:
         return model_blank("target", "On whom?", marks) if marks else None
     most = spell.group or spell.group_cells or 1
     # Only one of a group need be in range and seen.
     for _ in range(most - 1):
-        marks = [one for one in scene.on_table if any(cells_apart(one, it) <= 1 for it in marks)]
-    prompt = "On which neighbours?"
-    whom = options(marks)
-    return Blank(key="targets", kind="models", prompt=prompt, options=whom, least=1, most=most)
+        joined = {one.id for mark in marks for one in within(scene, mark, 1)}
+        marks = [one for one in scene.on_table if one.id in joined]
+    whom = model_blank("targets", "On which neighbours?", marks)
+    return whom.updated(kind="models", least=1.0, most=float(most))
 
 
 def describe_spell(spell: Spell) -> str:

@@ -1,5 +1,6 @@
 """Range and sight, as shots and spells need them."""
 
+import math
 from collections.abc import Sequence
 
 from table.board.fields import Cell
@@ -8,7 +9,8 @@ from table.rules.skirmish.scene import SkirmishContext, SkirmishScene
 from table.rules.state import Model
 from table.rules.terrain.cell_index import cells_apart
 from table.rules.terrain.ground import Feature
-from table.rules.terrain.sight import Sight, stand_in, verdict
+from table.rules.terrain.sight import Sight, stand_in
+from table.rules.terrain.sight.check import is_seen
 from table.rules.terrain.steps.measuring import require_seen
 
 
@@ -27,11 +29,13 @@ def hiding(scene: SkirmishScene, viewer: Model, target: Model) -> list[Feature]:
 
 
 def sees(scene: SkirmishScene, viewer: Model, target: Model) -> bool:
-    if target.id == viewer.id:
-        return True
-    if hiding(scene, viewer, target):
-        return False
-    return verdict(scene.ground, scene.state.models, viewer, target) != "blocked"
+    return not hiding(scene, viewer, target) and is_seen(scene.ground, viewer, target)
+
+
+def within(scene: SkirmishScene, model: Model, cells: int) -> list[Model]:
+    """All who are at most that many cells from the model, itself included."""
+    near = scene.near(model, cells * scene.grid.cell * math.sqrt(2))
+    return [one for one in near if cells_apart(model, one) <= cells]
 
 
 def in_range(

@@ -1,19 +1,16 @@
 """The offers of the terrain rules."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 
-from table.board.pieces import TerrainEntry
 from table.rules.engine.context import is_allowed
-from table.rules.engine.offering import model_blank, offer, spot_blank, tool
+from table.rules.engine.offering import correction, model_blank, offer, pick_blank, spot_blank, tool
 from table.rules.engine.words import spoken
 from table.rules.offers import Blank, Offer
-from table.rules.outcomes import Option
 from table.rules.state import Model
-from table.rules.step_data import StepData
 from table.rules.terrain.placement import nearest_spot
 from table.rules.terrain.scene import AnyScene
 from table.rules.terrain.steps.climbing import require_can_climb, require_free_on_foot
-from table.rules.terrain.steps.pathways import Passage, barring
+from table.rules.terrain.steps.pathways import Passage, barring, passages
 from table.rules.terrain.steps.pieces import require_can_dismantle
 
 _CENTRE = Blank(key="at", kind="point", prompt="Where is its centre?")
@@ -43,31 +40,18 @@ def terrain_tools(scene: AnyScene) -> Iterator[Offer]:
         pusher = model_blank("by", "Away from whom?", scene.on_table)
         far = Blank(key="distance", kind="number" if scene.grid else "length", prompt="How far?")
         pushed = model_blank("model", "Whom?", scene.on_table)
-        yield Offer(
-            label="Drive a model back",
-            step=StepData(do="push"),
-            blanks=(pushed, pusher, far),
-            kind="correction",
-        )
+        yield correction("Drive a model back", "push", pushed, pusher, far)
     yield from _TEMPLATES
-    if doors := _options(one for one in scene.table.terrain if one.door):
-        which = Blank(key="terrain", kind="terrain", prompt="Which door?", options=doors)
+    if doors := {one.id: one.name or one.id for one in scene.table.terrain if one.door}:
+        which = pick_blank("terrain", "Which door?", doors, "terrain")
         yield tool("Open or close a door", "door", which)
-    if pieces := _options(one for one in scene.table.terrain if not one.drawn):
-        blanks = (
-            Blank(key="terrain", kind="terrain", prompt="Which piece?", options=pieces),
-            Blank(key="to", kind="point", prompt="Where is its centre?"),
-            Blank(key="angle", kind="number", prompt="At what angle?", least=-360, most=360),
-        )
-        step = StepData(do="place-terrain")
-        yield Offer(label="Place terrain", step=step, blanks=blanks, kind="correction")
+    if pieces := {one.id: one.name or one.id for one in scene.table.terrain if not one.drawn}:
+        which = pick_blank("terrain", "Which piece?", pieces, "terrain")
+        angle = Blank(key="angle", kind="number", prompt="At what angle?", least=-360, most=360)
+        yield correction("Place terrain", "place-terrain", which, _CENTRE.updated(key="to"), angle)
 
 
-def _options(pieces: Iterable[TerrainEntry]) -> tuple[Option, ...]:
-    return tuple(Option(label=one.name or one.id, value=one.id) for one in pieces)
-
-
-def terrain_offers(scene: AnyScene, model: Model, passages: Sequence[Passage]) -> Iterator[Offer]:
+def terrain_offers(scene: AnyScene, model: Model) -> Iterator[Offer]:
     """What the terrain lets it do. `TerrainGame` leaves out those that it cannot pay for."""
     for feature in scene.touching(model):
         name, piece = feature.name, feature.id
@@ -77,7 +61,7 @@ def terrain_offers(scene: AnyScene, model: Model, passages: Sequence[Passage]) -
             yield offer(model, f"Climb {way} the {name}", "climb", where, terrain=piece)
         if feature.kind == "barricade" and is_allowed(scene, require_can_dismantle, model, piece):
             yield offer(model, f"Dismantle the {name}", "dismantle", terrain=piece)
-    for passage in passages:
+    for passage in passages(scene.ground):
         yield from _pathway_offers(scene, model, passage)
     if roof := scene.floor(model):
         where = spot_blank(scene, model, "Where does it land?")

@@ -190,7 +190,7 @@ def _after_walk(
 
 def _by_pathways(start: _Journey, spot: Model) -> Iterator[tuple[str, _Journey]]:
     scene, model = start.scene, start.model
-    for passage in passages(scene):
+    for passage in passages(scene.ground):
         entries = [end for end in passage.ends if end.floor is scene.floor(model)]
         exits = [end for end in passage.ends if end.floor is scene.floor(spot)]
         for end in sorted(exits, key=lambda end: math.dist(end.at, spot.at)):

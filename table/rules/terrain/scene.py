@@ -7,7 +7,9 @@ from functools import cached_property
 from itertools import product
 from typing import Any, TypeAlias, TypeVar
 
+import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from table.board.grid import ONE_CELL
 from table.board.shapes import base_radius
@@ -73,8 +75,32 @@ class TerrainScene(Scene[SheetT_co]):
         base = PlacedBase.of(model)
         return self.ground.near(base.core, base.radius + self.table.house.touch)
 
+    def near(self, model: Model, length: float) -> list[Model]:
+        """All on the table that are within `length` of it, in order, and some that are not.
+
+        Measuring to these alone keeps a big game from comparing every model with every other.
+        """
+        centres, radii = self._circles
+        gaps = np.abs(centres - complex(*model.at)) - radii
+        found = np.flatnonzero(gaps <= length + self._radius(model) + 2 * HAIR)
+        return [self.on_table[index] for index in found.tolist()]
+
+    def enemies_near(self, model: Model, length: float) -> list[Model]:
+        return [other for other in self.near(model, length) if other.side != model.side]
+
+    @cached_property
+    def _circles(self) -> tuple[NDArray[np.complex128], NDArray[np.float64]]:
+        centres = np.array([complex(*model.at) for model in self.on_table], complex)
+        return centres, np.array([self._radius(model) for model in self.on_table], float)
+
+    def _radius(self, model: Model) -> float:
+        """Of a circle that holds its base, and on a grid its cells."""
+        cell = self.table.board.cell or 0
+        return max(base_radius(model.base), math.hypot(*model.cells) * cell / 2)
+
     def engaged(self, model: Model) -> list[Model]:
-        return [enemy for enemy in self.enemies(model) if self.are_engaged(model, enemy)]
+        farthest = max(self.table.house.touch, self.table.house.across_barricade)
+        return [one for one in self.enemies_near(model, farthest) if self.are_engaged(model, one)]
 
     def are_engaged(self, model: Model, enemy: Model) -> bool:
         touch = cells_apart(model, enemy) <= 1 if model.cell else self.ground.touches(model, enemy)

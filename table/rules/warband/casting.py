@@ -9,7 +9,7 @@ from table.rules.engine.dice_tests import roll_for
 from table.rules.engine.effects import CastStep
 from table.rules.engine.steps import Action, BadStep
 from table.rules.engine.words import counted
-from table.rules.outcomes import ChoiceRequest, Facts, Option
+from table.rules.outcomes import Facts, Option
 from table.rules.state import Model
 from table.rules.terrain import templates
 from table.rules.terrain.sight import stand_in
@@ -166,7 +166,7 @@ def _try(
     words = f"{roll.describe(face)} to cast {spell.title}, which needs {needed}."
     if empower is None and len(options := _empowerings(scene, mage, spell, roll.total(face))) > 1:
         text = f"{words} Empower it? Each point costs 1 health."
-        context.ask(ChoiceRequest(key="empower", text=text, options=options, side=mage.side))
+        context.ask(mage.side, "empower", text, options)
     context.say(words)
     total = roll.total(face) + _empower(context, mage, empower or 0)
     result = f"With {total}, it" if empower else "It"
@@ -216,7 +216,7 @@ def _resists(
             for label, price in (("No: take the spell", 0), (f"By {short}: resist it", short))
         )
         text = f"{words} Empower the roll? Each point costs 1 health."
-        context.ask(ChoiceRequest(key="resisting", text=text, options=options, side=model.side))
+        context.ask(model.side, "resisting", text, options)
     context.say(words)
     resists = _empower(context, model, by or 0) >= short
     context.say(f"{model.name} {'resists' if resists else 'does not resist'}.")

@@ -1,7 +1,7 @@
 """Melee: support, the blow, and the push that may follow it."""
 
 from table.rules.engine.steps import TargetAction
-from table.rules.outcomes import ChoiceRequest, Facts, Option
+from table.rules.outcomes import Facts, Option
 from table.rules.state import Model
 from table.rules.terrain.steps import pushing
 from table.rules.terrain.steps.melee import require_engaged, spend_storm
@@ -79,4 +79,4 @@ def _ask_to_push(context: WarbandContext, winner: Model, loser: Model, so_far: s
     far = context.scene.length(context.scene.table.house.push)
     options = Option(label="Push", value=True), Option(label="Stay in the fight", value=False)
     text = f"{so_far} Does {winner.name} push {loser.name} back {far}?"
-    context.ask(ChoiceRequest(key="push", text=text, options=options, side=winner.side))
+    context.ask(winner.side, "push", text, options)

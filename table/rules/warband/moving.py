@@ -131,13 +131,8 @@ def approach(context: WarbandContext, step: Approach) -> Facts:
 
 def entrances(scene: WarbandScene, model: Model) -> dict[str, Point]:
     """The nearest end of each pathway, on the model's own floor."""
-    floor = scene.floor(model)
-    ends = [
-        (way.id, end.at)
-        for way in pathways.passages(scene)
-        for end in way.ends
-        if end.floor is floor
-    ]
+    floor, ways = scene.floor(model), pathways.passages(scene.ground)
+    ends = [(way.id, end.at) for way in ways for end in way.ends if end.floor is floor]
     return dict(sorted(ends, key=lambda end: -math.dist(end[1], model.at)))
 
 

@@ -11,7 +11,7 @@ from table.rules.engine.words import listed
 from table.rules.outcomes import Facts
 from table.rules.state import Model
 from table.rules.terrain.bases import HAIR, PlacedBase
-from table.rules.terrain.sight import verdict
+from table.rules.terrain.sight.check import is_seen
 from table.rules.terrain.steps.measuring import CLOSE_CALL, require_seen
 from table.rules.terrain.steps.pieces import require_unengaged
 from table.rules.warband.keys import D20, Modifier
@@ -109,7 +109,7 @@ def gap_to(model: Model, mark: Model | Point) -> float:
 
 def can_aim_at(scene: WarbandScene, model: Model, target: Model, limit: float | None) -> bool:
     in_range = limit is None or gap_to(model, target) <= limit + HAIR
-    return in_range and verdict(scene.ground, scene.state.models, model, target) != "blocked"
+    return in_range and is_seen(scene.ground, model, target)
 
 
 def require_in_range(

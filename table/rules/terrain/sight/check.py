@@ -1,9 +1,11 @@
 """A ruling on sight: the verdict, how near a thing it was, and what to point at."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from table.board.fields import Point
+from table.board.table_file import MOST_MODELS
 from table.rules.game import CAMERA_ERROR
 from table.rules.state import Model
 from table.rules.terrain.ground import Ground
@@ -12,6 +14,8 @@ from table.rules.terrain.sight.index import Figure, SightIndex
 from table.rules.terrain.sight.occlusion import Occlusion, Verdict
 from table.rules.terrain.sight.plane import GRAZE, as_point
 from table.rules.terrain.sight.solids import Corridor
+
+_PAIRS_KEPT = 2**17
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +43,19 @@ def verdict(ground: Ground, models: tuple[Model, ...], viewer: Model, target: Mo
     return SightCheck(sight_index.figure(viewer), sight_index.figure(target)).verdict()
 
 
+def is_seen(ground: Ground, viewer: Model, target: Model) -> bool:
+    """Whether sight is not blocked. Only terrain blocks, so an answer outlasts others' moves."""
+    return _sight_cache(ground)(viewer, target)
+
+
+@lru_cache(maxsize=4)
+def _sight_cache(ground: Ground) -> Callable[[Model, Model], bool]:
+    figure = lru_cache(2 * MOST_MODELS)(SightIndex.of(ground, ()).figure)
+    return lru_cache(_PAIRS_KEPT)(
+        lambda one, other: SightCheck(figure(one), figure(other)).is_open()
+    )
+
+
 class SightCheck:
     """One viewer looking at one target. `margin` is how far either may yet be shifted."""
 
@@ -57,6 +74,10 @@ class SightCheck:
         if self.viewer.model.id == self.target.model.id:
             return "clear"
         return self._occlusion.verdict(self.viewer.rim, self.target.rim)
+
+    def is_open(self) -> bool:
+        occlusion, viewer, target = self._occlusion.untangled(self.viewer.rim, self.target.rim)
+        return self.viewer.model.id == self.target.model.id or occlusion.shows_some(viewer, target)
 
     def is_close(self, found: Verdict) -> bool:
         if self.viewer.model.id == self.target.model.id:

@@ -1,8 +1,8 @@
 """Ladders, stairs, doors and tunnels, and attacking through one that is barred."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import shapely
 
@@ -11,10 +11,10 @@ from table.board.lengths import INCH
 from table.board.shapes import base_radius
 from table.rules.engine.steps import Action, BadStep
 from table.rules.engine.words import listed, spoken
-from table.rules.outcomes import ChoiceRequest, Facts, Option
+from table.rules.outcomes import Facts, Option
 from table.rules.state import Model
 from table.rules.terrain.bases import HAIR, PlacedBase
-from table.rules.terrain.ground import Feature, Floor
+from table.rules.terrain.ground import Feature, Floor, Ground
 from table.rules.terrain.placement import Search, nearest_spot
 from table.rules.terrain.scene import AnyScene, TerrainContext
 from table.rules.terrain.steps.climbing import require_free_on_foot
@@ -67,24 +67,21 @@ class Passage:
         return [end for end in self.ends if any(other is not end for other in at)]
 
 
-def passages(scene: AnyScene) -> Iterator[Passage]:
-    for feature in scene.ground.features:
-        for way in feature.pathways:
-            ends = (
-                End(index, at, _floor_at(scene, feature, at)) for index, at in enumerate(way.ends)
-            )
-            yield Passage(way.id, tuple(ends))
+@lru_cache(maxsize=8)
+def passages(ground: Ground) -> tuple[Passage, ...]:
+    return tuple(
+        Passage(way.id, tuple(_end(ground, feature, *end) for end in enumerate(way.ends)))
+        for feature in ground.features
+        for way in feature.pathways
+    )
 
 
-def _floor_at(scene: AnyScene, feature: Feature, at: Point) -> Floor:
+def _end(ground: Ground, feature: Feature, index: int, at: Point) -> End:
     if feature.is_vantage_point and feature.holds(at):
-        return feature
-    below = [
-        one
-        for one in scene.ground.near(shapely.points(at))
-        if one.kind == "building" and one.top < feature.top
-    ]
-    return max(below, key=lambda one: one.top, default=None)
+        return End(index, at, feature)
+    near = ground.near(shapely.points(at))
+    below = [one for one in near if one.kind == "building" and one.top < feature.top]
+    return End(index, at, max(below, key=lambda one: one.top, default=None))
 
 
 def barring(scene: AnyScene, model: Model, end: End) -> list[Model]:
@@ -96,7 +93,7 @@ def _entered(context: TerrainContext, model: Model, name: str) -> tuple[Passage,
     scene = context.scene
     name = scene.pathway_id(name)
     require_free_on_foot(context, model)
-    named = [passage for passage in passages(scene) if passage.id == name]
+    named = [passage for passage in passages(scene.ground) if passage.id == name]
     for passage in named:
         if exits := passage.exits(scene, model):
             return passage, exits
@@ -118,7 +115,7 @@ def pathway(context: TerrainContext, step: TakePathway) -> Facts:
     if step.end is None and len(exits) > 1:
         options = tuple(Option(label=f"End {end.index}", value=end.index) for end in exits)
         text = f"Where does {model.name} come out of the {name}?"
-        context.ask(ChoiceRequest(key="end", text=text, options=options, side=model.side))
+        context.ask(model.side, "end", text, options)
     if step.end is not None and step.end >= len(passage.ends):
         raise BadStep(f"the {name} has ends 0 to {len(passage.ends) - 1}; pick one", "end")
     end = exits[0] if step.end is None else passage.ends[step.end]
