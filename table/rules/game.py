@@ -23,7 +23,7 @@ CAMERA_ERROR = 2.0
 
 
 class Game(ABC, Generic[S]):
-    """A rule system on one table. Every method is pure."""
+    """A rule system on one table. No method reads a clock or a die, or changes a state."""
 
     table: TableFile
     state_type: type[S]

@@ -16,15 +16,17 @@ UNTOUCHED = "is untouched"
 
 
 class Chance(Frozen):
+    """How likely a model is to meet one `outcome`, such as "resists". `fraction` is as "2/3"."""
+
     model: str
     outcome: str
-    """To follow the model's name: "resists"."""
     chance: float
     fraction: str
-    """Exactly, as "2/3"."""
 
 
 class Odds(Frozen):
+    """A preview of a step: its refusal, or else whom it strikes and with what chances."""
+
     text: str
     refused: str | None = None
     struck: tuple[str, ...] = ()
@@ -33,7 +35,7 @@ class Odds(Frozen):
 
 
 class _TooManyDice(Exception):
-    pass
+    """The step has too many possible rolls to rule on each."""
 
 
 def odds(game: Game[Any], state: State, step: StepData) -> Odds:

@@ -29,6 +29,8 @@ class Die(Frozen):
 
 
 class Roll(Die):
+    """A die that has been rolled."""
+
     face: int
 
 
@@ -153,6 +155,8 @@ class RollRequest(Frozen):
 
 
 class Option(Frozen):
+    """One thing that a player may choose, and the value that it gives the step."""
+
     label: str
     value: JsonValue
 

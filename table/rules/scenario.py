@@ -1,4 +1,4 @@
-"""Playing a table file's steps, and holding each ruling against what the file expects."""
+"""Playing the steps that a table file lists, and comparing each ruling with what it expects."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -31,11 +31,11 @@ class _Script(Frozen, extra="ignore"):
 
 @dataclass(frozen=True)
 class Judged:
+    """A scenario's step, counted from 1, with its ruling and each expectation that failed."""
+
     number: int
-    """From 1."""
     ruling: Ruling[Any]
     misses: tuple[str, ...]
-    """Each expectation that failed, in words."""
 
 
 def judge(document: Document, folder: Path) -> Iterator[Judged]:

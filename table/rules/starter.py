@@ -36,13 +36,15 @@ _ON_MODELS = "# Give a model its own `base` and `height` if your miniature diffe
 
 
 class _Listed(Section):
+    """A stock force or scenario, as it is listed for players to choose from."""
+
     id: Name
     name: Name
     about: str
 
 
 class StarterModel(Frozen, extra="allow"):
-    """Its other keys go into the table file as they are."""
+    """A model of a stock force. Its other keys go into the table file as they are."""
 
     id: Name | None = None
     profile: Name | None = None
@@ -65,10 +67,14 @@ class StarterEntry(Frozen, extra="allow"):
 
 
 class Force(_Listed):
+    """A stock army for one side."""
+
     models: tuple[StarterModel, ...]
 
 
 class Scenario(_Listed):
+    """A stock board, with its terrain."""
+
     size: tuple[Size, Size]
     cell: Size | None = None
     terrain: tuple[StarterTerrain, ...] = ()
@@ -82,6 +88,8 @@ class Scenario(_Listed):
 
 
 class Starters(Section):
+    """A game's `starters.toml`."""
+
     force: tuple[Force, ...]
     scenario: tuple[Scenario, ...]
 

@@ -5,6 +5,8 @@ from table.board.shapes import Base
 
 
 class Model(Frozen):
+    """A miniature: whose it is, where it stands, and its shape."""
+
     id: str
     name: str
     side: str
@@ -39,6 +41,8 @@ class Piece(Frozen):
 
 
 class State(Frozen):
+    """Where every model and terrain piece stands."""
+
     models: tuple[Model, ...]
     terrain: tuple[Piece, ...] = ()
 

@@ -1,4 +1,4 @@
-"""Building an army at the table, and holding it to the agreed format."""
+"""Building a duel's army at the table, within what the agreed format allows."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -15,16 +15,21 @@ from table.rules.state import Model, cell_of
 
 
 class Recruit(SideStep):
+    """Add a squad to a side's army."""
+
     profile: Name
     count: Creatures = FULL_SQUAD
 
 
 class Muster(SideStep):
+    """Replace a side's army by a whole race, named by `champion`, its top-level creature."""
+
     champion: Name
-    """The top-level creature, whose race it is."""
 
 
 class Resize(LivingStep):
+    """Change how many creatures a squad has."""
+
     count: Creatures
 
 
@@ -139,7 +144,7 @@ def _numbered(word: str, joint: str) -> Iterator[str]:
     yield from (f"{word}{joint}{number}" for number in count_from(2))
 
 
-def _hire(
+def _add_squad(
     context: DuelContext, side: str, profile: DuelProfile, count: int, home: list[Cell]
 ) -> Model:
     scene = context.scene
@@ -151,7 +156,7 @@ def _hire(
     return enlist(context, side, profile, count, number, cell)
 
 
-def _discharge(context: DuelContext, ids: set[str]) -> None:
+def _remove_squads(context: DuelContext, ids: set[str]) -> None:
     state = context.scene.state
     context.update(
         models=tuple(one for one in state.models if one.id not in ids),
@@ -164,7 +169,7 @@ def recruit(context: DuelContext, step: Recruit) -> Facts:
     side = scene.side(step.side)
     profile = find(scene.table.profiles, step.profile, "profile", "profile")
     require_deploying(context)
-    model = _hire(context, side, profile, step.count, home_cells(scene, side))
+    model = _add_squad(context, side, profile, step.count, home_cells(scene, side))
     _require_no_excess(context, side)
     price = money(profile.price * step.count)
     context.say(f"{side} recruits {model.name}, a squad of {step.count}, for {price}.")
@@ -189,7 +194,7 @@ def resize(context: DuelContext, step: Resize) -> Facts:
 def dismiss(context: DuelContext, step: AnyModelStep) -> Facts:
     model = context.scene.model(step.model)
     require_deploying(context)
-    _discharge(context, {model.id})
+    _remove_squads(context, {model.id})
     context.say(f"{model.name} is dismissed: take it off the board.")
     context.say(f"{model.side}'s army costs {describe_spending(context.scene, model.side)}.")
     return {"cost": army_cost(context.scene, model.side)}
@@ -199,7 +204,7 @@ def disband(context: DuelContext, step: SideStep) -> Facts:
     scene = context.scene
     side = scene.side(step.side)
     require_deploying(context)
-    _discharge(context, {one.id for one in scene.army(side)})
+    _remove_squads(context, {one.id for one in scene.army(side)})
     context.say(f"{side} dismisses its whole army: take it off the board.")
     return {"cost": 0}
 
@@ -209,12 +214,12 @@ def muster(context: DuelContext, step: Muster) -> Facts:
     side = scene.side(step.side)
     champion = find(scene.table.profiles, step.champion, "profile", "champion")
     if not champion.race or champion not in champions(scene.table.races[champion.race]):
-        raise BadStep("name a creature of its race's top level", "champion")
+        raise BadStep("name one of the highest-level creatures of a race", "champion")
     require_deploying(context)
     home = home_cells(scene, side)
-    _discharge(context, {one.id for one in scene.army(side)})
+    _remove_squads(context, {one.id for one in scene.army(side)})
     for profile in whole_race(scene, champion):
-        _hire(context, side, profile, FULL_SQUAD, home)
+        _add_squad(context, side, profile, FULL_SQUAD, home)
     _require_no_excess(context, side)
     race = capital(spoken(champion.race))
     context.say(f"{side} fields all the {race}, with {champion.title}, in place of its army.")

@@ -1,4 +1,4 @@
-"""The steps that every game has, as a duel words them."""
+"""The steps that every game has, in a duel's own terms: look, set, roll and distance."""
 
 import shapely
 
@@ -14,6 +14,8 @@ from table.rules.state import cell_of
 
 
 class RollSquad(basics.RollDice):
+    """Roll plain dice, or a squad's own dice with its morale and luck."""
+
     model: Name | None = None
 
 

@@ -1,4 +1,4 @@
-"""The boosts. `read` is taken by casting."""
+"""Boosts: a squad gives up some defence to march, attack harder, defend or change initiative."""
 
 from typing import Annotated, Literal
 
@@ -10,11 +10,13 @@ from table.rules.engine.steps import BadStep, ModelStep
 from table.rules.engine.words import counted, listed
 from table.rules.state import Model
 
-_DEEDS = {"march": "marches", "onslaught": "makes an onslaught", "defend": "defends"}
+_VERBS = {"march": "marches", "onslaught": "makes an onslaught", "defend": "defends"}
 _ENDS_THE_TURN = ("intercept", "read", "defend")
 
 
 class Boost(ModelStep):
+    """Take a boost. Only `intercept` has a target. The `read` boost comes with casting."""
+
     boost: Annotated[Literal["march", "onslaught", "intercept", "defend"], Folded]
     target: Name | None = None
 
@@ -53,7 +55,7 @@ def boost(context: DuelContext, step: Boost) -> None:
     model = scene.model(step.model)
     require_can_boost(context, model, step.boost)
     if step.boost != "intercept":
-        context.say(take_boost(context, model, step.boost, _DEEDS[step.boost]))
+        context.say(take_boost(context, model, step.boost, _VERBS[step.boost]))
         return
     if step.target is None:
         raise BadStep("name the squad to swap initiative with", "target")

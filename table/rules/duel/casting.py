@@ -19,9 +19,10 @@ from table.rules.state import Model, cell_of
 
 
 class Cast(CastStep):
+    """Read a spell. `imbue` lays a strike on mages. `cell` is where a summoned squad appears."""
+
     imbue: bool = False
     cell: CellKey | None = None
-    """Where a summoned squad appears."""
 
 
 def sorcery(scene: DuelScene, model: Model) -> int:

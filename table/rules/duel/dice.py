@@ -15,7 +15,7 @@ _FACES = {"d8": range(1, 9), "d10": range(10)}
 
 @dataclass(frozen=True)
 class DicePool:
-    """How one squad rolls."""
+    """The dice that one squad rolls, as its morale and luck decide."""
 
     faces: range
     dice: int
@@ -28,19 +28,18 @@ class DicePool:
 
 @dataclass(frozen=True)
 class Thrown:
+    """A squad's roll: its total, and in words, as "8 (the best of 3 and 8) + 2 for luck"."""
+
     total: int
     text: str
-    """As "8 (the best of 3 and 8) + 2 for luck"."""
 
 
 @dataclass(frozen=True)
 class Likelihood:
-    """To roll one total."""
+    """The share of all rolls that come to one total, and the faces of one such roll."""
 
     share: Fraction
-    """Of all rolls, those that come to it."""
     faces: tuple[int, ...]
-    """One of them."""
 
 
 def pool_of(scene: DuelScene, model: Model) -> DicePool:

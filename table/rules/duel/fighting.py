@@ -1,4 +1,4 @@
-"""Blows and shots, and the strikes that spells and mages share."""
+"""Attacks and shots in a duel, and the strikes of spells and mages."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,9 +19,10 @@ from table.rules.state import Model, cell_of
 
 @dataclass(frozen=True)
 class Weapon:
+    """The stat that an attack uses, and any strike spell, against which a squad defends as one."""
+
     stat: str
     spell: Spell | None = None
-    """A strike, against which a squad defends as one creature."""
 
 
 MELEE = Weapon("attack")

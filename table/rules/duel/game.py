@@ -1,4 +1,4 @@
-"""The duel as a game."""
+"""The duel's steps by name, and what it tells the referee and the screens."""
 
 from collections.abc import Iterable
 from itertools import count, zip_longest
@@ -40,6 +40,8 @@ from table.rules.step_data import StepData
 
 
 class Duel(StepGame[DuelState, DuelScene]):
+    """The squad duel: two armies on a grid, with secret spells and an optional solo opponent."""
+
     about = "Squads and secret spells on a grid, with a d8 or d10. For two players, or one."
     table_type = DuelTable
     book_type = DuelBook
@@ -148,7 +150,9 @@ class Duel(StepGame[DuelState, DuelScene]):
         if "defend" not in sheet.spent.boosts:
             meters.append(Meter(name="init.", value=sheet.initiative))
         spells = (
-            f"shoots {one.title}" if one.kind == "strike" else f"{one.title} ({hands.deed(one)})"
+            f"shoots {one.title}"
+            if one.kind == "strike"
+            else f"{one.title} ({hands.describe_use(one)})"
             for one in scene.spells_on(found)
         )
         notes = (

@@ -1,4 +1,4 @@
-"""Taking spell tokens from the bag, and telling each side its own."""
+"""Each side's secret hand of spell tokens: taking them from the bag, and describing them."""
 
 from collections.abc import Mapping
 
@@ -21,8 +21,9 @@ _HITS = {
 
 
 class Draft(SideStep):
+    """Pick a token from the bag by what its back shows, such as "fire-3"."""
+
     token: Word
-    """Its back, as "fire-3"."""
 
 
 def first_hands(table: DuelTable) -> dict[str, Hand]:
@@ -87,10 +88,10 @@ def describe_hand(scene: DuelScene, side: str) -> tuple[str, ...]:
 
 def describe_spell(spell: Spell) -> str:
     kind = "spell" if spell.kind == "neutral" else spell.kind
-    return f"level {spell.level} {spoken(spell.school)} {kind}, test {spell.test}; {deed(spell)}."
+    return f"level {spell.level} {spoken(spell.school)} {kind}, test {spell.test}; {describe_use(spell)}."
 
 
-def deed(spell: Spell) -> str:
+def describe_use(spell: Spell) -> str:
     if spell.kind == "strike":
         return f"hits {_HITS[spell.hits]}"
     if spell.summon:

@@ -46,11 +46,13 @@ def _known_targeting(words: tuple[str, ...]) -> tuple[str, ...]:
     known = [f"{end}-{measure}" for end in ("lowest", "highest") for measure in _MEASURES]
     for word in words:
         if word not in known and words != (ROLLED,):
-            raise ValueError(f'"{word}" is no way to pick a target; {suggest(word, known)}')
+            raise ValueError(f'"{word}" is not a way to pick a target; {suggest(word, known)}')
     return words
 
 
 class House(Section):
+    """The numbers of the duel's house rules, which a table file may change."""
+
     boosts: int = Field(ge=1, le=5)
     boost_cost: Small
     march: Small
@@ -89,6 +91,8 @@ class Options(Section):
 
 
 class Format(Titled):
+    """The limits that armies are built to, and how many rounds are played."""
+
     squads: Annotated[int, Field(ge=1, le=MOST_SQUADS)] | None = None
     budget: Gold | None = None
     full: bool = False
@@ -99,6 +103,8 @@ class Format(Titled):
 
 
 class Spell(Effect):
+    """A spell token: what it does, and the total needed to read it."""
+
     kind: Annotated[Literal["blessing", "curse", "strike", "neutral"], Folded]
     level: Level = 1
     school: Word = "arcane"
@@ -126,7 +132,9 @@ class Spell(Effect):
         return self
 
 
-class Creature(Character):
+class DuelCharacter(Character):
+    """The keys that a duel's profiles and models share."""
+
     stats: SquadStats = Field(default_factory=dict)  # type: ignore[assignment]
     count: Creatures = 1
     race: Word | None = None
@@ -143,17 +151,23 @@ class Creature(Character):
         return data | {"stats": others, "count": stats["health"]}
 
 
-class DuelProfile(Creature, Profile):
+class DuelProfile(DuelCharacter, Profile):
+    """A kind of creature that can be recruited."""
+
     @property
     def price(self) -> float:
         return self.stats.get("cost", (0,))[0]
 
 
-class DuelModel(Creature, GameModel):
+class DuelModel(DuelCharacter, GameModel):
+    """A squad, as the table file lists it."""
+
     initiative: Initiative | None = None
 
 
 class DuelBook(SpellBook[Spell]):
+    """A duel's rule data."""
+
     house: House
     profile: Entries[DuelProfile] = ()
     format: Entries[Format] = ()
@@ -175,6 +189,8 @@ class DuelBook(SpellBook[Spell]):
 
 
 class DuelTable(DuelBook, GameTable):
+    """A duel's table file, with its rule data."""
+
     options: Options = Field(default_factory=Options)
     hands: dict[Name, Annotated[tuple[Name, ...], Field(max_length=MOST_TOKENS)]] = Field(
         default_factory=dict, max_length=2

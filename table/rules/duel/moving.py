@@ -18,6 +18,8 @@ MOST_PATH_CELLS = 500
 
 
 class Move(SpotStep):
+    """Move a squad: by the cells of `path`, or else by a shortest route."""
+
     path: tuple[CellKey, ...] = Field((), max_length=MOST_PATH_CELLS)
 
 

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from table.board.fields import Cell, Frozen, fold
 from table.board.grid import Grid
-from table.rules.duel.keys import Creature, DuelTable, Format, House, Options, Spell
+from table.rules.duel.keys import DuelCharacter, DuelTable, Format, House, Options, Spell
 from table.rules.duel.stats import (
     FULL_SQUAD,
     MOST_LUCK,
@@ -41,7 +41,7 @@ class DuelSpent(Spent):
 
 
 class Squad(Sheet):
-    """Its `health` is the creatures left, and its `full_health` those that it began with."""
+    """A squad's sheet. `health` is the creatures left, and `full_health` its first count."""
 
     by_count: dict[str, tuple[int | float, ...]] = Field(default_factory=dict)
     """The stats that grow with the squad."""
@@ -53,6 +53,8 @@ class Squad(Sheet):
 
 
 class Hand(Frozen):
+    """One side's spell tokens."""
+
     tokens: tuple[str, ...] = ()
     failed: tuple[str, ...] = ()
     """Those that come back next round."""
@@ -63,6 +65,8 @@ class Hand(Frozen):
 
 
 class DuelState(PlayState):
+    """Everything that a duel saves."""
+
     sheets: Mapping[str, Squad]
     terms: Options
     hands: Mapping[str, Hand]
@@ -72,7 +76,9 @@ class DuelState(PlayState):
     """How a game of limited rounds stood when they ran out."""
 
 
-def new_squad(house: House, kind: Creature, count: int, initiative: int, profile: object) -> Squad:
+def new_squad(
+    house: House, kind: DuelCharacter, count: int, initiative: int, profile: object
+) -> Squad:
     flight = house.flight if "flyer" in kind.traits else 0
     rows = dict.fromkeys(STATS, (0.0,)) | {"move": (flight,), "luck": (DUEL_LUCK,)} | kind.stats
     return Squad(
@@ -97,6 +103,8 @@ def apart(one: Cell, other: Cell) -> int:
 
 
 class DuelScene(Scene[Squad]):
+    """A duel's state on its table, for the rules to ask questions of."""
+
     table: DuelTable
     state: DuelState
     grid: Grid

@@ -50,15 +50,21 @@ _MEANINGS: dict[object, str] = {
 
 
 class Agree(Step):
+    """Set one of the options that the players agree before the game."""
+
     term: Word
     value: JsonValue = None
 
 
 class Agreed(Step):
+    """An `Agree` step's value, checked as the table file's options are."""
+
     value: Options
 
 
 class Renumber(LivingStep):
+    """Give a squad another initiative number."""
+
     initiative: Initiative
 
 

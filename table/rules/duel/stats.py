@@ -21,7 +21,7 @@ def check_stat(name: str, value: float) -> float:
         raise UnknownKey(name, STATS)
     least, most = _BOUNDS.get(name, (-LARGEST_STAT, LARGEST_STAT))
     if not least <= value <= most:
-        raise Misplaced(f"{name} runs from {least} to {most}", name)
+        raise Misplaced(f"{name} must be from {least} to {most}", name)
     if name != "cost" and value % 1:
         raise Misplaced("this must be a whole number", name)
     return value if value % 1 else int(value)
@@ -30,13 +30,15 @@ def check_stat(name: str, value: float) -> float:
 def _by_count(value: object) -> tuple[float, ...]:
     values = tuple(value) if isinstance(value, list | tuple) else (value,)
     if not 1 <= len(values) <= FULL_SQUAD:
-        raise ValueError(f"a stat is a number, or a list of up to {FULL_SQUAD} by count")
+        raise ValueError(
+            f"a stat is a number, or a list of up to {FULL_SQUAD}: one for each size of squad"
+        )
     return values
 
 
 def _checked(stats: dict[str, tuple[float, ...]]) -> dict[str, tuple[float, ...]]:
     if len(set(stats.get("cost", ()))) > 1:
-        raise Misplaced("a cost is that of one creature; give one number", "cost")
+        raise Misplaced("the cost is the price of one creature; give one number", "cost")
     return {name: tuple(check_stat(name, one) for one in row) for name, row in stats.items()}
 
 

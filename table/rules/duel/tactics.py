@@ -20,21 +20,24 @@ _TIE_BREAKER = "lowest-priority"
 
 
 class TieBreaker(Protocol):
+    """Chooses one of several things that are equally good."""
+
     def __call__(self, tied: Sequence[T], what: str) -> T: ...
 
 
 @dataclass(frozen=True)
 class Plan:
+    """What a solo squad will do this turn. `why` is words to follow its name."""
+
     action: str
     why: str
-    """Follows the squad's name."""
     target: Model | None = None
     march: bool = False
     route: Route = ()
 
 
 class Planner:
-    """Plans a fresh turn for one squad."""
+    """Plans a whole turn for one of the solo opponent's squads."""
 
     def __init__(self, scene: DuelScene, model: Model, break_tie: TieBreaker) -> None:
         self._scene, self._model, self._break_tie = scene, model, break_tie

@@ -1,1 +1,1 @@
-"""What every game is built from: typed steps, dice, refusals, turns and rule data."""
+"""What every game is built from: steps, turns, rule data, and the shared parts of combat."""

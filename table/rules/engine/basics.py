@@ -43,14 +43,17 @@ class PlaceStep(LivingStep, PoseStep):
 
 
 class SetStep(AnyModelStep):
+    """Correct a model's `stats`, or one `stat` to a `value`, or whether it is alive."""
+
     stats: Stats = Field(default_factory=dict)
     stat: Word | None = None
-    """With `value`, one stat, as a form gives it."""
     value: Stat | None = None
     alive: bool | None = None
 
 
 class RollDice(AnySideStep):
+    """Roll plain dice, which change nothing."""
+
     count: int = Field(1, ge=1, le=MOST_DICE)
     sides: int = Field(6, ge=2, le=MOST_SIDES)
 

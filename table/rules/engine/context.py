@@ -30,19 +30,23 @@ P = ParamSpec("P")
 
 
 class Refusal(Exception):
+    """Ends a rule that refuses its step. `word` is the ruling's `refused`."""
+
     def __init__(self, word: str, text: str) -> None:
         self.word = word
         self.text = capital(text)
 
 
 class NeedsInput(Exception):
-    """The rule cannot go on until the players have answered."""
+    """Ends a rule that cannot go on until the players have rolled a die or made a choice."""
 
     def __init__(self, request: RollRequest | ChoiceRequest) -> None:
         self.request = request
 
 
 class RuleContext(Generic[SceneT_co]):
+    """What a rule works with: it reads the scene, rolls dice, changes the state and speaks."""
+
     def __init__(
         self,
         scene: SceneT_co,
@@ -148,7 +152,7 @@ class RuleContext(Generic[SceneT_co]):
 
     def ruling(self, do: str, facts: Facts | None) -> Ruling[Any]:
         if spare := len(self._faces) - len(self._rolls):
-            advice = f"this step rolls {len(self._rolls)}, so {spare} left over; take them out"
+            advice = f"too many dice: {len(self._rolls)} needed, {spare} left over; take those out"
             raise BadStep(advice, "dice")
         return Ruling(
             do=do,

@@ -49,11 +49,17 @@ class CastStep(ModelStep):
         return find(book.spells, self.spell, "spell", "spell")
 
 
+def with_changes(own: dict[str, float], changes: Iterable[tuple[str, float]]) -> dict[str, float]:
+    stats = dict(own)
+    for name, change in changes:
+        stats[name] = stats.get(name, 0) + change
+    return stats
+
+
 def with_equipment(own: dict[str, float], equipment: Iterable[Effect]) -> dict[str, float]:
     """The stats that a model starts with. No equipment takes its last point of health."""
-    stats = {"health": 1} | own
-    for name, change in (pair for item in equipment for pair in item.effect.items()):
-        stats[name] = stats.get(name, 0) + change
+    changes = (change for item in equipment for change in item.effect.items())
+    stats = with_changes({"health": 1} | own, changes)
     return stats | {"health": max(stats["health"], min(1, own.get("health", 1)))}
 
 

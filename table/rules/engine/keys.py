@@ -24,7 +24,7 @@ def _parse_stat(value: object) -> float:
     if isinstance(value, bool) or not isinstance(value, int | float):
         raise ValueError('a stat is a number, or a length in quotes such as "6in"')
     if not abs(value) <= LARGEST_STAT:
-        raise ValueError(f"a stat is at most {LARGEST_STAT}, up or down")
+        raise ValueError(f"a stat must be between -{LARGEST_STAT} and {LARGEST_STAT}")
     return value
 
 
@@ -53,7 +53,7 @@ Entries = Annotated[tuple[EntryT, ...], Field(max_length=MOST_ENTRIES)]
 
 
 class Character(Section):
-    """What both a profile and a model may say."""
+    """The keys that profiles and models share."""
 
     stats: Stats = Field(default_factory=dict)
     traits: tuple[Word, ...] = Field((), max_length=MOST_STATS)
@@ -98,6 +98,8 @@ def require_known(
 
 
 class GameModel(ModelEntry, Character):
+    """A model as the table file lists it, with its profile's keys filled in."""
+
     profile: Name | None = None
 
 
@@ -109,7 +111,7 @@ class Book(Section):
 
 
 class GameTable(TableFile, Book):
-    """A table file with all its rule data laid in."""
+    """A table file, merged with all its rule data."""
 
     turns: bool = True
     model: tuple[GameModel, ...] = Field((), max_length=MOST_MODELS)

@@ -1,4 +1,4 @@
-"""Helps for building offers, and the offers that every game makes."""
+"""Helpers that build offers, and the offers that every game makes."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache

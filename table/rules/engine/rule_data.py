@@ -1,4 +1,4 @@
-"""Laying a table file over its rule data: first the stock, then the files that it includes."""
+"""Merging a table file with its rule data: the stock files, and then those that it includes."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -19,6 +19,8 @@ MOST_INCLUDES = 20
 
 
 class _Includes(Frozen, extra="ignore"):
+    """The `include` key of a table file, read before the rest."""
+
     include: tuple[Annotated[str, Field(pattern=r"^[^\x00]{1,500}$")], ...] = Field(
         (), max_length=MOST_INCLUDES
     )

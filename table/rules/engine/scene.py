@@ -28,6 +28,8 @@ class Sheet(Frozen):
 
 
 class Turns(Frozen):
+    """The round, and whose turn it is."""
+
     deploying: bool = False
     round: int = 0
     side: str | None = None
@@ -37,6 +39,8 @@ class Turns(Frozen):
 
 
 class PlayState(State):
+    """What every game saves: where things stand, each model's sheet, and the turn."""
+
     sheets: Mapping[str, Sheet]
     turns: Turns = Turns()
 
@@ -46,6 +50,8 @@ SheetT_co = TypeVar("SheetT_co", bound=Sheet, covariant=True)
 
 @dataclass(frozen=True)
 class Scene(Generic[SheetT_co]):
+    """One state of a game together with its table file, for the rules to ask questions of."""
+
     table: GameTable
     state: PlayState
 
@@ -68,8 +74,8 @@ class Scene(Generic[SheetT_co]):
     @cached_property
     def playing(self) -> tuple[str, ...]:
         """The sides that are not beaten. Models left in the box save nobody."""
-        bereaved = {model.side for model in self.state.models if not model.alive}
-        beaten = bereaved - {model.side for model in self.on_table}
+        with_losses = {model.side for model in self.state.models if not model.alive}
+        beaten = with_losses - {model.side for model in self.on_table}
         return tuple(side for side in self.sides if side not in beaten)
 
     def model(self, name: str, key: str = "model") -> Model:

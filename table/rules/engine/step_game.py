@@ -27,6 +27,8 @@ Rule: TypeAlias = Callable[[Any, Any], Facts | None]
 
 
 class StepGame(Game[S], Generic[S, SceneT]):
+    """The base of every game: it checks a step, finds the rule for it, and runs that rule."""
+
     about: ClassVar[str]
     """One line for a list of games."""
     table_type: ClassVar[type[GameTable]]
@@ -104,7 +106,7 @@ class StepGame(Game[S], Generic[S, SceneT]):
     def _rule_for(self, step: object) -> Rule:
         do = step.get("do") if isinstance(step, Mapping) else None
         if not isinstance(do, str):
-            raise BadStep('a step says what it does, such as do = "look"; add that', "do")
+            raise BadStep('every step says what it does; add a key such as do = "look"', "do")
         return find(self.rules, do, "step", "do")
 
 

@@ -13,7 +13,7 @@ CellKey = tuple[Whole, Whole]
 
 
 class BadStep(BadInput):
-    """A fault in a step, at `place` inside it."""
+    """A step that is malformed. `place` is the key at fault, and `advice` how to put it right."""
 
     def __init__(self, advice: str, *place: str | int) -> None:
         super().__init__(f"{place[0]}: {advice}" if place else advice)
@@ -22,6 +22,8 @@ class BadStep(BadInput):
 
 
 class Step(Section):
+    """Something that a player or a game asks to do, with its keys checked."""
+
     do: Word
 
     needs_life: ClassVar[bool] = True
@@ -40,10 +42,14 @@ class Step(Section):
 
 
 class ModelStep(Step):
+    """A step about one model."""
+
     model: Name
 
 
 class PairStep(ModelStep):
+    """A step about a model and its target."""
+
     target: Name
 
 
@@ -90,6 +96,8 @@ StepT = TypeVar("StepT", bound=Step)
 
 
 class _StepDocument(Document):
+    """A step being checked, whose faults are raised as `BadStep`."""
+
     def complaint(self, advice: str, *place: str | int) -> BadInput:
         return BadStep(advice, *place)
 

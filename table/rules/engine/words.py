@@ -1,4 +1,4 @@
-"""Small helps for rulings that are read aloud."""
+"""Helpers that put lists, counts and ids into plain English."""
 
 import re
 from collections.abc import Iterable, Mapping

@@ -1,4 +1,4 @@
-"""The open table as a game."""
+"""The open table's steps by name, and what it tells the referee and the screens."""
 
 from collections.abc import Iterator
 from typing import ClassVar
@@ -26,6 +26,8 @@ _NOTATION = Blank(key="notation", kind="text", prompt=f"Which dice, such as {EXA
 
 
 class OpenGame(TerrainGame[OpenState, OpenScene]):
+    """A table with no rules of combat: terrain, measuring, counters and dice for any game."""
+
     about = "Terrain, a ruler, sight, counters and dice, for any game that you run yourselves."
     table_type = OpenTable
     book_type = TerrainBook
@@ -81,13 +83,13 @@ class OpenGame(TerrainGame[OpenState, OpenScene]):
     def lifted(self, state: OpenState, model: str) -> StepData:
         return StepData(do="remove", model=model)
 
-    def returns(self, spot: Model) -> tuple[Reading, ...]:
+    def revivals(self, spot: Model) -> tuple[Reading, ...]:
         revive = StepData(do="set", model=spot.id, alive=True)
         return (Reading(label="Came back", steps=(revive, placing(spot))),)
 
-    def ways(self, state: OpenState, spot: Model) -> list[Reading]:
+    def legal_readings(self, state: OpenState, spot: Model) -> list[Reading]:
         """The players' own game may have a way up or down that the terrain rules do not."""
-        ways, scene = super().ways(state, spot), self.scene(state)
+        ways, scene = super().legal_readings(state, spot), self.scene(state)
         model = scene.models[spot.id]
         unhurt = any(step.do in ("climb", "pathway") for way in ways for step in way.steps)
         if unhurt or scene.floor(model) is scene.floor(spot) or not scene.may_act(model):

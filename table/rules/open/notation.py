@@ -39,13 +39,13 @@ class Handful:
 
 @dataclass(frozen=True)
 class Notation:
+    """A roll as typed. With `each`, every die has to reach `need`; otherwise their total does."""
+
     text: str
-    """Without what it needs."""
     handfuls: tuple[Handful, ...]
     bonus: int = 0
     need: int | None = None
     each: bool = False
-    """True if each die has to reach `need`, and false if their total does."""
 
 
 def parse_notation(typed: str, need: int | None = None) -> Notation:
@@ -54,7 +54,7 @@ def parse_notation(typed: str, need: int | None = None) -> Notation:
     total = False
     if wanted := _NEED.search(text):
         if need is not None:
-            raise ValueError("say what the roll needs once only")
+            raise ValueError("the number needed is given twice; give it only once")
         text, need = text[: wanted.start()], int(wanted["plus"] or wanted["least"])
         total = bool(wanted["total"])
     if re.search(r"\d \d", text):
@@ -73,7 +73,7 @@ def parse_notation(typed: str, need: int | None = None) -> Notation:
     kept = first.keep or first.count
     if len(handfuls) == 1 and bonus and kept > 1 and need <= min(first.sides, kept + max(bonus, 0)):
         # Whoever writes 10d6+1 4+ means the bonus for each die, which the notation does not.
-        advice = f'for each die, take it out and need {need - bonus}+; or write "total {need}+"'
+        advice = f'to test each die, take it out and need {need - bonus}+; or write "total {need}+"'
         raise ValueError(f"a bonus is added to the total; {advice}")
     each = len(terms) == 1 and kept > 1 and need <= first.sides
     return Notation(text, handfuls, bonus, need, each)

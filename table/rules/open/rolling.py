@@ -19,6 +19,8 @@ _READ_FROM_A_D6 = (2, 3)
 
 
 class RollNotation(basics.RollDice):
+    """Roll dice given in notation, perhaps against a number needed."""
+
     notation: Name | None = None
     need: Count | None = None
 

@@ -11,20 +11,27 @@ from table.rules.terrain.steps.moving import Allowance
 
 
 class OpenTable(TerrainTable):
+    """The open table's table file, which has no turns unless it asks for them."""
+
     turns: bool = False
 
 
 class OpenSheet(TerrainSheet):
+    """A model's counters, and how far it has `moved` this turn: steps, or else millimetres."""
+
     moved: float = 0.0
-    """This turn: steps on a grid, millimetres elsewhere."""
     counters: dict[str, int] = Field(default_factory=dict)
 
 
 class OpenState(TerrainState):
+    """Everything that the open table saves."""
+
     sheets: Mapping[str, OpenSheet]
 
 
 class OpenScene(TerrainScene[OpenSheet]):
+    """The open table's state on its table, for the rules to ask questions of."""
+
     state: OpenState
 
     def allowance(self, model: Model) -> Allowance:

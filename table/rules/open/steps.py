@@ -24,11 +24,14 @@ class Scramble(Action, PoseStep):
 
 
 class Wound(LivingStep):
+    """Take health from a model. An amount below 0 heals it."""
+
     amount: Whole = 1
-    """Less than 0 heals."""
 
 
 class Counter(Wound):
+    """Add to a named counter on a model, or take from it."""
+
     name: Name
 
 

@@ -1,4 +1,4 @@
-"""Casting a spell."""
+"""Casting a spell in a skirmish: its limits, its cost, its aim, and resistance to it."""
 
 from collections.abc import Sequence
 
@@ -36,6 +36,8 @@ LEVELS_A_TURN = 3
 
 
 class Cast(Action, CastStep):
+    """Cast a spell on a model, on a group of `targets`, or at a `cell`."""
+
     targets: tuple[Name, ...] = Field((), max_length=MOST_MODELS)
     cell: CellKey | None = None
 

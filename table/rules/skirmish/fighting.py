@@ -1,4 +1,4 @@
-"""Blows and shots, and the house traits that bear on them."""
+"""Melee attacks and shots in a skirmish, and the optional traits that change them."""
 
 from table.rules.engine.budgets import spend
 from table.rules.engine.damage import heal, hurt
@@ -48,7 +48,7 @@ def shoot(context: SkirmishContext, step: TargetAction) -> Facts:
     scene = context.scene
     model, target = scene.pair(step)
     if model is target:
-        raise BadStep("a model does not shoot itself; name another", "target")
+        raise BadStep("a model cannot shoot itself; name another model", "target")
     context.draw(struck=[target.id])
     require_not_new(context, model)
     spend_attack(context, model)

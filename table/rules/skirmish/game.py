@@ -1,4 +1,4 @@
-"""The skirmish as a game."""
+"""The skirmish's steps by name, and what it tells the referee and the screens."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
@@ -29,6 +29,8 @@ from table.rules.terrain.steps.moving import Allowance
 
 
 class Skirmish(TerrainGame[SkirmishState, SkirmishScene]):
+    """The skirmish: mages and their troops on a grid, until one side is left."""
+
     about = "Mages, mana, area spells and zones of control, on a grid with six-sided dice."
     table_type = SkirmishTable
     book_type = SkirmishBook
@@ -98,7 +100,7 @@ class Skirmish(TerrainGame[SkirmishState, SkirmishScene]):
         mana = [Meter(name="mana", value=stats["mana"], most=stats["mana_max"])]
         left = 0 if sheet.spent.summoned else scene.steps_left(found)
         steps = Meter(name="steps", value=left, most=max(0, stats["move"]))
-        doings = {
+        conditions = {
             "just summoned": sheet.spent.summoned,
             "charging": sheet.spent.charged and not sheet.spent.attacked,
             "has attacked": sheet.spent.attacked,
@@ -107,5 +109,5 @@ class Skirmish(TerrainGame[SkirmishState, SkirmishScene]):
         return Card(
             z=card.z,
             meters=(*card.meters, *mana * scene.is_mage(found), steps),
-            notes=(*card.notes, *sheet.artifacts, *those_that_apply(doings)),
+            notes=(*card.notes, *sheet.artifacts, *those_that_apply(conditions)),
         )

@@ -1,4 +1,4 @@
-"""Mana: gathering it, giving it, and feeding on the slain."""
+"""Mana: gathering it, paying it, giving it, and gaining it from nearby deaths."""
 
 from table.board.fields import Count
 from table.rules.engine.budgets import spend
@@ -15,6 +15,8 @@ LOST_IN_GIVING = 3
 
 
 class GiveMana(TargetAction):
+    """Pass mana to a friendly mage in a neighbouring cell."""
+
     amount: Count
 
 

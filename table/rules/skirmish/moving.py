@@ -39,7 +39,7 @@ def breach(context: SkirmishContext, step: pathways.Breach) -> Facts:
 
 def require_can_batter(context: SkirmishContext, model: Model, name: str) -> Feature:
     scene = context.scene
-    feature = pieces.standing(context, name)
+    feature = pieces.piece_on_board(context, name)
     if not scene.table.options.traits_in_play:
         context.refuse("no-siege", "Siege needs `traits_in_play = true` under [options].")
     if scene.stat(model, "siege") <= 0:

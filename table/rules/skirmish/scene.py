@@ -7,10 +7,10 @@ from table.board.fields import Frozen
 from table.board.grid import Grid
 from table.rules.engine.budgets import spend
 from table.rules.engine.context import RuleContext
-from table.rules.engine.effects import with_equipment
+from table.rules.engine.effects import with_changes, with_equipment
 from table.rules.engine.keys import named
 from table.rules.engine.objectives import Result, last_side_standing
-from table.rules.skirmish.keys import STATS, SkirmishTable, Warrior, skirmish_stats
+from table.rules.skirmish.keys import STATS, SkirmishCharacter, SkirmishTable, skirmish_stats
 from table.rules.state import Model
 from table.rules.terrain.new_models import sheet_keys
 from table.rules.terrain.scene import TerrainScene, TerrainSheet, TerrainState
@@ -18,10 +18,11 @@ from table.rules.terrain.steps.melee import MeleeSpent
 
 
 class ActiveSpell(Frozen):
+    """A spell that is on a model, until the next turn of its caster's `side` begins."""
+
     spell: str
     caster: str
     side: str
-    """It ends when this side's next turn begins."""
 
 
 class SkirmishSpent(MeleeSpent):
@@ -39,6 +40,8 @@ class SkirmishSpent(MeleeSpent):
 
 
 class SkirmishSheet(TerrainSheet):
+    """What a skirmish knows of a model, apart from where it stands."""
+
     race: str | None = None
     artifacts: tuple[str, ...] = ()
     feeds_within: int | None = None
@@ -47,6 +50,8 @@ class SkirmishSheet(TerrainSheet):
 
 
 class SkirmishState(TerrainState):
+    """Everything that a skirmish saves."""
+
     sheets: Mapping[str, SkirmishSheet]
     gathering: tuple[str, ...] = ()
     """The mages that were owed a mana roll as this round began."""
@@ -56,19 +61,21 @@ class SkirmishState(TerrainState):
 
 
 class SkirmishScene(TerrainScene[SkirmishSheet]):
+    """A skirmish's state on its table, for the rules to ask questions of."""
+
     table: SkirmishTable
     state: SkirmishState
     grid: Grid
 
     def stats(self, model: Model) -> dict[str, float]:
-        stats = dict.fromkeys(STATS, 0) | super().stats(model)
-        effects = self.sheet(model).effects
-        for spell in dict.fromkeys(effect.spell for effect in effects):
-            casters = {effect.caster for effect in effects if effect.spell == spell}
-            for name, change in self.table.spells[spell].effect.items():
-                if name != "move" or casters != {model.id}:
-                    stats[name] += change
-        return stats
+        # A spell counts once however many have cast it, and a mage's own never changes its move.
+        changes = {
+            (active.spell, name): (name, change)
+            for active in self.sheet(model).effects
+            for name, change in self.table.spells[active.spell].effect.items()
+            if name != "move" or active.caster != model.id
+        }
+        return with_changes(dict.fromkeys(STATS, 0) | super().stats(model), changes.values())
 
     def check_stats(self, stats: dict[str, float]) -> dict[str, float]:
         return skirmish_stats(stats)
@@ -103,7 +110,7 @@ class SkirmishScene(TerrainScene[SkirmishSheet]):
 SkirmishContext: TypeAlias = RuleContext[SkirmishScene]
 
 
-def new_sheet(table: SkirmishTable, warrior: Warrior) -> SkirmishSheet:
+def new_sheet(table: SkirmishTable, warrior: SkirmishCharacter) -> SkirmishSheet:
     artifacts = [named(table.artifact, name) for name in warrior.artifacts]
     stats = with_equipment(warrior.stats, artifacts)
     if stats.get("mana_max", 0) > 0:

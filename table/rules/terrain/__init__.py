@@ -1,1 +1,1 @@
-"""Terrain, sight, moving and falls: the ground that several games stand on."""
+"""The rules of terrain, sight, moving and falls, which several games share."""

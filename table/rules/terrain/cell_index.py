@@ -26,7 +26,7 @@ NO_LINES = (0,) * len(DIRECTIONS)
 
 @dataclass(frozen=True)
 class CellIndex:
-    """For one size of footprint, by its lowest-left cell. Cells with no terrain are left out."""
+    """Which terrain is in or near each cell, for a footprint named by its lowest-left cell."""
 
     features: tuple[Feature, ...]
     inside: Mapping[Cell, int]

@@ -1,4 +1,4 @@
-"""What all games over terrain answer alike. Each adds its own limits, turns and steps."""
+"""The base of the games that are played over terrain."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping
@@ -29,6 +29,8 @@ SceneT = TypeVar("SceneT", bound=TerrainScene[Any])
 
 
 class TerrainGame(StepGame[S, SceneT]):
+    """Answers what all such games answer alike. Each adds its own limits, turns and steps."""
+
     table: TerrainTable
     scene_type: type[SceneT]
 
@@ -103,10 +105,10 @@ class TerrainGame(StepGame[S, SceneT]):
             spots = [spot.updated(angle=angle) for spot in spots]
         moved = [spot for spot in spots if readings.has_moved(scene, found, spot)]
         if not found.alive:
-            return self.returns(spots[0])
+            return self.revivals(spots[0])
         if found.away or (state.turns.deploying and spots[0] in moved):
             return (Reading(label="Placed", steps=(readings.placing(spots[0]),)),)
-        ways = [(way, spot) for spot in moved for way in self.ways(state, spot)]
+        ways = [(way, spot) for spot in moved for way in self.legal_readings(state, spot)]
         if not ways:
             stayed = len(moved) < len(spots)
             return () if stayed else (readings.likeliest_way(scene, found, spots[0]),)
@@ -115,10 +117,10 @@ class TerrainGame(StepGame[S, SceneT]):
         stay = [Reading(label="Stayed where it was", steps=())] * (len(spots) - len(moved))
         return (*(readings.by_cell(way, spot) for way, spot in ways), *stay)
 
-    def ways(self, state: S, spot: Model) -> list[Reading]:
+    def legal_readings(self, state: S, spot: Model) -> list[Reading]:
         """The legal ways for a model to have come to stand as given."""
         return readings.legal_ways(self, state, spot)
 
-    def returns(self, spot: Model) -> tuple[Reading, ...]:
+    def revivals(self, spot: Model) -> tuple[Reading, ...]:
         """What it means when a dead model is seen on the board."""
         return ()

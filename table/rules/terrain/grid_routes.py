@@ -16,6 +16,8 @@ from table.rules.terrain.scene import AnyScene
 
 
 class _GridPath(NamedTuple):
+    """A route so far: its last cell, what it has met, and the route before that cell."""
+
     cell: Cell
     steps: int = 0
     crossed: int = 0
@@ -26,7 +28,7 @@ class _GridPath(NamedTuple):
 
 
 class Walker:
-    """One model about to move. With `halts`, becoming engaged ends its move."""
+    """Finds one model's routes on a grid. With `halts`, becoming engaged ends its move."""
 
     def __init__(self, scene: AnyScene, model: Model, *, halts: bool = False) -> None:
         assert scene.grid is not None
@@ -43,17 +45,17 @@ class Walker:
         )
         self._dangers = self._zones("dangerous")
         self._broken = self._zones("broken")
-        self._spoilers = self._zones("hindering") | self._barricades
+        self._ends_charge = self._zones("hindering") | self._barricades
         self._taken: dict[Cell, Model] = {}
         for other in sorted(
             neighbours(scene, model, floor), key=lambda one: one.side != model.side
         ):
             self._taken |= dict.fromkeys(cells_around(other, 0, model.cells), other)
         self._foes = {cell for cell, other in self._taken.items() if other.side != model.side}
-        self._watched: dict[Cell, list[Model]] = {}
+        self._engaging: dict[Cell, list[Model]] = {}
         for enemy in scene.enemies(model) if halts else ():
             for cell in cells_around(enemy, self._depth_of(enemy), model.cells):
-                self._watched.setdefault(cell, []).append(enemy)
+                self._engaging.setdefault(cell, []).append(enemy)
         self._exits: dict[Cell, list[tuple[Cell, int]]] = {}
 
     def best_route(
@@ -63,7 +65,7 @@ class Walker:
         limit = math.inf if budget is None else budget
         path = self._search(to, math.inf, 0, 0, cheapest=True)
         if path and path.steps + self._penalty(path) <= limit:
-            path = self._search(to, limit, self._dangers, self._spoilers if charge else 0)
+            path = self._search(to, limit, self._dangers, self._ends_charge if charge else 0)
         return self._route(path) if path else None
 
     def follow(self, cells: Sequence[Cell]) -> Route:
@@ -118,11 +120,11 @@ class Walker:
         return max(1, int((bases + self._scene.table.house.across_barricade) / self._grid.cell))
 
     def _halted_by(self, cell: Cell) -> Model | None:
-        if cell not in self._watched:
+        if cell not in self._engaging:
             return None
         scene = self._scene
         there = scene.on_floor(scene.in_cell(self._model, cell), self._floor)
-        return next((one for one in self._watched[cell] if scene.are_engaged(there, one)), None)
+        return next((one for one in self._engaging[cell] if scene.are_engaged(there, one)), None)
 
     def _exits_from(self, here: Cell) -> list[tuple[Cell, int]]:
         """Each legal step, with the terrain that it passes through."""
@@ -215,7 +217,7 @@ class Walker:
             under=end.under,
             dangers=self._index.pieces(path.struck),
             barricades=self._index.pieces(path.crossed & self._barricades),
-            keeps_charge=not path.crossed & self._spoilers,
+            keeps_charge=not path.crossed & self._ends_charge,
             barred_by=barred_by,
             off_board=off_board,
         )

@@ -30,6 +30,8 @@ _FOOTINGS_KEPT = 4096
 
 
 class StockZone(Section):
+    """The traits and height that a kind of zone has unless its entry says otherwise."""
+
     traits: tuple[Annotated[ZoneTrait, Folded], ...] = ()
     elevation: int = Field(0, ge=0, le=100)
 
@@ -113,7 +115,7 @@ Floor: TypeAlias = Feature | None
 
 @dataclass(frozen=True, slots=True)
 class Footing:
-    """Where a model stands, as the terrain sees it."""
+    """What a model stands on, in and beneath, and how high that puts it."""
 
     vantage_point: Feature | None = None
     stands_on: tuple[Feature, ...] = ()
@@ -172,7 +174,7 @@ class Ground:
             footing = self._footings[place] = self._footing(model)
         return footing
 
-    def room(self, model: Model) -> PlacedBase:
+    def footprint_of(self, model: Model) -> PlacedBase:
         """What the model touches things with: its base, or on a grid its cells."""
         if self.grid and model.cell:
             width, depth = (count * self.grid.cell for count in model.cells)
@@ -192,8 +194,8 @@ class Ground:
 
     def touches(self, model: Model, other: Model | BaseGeometry) -> bool:
         """Seen from above, whatever their levels."""
-        thing = self.room(other) if isinstance(other, Model) else other
-        return self.room(model).within(self.rules.touch, thing)
+        thing = self.footprint_of(other) if isinstance(other, Model) else other
+        return self.footprint_of(model).within(self.rules.touch, thing)
 
     def is_in(self, model: Model, feature: Feature) -> bool:
         """Whether any of its base is within the outline; on a grid, any cell's centre."""
@@ -239,7 +241,7 @@ class Ground:
 
 
 class GroundCache:
-    """Gives the `Ground` for a state's terrain, and remembers the last few."""
+    """Builds the `Ground` for a state's terrain, and keeps the last few."""
 
     def __init__(self, table: TableFile, rules: GroundRules) -> None:
         kept: dict[type, Any] = {}

@@ -1,4 +1,4 @@
-"""Shapes grown by a base, so that a question about the base becomes one about its centre."""
+"""Inflating a shape by a base, so that a question about the base is one about its centre."""
 
 import math
 

@@ -14,28 +14,36 @@ ModelSize = Annotated[int, Field(ge=0, le=100)]
 
 
 class TerrainHouse(GroundRules):
+    """The numbers of the terrain's house rules, which a table file may change."""
+
     broken_steps: Count
     across_barricade: Height
     sizes: dict[ModelType, ModelSize]
 
 
-class Body(Character):
+class TerrainCharacter(Character):
+    """The keys that profiles and models share in a game with terrain."""
+
     type: Annotated[ModelType, Folded] = "infantry"
     size: ModelSize | None = None
 
 
-class TerrainProfile(Profile, Body):
-    pass
+class TerrainProfile(Profile, TerrainCharacter):
+    """A kind of model in a game with terrain."""
 
 
-class TerrainModel(GameModel, Body):
-    pass
+class TerrainModel(GameModel, TerrainCharacter):
+    """A model, as the table file of a game with terrain lists it."""
 
 
 class TerrainBook(Book):
+    """The rule data of a game with terrain."""
+
     house: TerrainHouse
     profile: Entries[TerrainProfile] = ()
 
 
 class TerrainTable(TerrainBook, GameTable):
+    """The table file of a game with terrain, with its rule data."""
+
     model: tuple[TerrainModel, ...] = Field((), max_length=MOST_MODELS)

@@ -7,7 +7,7 @@ from table.board.fields import Json
 from table.rules.engine.keys import named
 from table.rules.engine.scene import new_model
 from table.rules.state import Model
-from table.rules.terrain.keys import Body, TerrainModel, TerrainTable
+from table.rules.terrain.keys import TerrainCharacter, TerrainModel, TerrainTable
 from table.rules.terrain.scene import AnyScene
 
 ModelT = TypeVar("ModelT", bound=TerrainModel)
@@ -19,7 +19,7 @@ def miniature(table: TerrainTable, entry: TerrainModel) -> Model:
     return new_model(table, entry).updated(size=size, under=entry.under, alive=alive)
 
 
-def sheet_keys(entry: Body, stats: dict[str, float]) -> Json:
+def sheet_keys(entry: TerrainCharacter, stats: dict[str, float]) -> Json:
     """What every sheet starts with. A game adds its own."""
     health = int(stats.get("health", 1))
     own = entry.model_dump(include={"traits", "notes", "type"})

@@ -135,7 +135,9 @@ def nearest_spot(scene: AnyScene, model: Model, search: Search) -> Model | None:
 def _suits(scene: AnyScene, spot: Model, search: Search) -> bool:
     if scene.floor(spot) is not search.floor:
         return False
-    if search.tether and not scene.ground.room(spot).within(search.tether[1], search.tether[0]):
+    if search.tether and not scene.ground.footprint_of(spot).within(
+        search.tether[1], search.tether[0]
+    ):
         return False
     return search.clear_of not in pieces_under(scene, spot) and has_room(scene, spot)
 

@@ -71,7 +71,7 @@ def placing(spot: Model, do: str = "place") -> StepData:
 
 @dataclass(frozen=True)
 class _Journey:
-    """Steps that the game has found legal so far."""
+    """A model's steps that the game has found legal so far, and the state that they lead to."""
 
     game: AnyGame
     state: TerrainState
@@ -106,7 +106,7 @@ def _turning(model: Model, spot: Model) -> Json:
     return {} if spot.angle == model.angle else {"angle": spot.angle}
 
 
-def forgiven(scene: AnyScene, spot: Model) -> Model:
+def nudged_to_fit(scene: AnyScene, spot: Model) -> Model:
     """Moved to where it has room, if the camera's error could account for the difference."""
     search = Search(scene.floor(spot), spot.at, radius=CAMERA_ERROR + _ROUNDING)
     return nearest_spot(scene, spot, search) or spot
@@ -116,18 +116,18 @@ def legal_ways(game: AnyGame, state: TerrainState, spot: Model) -> list[Reading]
     """By walking if it can. Otherwise each climb, pathway and fall that would do."""
     start = _Journey(game, state, spot.id)
     scene = start.scene
-    spot = spot if scene.grid else forgiven(scene, spot)
+    spot = spot if scene.grid else nudged_to_fit(scene, spot)
     old, new = scene.floor(start.model), scene.floor(spot)
     if old is new and (walked := start.walk_to(spot)):
         return [Reading(label="Walked", steps=walked.steps)]
     ways: dict[str, _Journey | None] = {}
     if old is not new:
         piece = _climbed(old, new)
-        ways["Climbed"] = _hop(start, spot, piece, "climb", terrain=piece.id)
+        ways["Climbed"] = _change_level(start, spot, piece, "climb", terrain=piece.id)
     for name, journey in _by_pathways(start, spot):
         ways.setdefault(f"Took the {spoken(name)}", journey)
     if old and (new is None or new.top < old.top):
-        ways["Fell"] = _hop(start, spot, old, "fall")
+        ways["Fell"] = _change_level(start, spot, old, "fall")
     return [Reading(label=label, steps=way.steps) for label, way in ways.items() if way]
 
 
@@ -163,7 +163,9 @@ def _spots(journey: _Journey, *searches: Search) -> Iterator[Model]:
         yield from islice(free_spots(journey.scene, journey.model, search), _SPOTS_TRIED)
 
 
-def _hop(start: _Journey, spot: Model, piece: Feature, do: str, **keys: Any) -> _Journey | None:
+def _change_level(
+    start: _Journey, spot: Model, piece: Feature, do: str, **keys: Any
+) -> _Journey | None:
     """A climb or a fall, with a walk to its start and a walk on from its end if they are needed."""
     scene, model = start.scene, start.model
     tether = piece.shape, scene.table.house.touch
@@ -173,8 +175,8 @@ def _hop(start: _Journey, spot: Model, piece: Feature, do: str, **keys: Any) -> 
         here = ready.model
         within = base_shape(here.base, here.at, here.angle), CLIMB_REACH
         landings = _spots(ready, Search(scene.floor(spot), spot.at, within))
-        hops = (ready.then(do, **keys, **spot_keys(landing)) for landing in landings)
-        return _first(hop and hop.walk_to(spot) for hop in hops)
+        changes = (ready.then(do, **keys, **spot_keys(landing)) for landing in landings)
+        return _first(change and change.walk_to(spot) for change in changes)
 
     direct = start.then(do, **keys, **spot_keys(spot))
     return direct or land(start) or _after_walk(start, _spots(start, *searches), land)

@@ -24,10 +24,14 @@ from table.rules.terrain.keys import ModelType, TerrainTable
 
 
 class TerrainSheet(Sheet):
+    """A model's sheet in a game with terrain. Its type decides whether it can climb."""
+
     type: ModelType = "infantry"
 
 
 class TerrainState(PlayState):
+    """What every game with terrain saves."""
+
     sheets: Mapping[str, TerrainSheet]
 
 
@@ -36,6 +40,8 @@ SheetT_co = TypeVar("SheetT_co", bound=TerrainSheet, covariant=True)
 
 @dataclass(frozen=True)
 class TerrainScene(Scene[SheetT_co]):
+    """A state with its terrain laid out, for the rules to ask questions of."""
+
     table: TerrainTable
     state: TerrainState
     ground_cache: GroundCache

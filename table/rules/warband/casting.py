@@ -27,6 +27,8 @@ ACTIONS_FOR_TWO_SPELLS = 3
 
 
 class Cast(Action, CastStep):
+    """Cast a spell on a model, or `at` a point."""
+
     at: Place | None = None
     empower: Count | None = None
     """Left out, the caster is asked once it has seen the die."""
@@ -97,7 +99,7 @@ def cast(context: WarbandContext, step: Cast) -> Facts:
     context.draw(verdict=None, culprits=())
     _require_health(context, mage, spell, step)
     spend_deed(context, mage, spells=1)
-    total, missed_by = _try(context, mage, spell, step.empower)
+    total, missed_by = _roll_to_cast(context, mage, spell, step.empower)
     backlash = spells.backlash(scene.table.house, missed_by)
     resisted: list[str] = []
     if missed_by > 0:
@@ -155,7 +157,7 @@ def _require_health(context: WarbandContext, mage: Model, spell: Spell, step: Ca
             )
 
 
-def _try(
+def _roll_to_cast(
     context: WarbandContext, mage: Model, spell: Spell, empower: int | None
 ) -> tuple[int, int]:
     """The casting roll. Gives its result, and how far that falls short."""
@@ -164,7 +166,10 @@ def _try(
     roll = spells.casting_roller(scene, mage)
     face = roll_for(context, mage, f"for {mage.name} to cast {spell.title}")
     words = f"{roll.describe(face)} to cast {spell.title}, which needs {needed}."
-    if empower is None and len(options := _empowerings(scene, mage, spell, roll.total(face))) > 1:
+    if (
+        empower is None
+        and len(options := _empower_options(scene, mage, spell, roll.total(face))) > 1
+    ):
         text = f"{words} Empower it? Each point costs 1 health."
         context.ask(mage.side, "empower", text, options)
     context.say(words)
@@ -174,7 +179,9 @@ def _try(
     return total, needed - total
 
 
-def _empowerings(scene: WarbandScene, mage: Model, spell: Spell, rolled: int) -> tuple[Option, ...]:
+def _empower_options(
+    scene: WarbandScene, mage: Model, spell: Spell, rolled: int
+) -> tuple[Option, ...]:
     """None at all, and each amount that buys something."""
     short = spells.casting_number(scene, mage, spell) - rolled
     options: list[Option] = []

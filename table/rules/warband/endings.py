@@ -42,10 +42,14 @@ _WHY = {
 
 
 class Declare(Step):
+    """End the game by the players' own judgement. With no `winner`, it is a draw."""
+
     winner: Name | None = None
 
 
 class Earning(NamedTuple):
+    """Experience that a side has earned, and what for."""
+
     side: str
     points: int
     what: str

@@ -10,8 +10,9 @@ from table.rules.warband.scene import WarbandContext, WarbandScene, spend_deed
 
 
 class Attack(TargetAction):
+    """Fight an engaged enemy. With `push` left out the winner is asked, or else does not push."""
+
     push: bool | None = None
-    """Left out, the winner is asked; where nobody can be, it does not push."""
 
 
 def attack(context: WarbandContext, step: Attack) -> Facts:

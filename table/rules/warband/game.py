@@ -1,4 +1,4 @@
-"""Warbands as a game."""
+"""The warband game's steps by name, and what it tells the referee and the screens."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
@@ -15,7 +15,7 @@ from table.rules.offers import Card, Meter, Objective, Offer, Reading, Turn
 from table.rules.state import Model
 from table.rules.step_data import StepData
 from table.rules.terrain.game import TerrainGame
-from table.rules.terrain.readings import forgiven
+from table.rules.terrain.readings import nudged_to_fit
 from table.rules.terrain.steps import TERRAIN_RULES, melee
 from table.rules.terrain.steps.moving import Allowance
 from table.rules.warband import (
@@ -36,6 +36,8 @@ from table.rules.warband.state import Treasure, WarbandState, new_sheet
 
 
 class Warband(TerrainGame[WarbandState, WarbandScene]):
+    """The warband game: wizards and their soldiers compete for treasure on a free board."""
+
     about = "Wizards and their soldiers after treasure, in inches with a d20. It has a campaign."
     table_type = WarbandTable
     book_type = WarbandBook
@@ -121,13 +123,13 @@ class Warband(TerrainGame[WarbandState, WarbandScene]):
         found = scene.model(model)
         sheet = scene.sheet(found)
         held = scene.carried.get(found.id)
-        doings = {
+        conditions = {
             sheet.role: sheet.role != "soldier" and sheet.role not in found.name.casefold(),
             f"carries the {scene.treasure_name(held or '')}": held,
             "wounded": scene.is_wounded(found),
             "has got away": sheet.escaped and found.away,
         }
-        notes = (*card.notes, *sheet.items, *those_that_apply(doings))
+        notes = (*card.notes, *sheet.items, *those_that_apply(conditions))
         most = scene.stat(found, "actions")
         actions = [Meter(name="actions", value=scene.actions_left(found), most=most)]
         return Card(
@@ -152,14 +154,16 @@ class Warband(TerrainGame[WarbandState, WarbandScene]):
         gone = found.away and scene.sheet(found).escaped
         return () if gone else super().readings(state, model, at, z, angle)
 
-    def ways(self, state: WarbandState, spot: Model) -> list[Reading]:
+    def legal_readings(self, state: WarbandState, spot: Model) -> list[Reading]:
         """A player who spends both actions on moving puts the model down only once."""
         scene = self.scene(state)
         model = scene.models[spot.id]
-        if (ways := super().ways(state, spot)) or not scene.may_act(model):
+        if (ways := super().legal_readings(state, spot)) or not scene.may_act(model):
             return ways
-        for there, moves in islice(moving.stages(scene, model, forgiven(scene, spot).at), 1, None):
-            if rest := super().ways(there.state, spot):
+        for there, moves in islice(
+            moving.moves_towards(scene, model, nudged_to_fit(scene, spot).at), 1, None
+        ):
+            if rest := super().legal_readings(there.state, spot):
                 steps = (one.model_dump(mode="json", exclude_defaults=True) for one in moves)
                 return [Reading(label="Ran", steps=(*steps, *rest[0].steps))]
         return []

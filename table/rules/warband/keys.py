@@ -29,8 +29,8 @@ from table.rules.engine.keys import (
     require_known,
 )
 from table.rules.terrain.keys import (
-    Body,
     TerrainBook,
+    TerrainCharacter,
     TerrainHouse,
     TerrainModel,
     TerrainProfile,
@@ -72,7 +72,7 @@ RowT = TypeVar("RowT", bound=Row)
 def _covers_the_die(rows: tuple[RowT, ...]) -> tuple[RowT, ...]:
     tops = [row.up_to for row in rows]
     if tops != sorted(set(tops)) or tops[-1:] != [D20]:
-        raise ValueError(f"list the rows with `up_to` rising, and the last at {D20}")
+        raise ValueError(f"put the rows in rising order of `up_to`, and end with {D20}")
     return rows
 
 
@@ -81,21 +81,29 @@ def row_for(rows: Sequence[RowT], face: int) -> RowT:
 
 
 class FateRow(Row):
+    """A row of the table for what becomes of a fallen model after the game."""
+
     outcome: Annotated[Fate, Folded]
 
 
 class TreasureRow(Row):
+    """A row of the table for what a treasure turns out to hold."""
+
     find: Annotated[Find, Folded]
     gold: Count
     count: int = Field(1, ge=1, le=10)
 
 
 class Failure(Section):
+    """The damage to a mage whose casting roll misses by at least this much."""
+
     missed_by: Count
     damage: Count
 
 
 class Experience(Section):
+    """The experience for a spell cast, each kind of kill, and a treasure."""
+
     spell: Count
     soldier: Count
     apprentice: Count
@@ -104,11 +112,15 @@ class Experience(Section):
 
 
 class Injury(Section):
+    """A lasting injury in a campaign."""
+
     name: Name
     effect: Changes
 
 
 class CampaignHouse(Section):
+    """The numbers and tables of a campaign's house rules."""
+
     gold: Count
     most_soldiers: int = Field(ge=0, le=40)
     first_spells: int = Field(ge=1, le=40)
@@ -124,6 +136,8 @@ Fates = Annotated[tuple[FateRow, ...], AfterValidator(_covers_the_die)]
 
 
 class WarbandHouse(TerrainHouse):
+    """The numbers of the warband game's house rules, which a table file may change."""
+
     group: Count
     group_within: Height
     support: Modifier
@@ -142,6 +156,8 @@ class WarbandHouse(TerrainHouse):
 
 
 class Options(Section):
+    """The warband game's optional rules."""
+
     critical: bool = False
     wounded: bool = False
     heroic: bool = False
@@ -165,16 +181,22 @@ class CampaignGame(Section):
 
 
 class TreasureEntry(Titled):
+    """A treasure, as the table file places it."""
+
     at: Place
 
 
 class Item(Effect):
+    """Equipment that changes its bearer's stats."""
+
     kind: Annotated[ItemKind, Folded] = "item"
     effect: Changes = Field(default_factory=dict)
     price: Count = 0
 
 
 class Spell(Effect):
+    """A warband spell: the roll that casts it, where it reaches, and what it does."""
+
     school: Word | None = None
     casting: Modifier
     range: Height | None = None
@@ -186,7 +208,9 @@ class Spell(Effect):
     radius: Size | None = None
 
 
-class Fighter(Body):
+class WarbandCharacter(TerrainCharacter):
+    """The keys that the warband game's profiles and models share."""
+
     stats: Annotated[Stats, AfterValidator(warband_stats)] = Field(default_factory=dict)
     role: Annotated[Role, Folded] = "soldier"
     school: Word | None = None
@@ -197,15 +221,17 @@ class Fighter(Body):
     items: tuple[Name, ...] = Field((), max_length=MOST_ITEMS)
 
 
-class WarbandProfile(Fighter, TerrainProfile):
-    pass
+class WarbandProfile(WarbandCharacter, TerrainProfile):
+    """A kind of model in the warband game."""
 
 
-class WarbandModel(Fighter, TerrainModel):
-    pass
+class WarbandModel(WarbandCharacter, TerrainModel):
+    """A model, as a warband table file lists it."""
 
 
 class WarbandBook(TerrainBook, SpellBook[Spell]):
+    """The warband game's rule data."""
+
     house: WarbandHouse
     profile: Entries[WarbandProfile] = ()
     item: Entries[Item] = ()
@@ -223,7 +249,7 @@ class WarbandBook(TerrainBook, SpellBook[Spell]):
         self._check_fighters("profile", self.profile)
         return self
 
-    def _check_fighters(self, key: str, fighters: Sequence[Fighter]) -> None:
+    def _check_fighters(self, key: str, fighters: Sequence[WarbandCharacter]) -> None:
         items = [one.id for one in self.item]
         for index, one in enumerate(fighters):
             require_known(one.items, "item", items, key, index, "items")
@@ -233,6 +259,8 @@ class WarbandBook(TerrainBook, SpellBook[Spell]):
 
 
 class WarbandTable(WarbandBook, TerrainTable):
+    """A warband table file, with its rule data."""
+
     options: Options = Field(default_factory=Options)
     victory: Victory = Field(default_factory=Victory)
     campaign: CampaignGame | None = None
@@ -242,7 +270,7 @@ class WarbandTable(WarbandBook, TerrainTable):
     @model_validator(mode="after")
     def _is_for_warbands(self) -> Self:
         if self.board.cell is not None:
-            raise Misplaced("warbands measure freely; take out `cell`", "board", "cell")
+            raise Misplaced("a game of warbands has no grid; take out `cell`", "board", "cell")
         self._check_fighters("model", self.model)
         require_known(self.victory.slay, "model", [m.id for m in self.model], "victory", "slay")
         ids = [one.id for one in self.treasure]

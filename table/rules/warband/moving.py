@@ -33,10 +33,12 @@ _STEP_BACK = 6.0
 _JUST_OFF = 0.5
 _GRAZE = 0.3
 """A route rounds a corner by chords, which lie a little inside the true curve."""
-_MOST_STAGES = 6
+_MOST_MOVES = 6
 
 
 class Approach(Action):
+    """Move into touch with a model, a treasure or a pathway, by the best route."""
+
     target: Name | None = None
     treasure: Name | None = None
     pathway: Name | None = None
@@ -166,7 +168,9 @@ def beside(scene: WarbandScene, model: Model, mark: Model | Point) -> Model | No
 def _moves_to(scene: WarbandScene, model: Model, to: Point) -> list[Move]:
     last = Move(do="move", model=model.id, to=to)
     ways = (
-        [*moves, last] for there, moves in stages(scene, model, to) if is_allowed(there, move, last)
+        [*moves, last]
+        for there, moves in moves_towards(scene, model, to)
+        if is_allowed(there, move, last)
     )
     return next(ways, [])
 
@@ -181,14 +185,14 @@ def _make_moves(context: WarbandContext, moves: Sequence[Move]) -> Facts:
     return {"distance": round(distance, 2)}
 
 
-def stages(
+def moves_towards(
     scene: WarbandScene, model: Model, to: Point
 ) -> Iterator[tuple[WarbandScene, list[Move]]]:
     """The scene now, and after each whole move towards a point that its actions could reach."""
     moves: list[Move] = []
     while model.on_table and math.dist(model.at, to) <= scene.range_left(model) + CAMERA_ERROR:
         yield scene, moves
-        if scene.actions_left(model) < 2 or len(moves) == _MOST_STAGES:
+        if scene.actions_left(model) < 2 or len(moves) == _MOST_MOVES:
             return
         route = route_to(scene, model, to, scene.range_left(model))
         part, trial = farthest_along(scene, model, route, engaging=False), RuleContext(scene)

@@ -1,4 +1,4 @@
-"""What each model may do now."""
+"""What each model may do now in a game of warbands."""
 
 import math
 from collections.abc import Iterator
@@ -29,7 +29,7 @@ from table.rules.warband.treasure import objectives, require_can_pick_up
 
 MELEE_ONLY = "melee-only"
 """The trait of a model that has nothing to shoot with."""
-_MOST_SPELLS_LOOSE = 8
+_MOST_UNGROUPED = 8
 _DUE = {"initiative": "Roll for initiative", "encounter": "Roll for the creature"}
 
 
@@ -152,5 +152,5 @@ def _magic(scene: WarbandScene, mage: Model) -> Iterator[Offer]:
         needs = f"Needs {spells.casting_number(scene, mage, spell)}."
         hint = f"{needs} {spells.describe_spell(spell, scene.table.board.unit)}"
         one = offer(mage, f"Cast {spell.title}", "cast", *blanks, hint=hint, spell=spell.id)
-        folded = spell.school and len(known) > _MOST_SPELLS_LOOSE
+        folded = spell.school and len(known) > _MOST_UNGROUPED
         yield one.updated(group=f"Spells of {spell.school}") if folded else one

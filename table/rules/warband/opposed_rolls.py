@@ -1,4 +1,4 @@
-"""The arithmetic of melee and shots. Rulings and odds both come from here."""
+"""Opposed rolls, which decide melee and shots, and their damage. Rulings and odds both use them."""
 
 from dataclasses import dataclass
 
@@ -32,6 +32,8 @@ def roller(scene: WarbandScene, model: Model, stat: str | None, **terms: int) ->
 
 @dataclass(frozen=True)
 class Blow:
+    """The sum that turns a winning roll into damage."""
+
     total: int
     weapon: int
     armour: int
@@ -51,7 +53,7 @@ class Blow:
 
 @dataclass(frozen=True)
 class OpposedRoll:
-    """An opposed roll, with both dice down."""
+    """Two rollers' tests against each other, once both dice are rolled."""
 
     options: Options
     first: Roller

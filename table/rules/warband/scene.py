@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from table.rules.engine.budgets import spend
 from table.rules.engine.context import RuleContext
+from table.rules.engine.effects import with_changes
 from table.rules.engine.words import counted, spoken
 from table.rules.outcomes import Die
 from table.rules.state import Model
@@ -23,6 +24,8 @@ FEEL_NO_WOUNDS = frozenset({"undead", "demon", "construct"})
 
 @dataclass(frozen=True)
 class WarbandScene(TerrainScene[WarbandSheet]):
+    """A warband game's state on its table, for the rules to ask questions of."""
+
     table: WarbandTable
     state: WarbandState
     margin: float = 0.0
@@ -71,11 +74,10 @@ class WarbandScene(TerrainScene[WarbandSheet]):
         return stats
 
     def _modified(self, model: Model) -> dict[str, float]:
-        stats = dict.fromkeys(STATS, 0) | super().stats(model)
-        for spell in filter(None, map(self.table.spells.get, self.sheet(model).effects)):
-            for name, change in spell.effect.items():
-                # A change of health was made once, when the spell struck.
-                stats[name] += change if name != "health" else 0
+        spells = filter(None, map(self.table.spells.get, self.sheet(model).effects))
+        # A change of health was made once, when the spell struck.
+        changes = (one for spell in spells for one in spell.effect.items() if one[0] != "health")
+        stats = with_changes(dict.fromkeys(STATS, 0) | super().stats(model), changes)
         stats["move"] = round(max(0, stats["move"]), 6)
         if model.id in self.carried:
             stats["move"] /= 2
@@ -176,6 +178,7 @@ def _all_find_a_leader(choices: Sequence[Iterable[str]], most: int) -> bool:
 
 
 def spend_deed(context: WarbandContext, model: Model, **uses: object) -> None:
+    """A deed is any action other than a move."""
     require_deed(context, model)
     spend(context, model, deeds=1, **uses)
 

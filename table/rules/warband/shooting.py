@@ -1,4 +1,4 @@
-"""Shots, into a melee too, and the range and sight that spells need as well."""
+"""Shots in a game of warbands, into a melee too, and the range checks that spells share."""
 
 from collections.abc import Sequence
 
@@ -27,6 +27,8 @@ from table.rules.warband.scene import WarbandContext, WarbandScene, require_deed
 
 
 class Shoot(TargetAction):
+    """Shoot at a model. `modifier` is added to the shooter's roll."""
+
     modifier: Modifier = 0
 
 
@@ -41,7 +43,7 @@ def shoot(context: WarbandContext, step: Shoot) -> Facts:
     scene = context.scene
     model, target = scene.pair(step)
     if model is target:
-        raise BadStep("a model does not shoot itself; name another", "target")
+        raise BadStep("a model cannot shoot itself; name another model", "target")
     crowd = in_the_line_of_fire(scene, model, target)
     context.draw(struck=[one.id for one in crowd])
     require_can_shoot(context, model)

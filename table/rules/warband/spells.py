@@ -1,4 +1,4 @@
-"""A spell in a mage's hands: whether it is known, what it needs, and whom it strikes."""
+"""What follows from a spell's data: who knows it, the roll that it needs, and whom it strikes."""
 
 from collections.abc import Mapping
 

@@ -11,7 +11,7 @@ from table.rules.engine.keys import named
 from table.rules.terrain.new_models import sheet_keys
 from table.rules.terrain.scene import TerrainSheet, TerrainState
 from table.rules.terrain.steps.melee import MeleeSpent
-from table.rules.warband.keys import Fighter, Role, WarbandBook
+from table.rules.warband.keys import Role, WarbandBook, WarbandCharacter
 
 USUAL_ACTIONS = 2
 PHASES: tuple[Role, ...] = ("wizard", "apprentice", "soldier", "creature")
@@ -34,6 +34,8 @@ class WarbandSpent(MeleeSpent):
 
 
 class WarbandSheet(TerrainSheet):
+    """What the warband game knows of a model, apart from where it stands."""
+
     role: Role = "soldier"
     spells: tuple[str, ...] | None = None
     """None: it knows them all."""
@@ -49,14 +51,17 @@ class WarbandSheet(TerrainSheet):
 
 
 class Treasure(Frozen):
+    """A treasure: where it last lay, and who carries it or has secured it."""
+
     at: Point
-    """Where it last lay."""
     carrier: str | None = None
     secured_by: str | None = None
     found: bool = False
 
 
 class Ending(Frozen):
+    """Why the game ended, and who won."""
+
     why: Literal[
         "wiped-out",
         "conceded",
@@ -77,6 +82,8 @@ class Ending(Frozen):
 
 
 class WarbandState(TerrainState):
+    """Everything that a game of warbands saves."""
+
     sheets: Mapping[str, WarbandSheet]
     treasure: Mapping[str, Treasure] = Field(default_factory=dict)
     order: tuple[str, ...] = ()
@@ -90,7 +97,7 @@ class WarbandState(TerrainState):
     ending: Ending | None = None
 
 
-def new_sheet(book: WarbandBook, fighter: Fighter) -> WarbandSheet:
+def new_sheet(book: WarbandBook, fighter: WarbandCharacter) -> WarbandSheet:
     items = [named(book.item, name) for name in fighter.items]
     stats = with_equipment({"actions": USUAL_ACTIONS} | fighter.stats, items)
     spells = book.schools[fighter.school] if fighter.school else None

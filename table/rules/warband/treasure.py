@@ -17,16 +17,19 @@ from table.rules.warband.shooting import gap_to
 from table.rules.warband.state import Treasure
 
 ENCOUNTER_FROM = 16
-_HOARD = ("idol", "chest", "urn", "casket", "reliquary", "crown", "torc", "horn")
+_NAMES = ("idol", "chest", "urn", "casket", "reliquary", "crown", "torc", "horn")
 
 
 class TreasureStep(Action):
+    """Pick up a treasure, or put it down."""
+
     treasure: Name
 
 
 class PlaceTreasure(Step):
+    """Put a treasure on the board: the one named, or else a new one."""
+
     treasure: Name | None = None
-    """Left out, a new one."""
     to: Place
 
 
@@ -83,7 +86,7 @@ def place_treasure(context: WarbandContext, step: PlaceTreasure) -> None:
     elif len(treasure) >= MOST_TREASURE:
         context.forbid("too-many", f"A game has at most {MOST_TREASURE} treasures.")
     else:
-        names = chain(_HOARD, (f"treasure-{number}" for number in count(len(treasure) + 1)))
+        names = chain(_NAMES, (f"treasure-{number}" for number in count(len(treasure) + 1)))
         name = next(name for name in names if name not in treasure)
         context.update(treasure={**treasure, name: Treasure(at=at)})
     _change(context, name, at=at, carrier=None, secured_by=None)

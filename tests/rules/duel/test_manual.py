@@ -1,11 +1,11 @@
-from table.rules.duel.hands import deed
+from table.rules.duel.hands import describe_use
 from table.rules.duel.stats import STATS
 from tests.rules.duel.duels import duel
 from tests.rules.test_manual import page
 
 
 def spell_row(spell):
-    cells = spell.title, spell.level, spell.school, spell.kind, spell.test, deed(spell)
+    cells = spell.title, spell.level, spell.school, spell.kind, spell.test, describe_use(spell)
     return f"| {' | '.join(map(str, cells))} |"
 
 

@@ -21,13 +21,15 @@ _CORNERS_AT_ONCE = 64
 
 
 class Leg(NamedTuple):
+    """A straight part of a route: the corner where it ends, and the regions that it crosses."""
+
     to: int
     length: float
     meets: tuple[Region, ...]
 
 
 class Graph:
-    """Holds only what a route no longer than `longest` could use, and finds legs on demand."""
+    """The corners that a route no longer than `longest` could use. Legs are found on demand."""
 
     def __init__(
         self,

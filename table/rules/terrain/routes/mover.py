@@ -23,7 +23,7 @@ _FIRST_DETOUR = 100.0
 
 
 class Mover:
-    """One model about to move, among the others. Whether it may end somewhere is not asked here."""
+    """Finds one model's routes on a free board. It does not ask whether it may end there."""
 
     def __init__(self, ground: Ground, models: Sequence[Model], model: Model) -> None:
         self._ground, self._model = ground, model

@@ -8,7 +8,7 @@ from table.rules.terrain.ground import Feature
 
 @dataclass(frozen=True, slots=True)
 class Penalty:
-    """What has been met so far. Meeting a piece again costs nothing more."""
+    """The terrain that a route has met so far. Meeting a piece again costs nothing more."""
 
     dangers: frozenset[Feature] = frozenset()
     barricades: frozenset[Feature] = frozenset()

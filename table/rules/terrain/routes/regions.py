@@ -26,18 +26,20 @@ _GRAZE = 1e-3
 
 
 class RegionKind(Enum):
+    """What a region does to a route. `EDGE` is all beyond the board, and bars it as `BAR` does."""
+
     BAR = auto()
     EDGE = auto()
-    """Beyond the board. It bars the way too."""
     ZONE = auto()
     NEAR_DANGER = auto()
-    """Within touch of a dangerous zone."""
     BARRICADE = auto()
     FRIEND = auto()
 
 
 @dataclass(frozen=True, eq=False)
 class Region:
+    """Everywhere that the moving model's centre would bring its base onto one piece or model."""
+
     kind: RegionKind
     id: str
     shape: BaseGeometry
@@ -60,7 +62,7 @@ class _Source:
 
 
 class RegionMap:
-    """Grows only the regions that are asked for, and each once."""
+    """The regions that one moving model may meet. Each is built when it is first asked for."""
 
     def __init__(self, ground: Ground, models: Sequence[Model], model: Model) -> None:
         self.ground, self.model = ground, model

@@ -21,7 +21,7 @@ _TIE = 0.1
 
 @dataclass(frozen=True)
 class Criteria:
-    """What a search wants. With no `budget`, nothing but the smallest cost."""
+    """What makes one route better than another. With no `budget`, only the smallest cost."""
 
     budget: float | None
     broken_ground: float
@@ -55,6 +55,8 @@ class Criteria:
 
 @dataclass(frozen=True, slots=True)
 class _Path:
+    """A route so far: its last corner, its length and penalty, and the route before that."""
+
     node: int
     length: float
     penalty: Penalty

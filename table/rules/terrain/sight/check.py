@@ -1,4 +1,4 @@
-"""A ruling on sight: the verdict, how near a thing it was, and what to point at."""
+"""Checking sight between two models: the verdict, whether it is a close call, and the line."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -20,6 +20,8 @@ _PAIRS_KEPT = 2**17
 
 @dataclass(frozen=True, slots=True)
 class Sight:
+    """How well one model sees another, and what is in the way."""
+
     verdict: Verdict
     close: bool
     """Whether the camera's error in either model's place could change the verdict."""
@@ -76,7 +78,7 @@ class SightCheck:
         return self._occlusion.verdict(self.viewer.rim, self.target.rim)
 
     def is_open(self) -> bool:
-        occlusion, viewer, target = self._occlusion.untangled(self.viewer.rim, self.target.rim)
+        occlusion, viewer, target = self._occlusion.separated(self.viewer.rim, self.target.rim)
         return self.viewer.model.id == self.target.model.id or occlusion.shows_some(viewer, target)
 
     def is_close(self, found: Verdict) -> bool:
@@ -90,7 +92,7 @@ class SightCheck:
     def line(self, found: Verdict) -> tuple[Point, Point]:
         start, end = self.viewer.rim.centre, self.target.rim.centre
         if found != "blocked" and start != end:
-            occlusion, viewer, target = self._occlusion.untangled(self.viewer.rim, self.target.rim)
+            occlusion, viewer, target = self._occlusion.separated(self.viewer.rim, self.target.rim)
             clipped = occlusion.everything if found == "clear" else occlusion.blocking
             start, end = lines.open_line(viewer, target, clipped) or (start, end)
         return as_point(start), as_point(end)
@@ -101,7 +103,7 @@ class SightCheck:
             return ()
         if self._occlusion.floor:
             return (self._occlusion.floor.id,)
-        occlusion, viewer, target = self._occlusion.untangled(self.viewer.rim, self.target.rim)
+        occlusion, viewer, target = self._occlusion.separated(self.viewer.rim, self.target.rim)
         solids = (
             occlusion.blockers if found == "blocked" else occlusion.blockers + occlusion.obscurers
         )

@@ -1,4 +1,4 @@
-"""Everything on the board that bears on sight, made ready once for each position."""
+"""Everything on the board that can block or obscure sight, indexed once for each position."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -23,15 +23,16 @@ SHIFTS = tuple(CAMERA_ERROR * 1j ** (eighth / 2) for eighth in (0, 2, 4, 6, 1, 3
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Obstacle:
+    """A terrain piece or, with no `feature`, a model, and the elevation of its top."""
+
     solid: FlatSolid
     top: int
     feature: Feature | None
-    """None for a model."""
     obscuring: bool = False
 
 
 class TerrainObstacles:
-    """The terrain's share, which outlasts the models' moves."""
+    """The obstacles that the terrain makes. They are kept while the models move."""
 
     def __init__(self, ground: Ground) -> None:
         self.ground = ground
@@ -67,7 +68,7 @@ class TerrainObstacles:
 
 
 class SightIndex:
-    """The terrain and the models together."""
+    """All the obstacles, terrain and models together, ready to be searched by place."""
 
     def __init__(self, terrain: TerrainObstacles, models: tuple[Model, ...]) -> None:
         self.terrain, self.ground, self.models = terrain, terrain.ground, models
@@ -98,23 +99,23 @@ class SightIndex:
 
     def gaps(self, model: Model, most: float) -> Iterator[tuple[Obstacle, float]]:
         """Each other obstacle within `most` of touching the model, and how far off it is."""
-        room = self.ground.room(model)
+        own = self.ground.footprint_of(model)
         # On a grid another model fills its cells, which reach beyond its base.
-        reach = room.extent + most + self.widest_room
-        near = np.abs(self.centres - complex(*room.at)) - self.radii <= reach
+        reach = own.extent + most + self.widest_footprint
+        near = np.abs(self.centres - complex(*own.at)) - self.radii <= reach
         for index in near.nonzero()[0].tolist():
             obstacle = self.obstacles[index]
             if obstacle.feature:
-                gap = room.gap(obstacle.feature.shape)
+                gap = own.gap(obstacle.feature.shape)
             elif obstacle.solid.ids != (model.id,):
-                gap = room.gap(self.ground.room(self.figures[obstacle.solid.ids[0]].model))
+                gap = own.gap(self.ground.footprint_of(self.figures[obstacle.solid.ids[0]].model))
             else:
                 continue
             if gap <= most + HAIR:
                 yield obstacle, gap
 
     @cached_property
-    def widest_room(self) -> float:
+    def widest_footprint(self) -> float:
         grid = self.ground.grid
         cells = max((max(model.cells) for model in self.models), default=0)
         return grid.cell * cells if grid else 0.0

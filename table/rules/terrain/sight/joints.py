@@ -30,7 +30,7 @@ class Joint:
 
 
 class JointCache:
-    """Remembers its last layout, so that opening one door of a map does not rejoin every wall."""
+    """Keeps the last layout's joints, so that opening one door does not rejoin every wall."""
 
     def __init__(self) -> None:
         self._solids: dict[tuple[str, Outline], FlatSolid] = {}

@@ -1,4 +1,4 @@
-"""What one model sees of the whole board."""
+"""A map of what one model sees of the whole board."""
 
 import math
 from collections.abc import Mapping
@@ -169,13 +169,13 @@ def _is_plain(viewer: Figure, spots: _Spots) -> batch.Flags:
     sight_index = viewer.sight_index
     if viewer.openings:
         return np.zeros(len(spots.at), bool)
-    room = max(STAND_IN_BASE, math.hypot(*spots.step)) / 2 + sight_index.ground.rules.touch
+    margin = max(STAND_IN_BASE, math.hypot(*spots.step)) / 2 + sight_index.ground.rules.touch
     discs = [(viewer.rim.centre, viewer.rim.extent)]
     discs += [(complex(*opening.at), OPENING_RANGE) for _, opening in sight_index.terrain.openings]
     for obstacle in viewer.touched:
-        discs.append((obstacle.solid.centre, obstacle.solid.radius + sight_index.widest_room))
+        discs.append((obstacle.solid.centre, obstacle.solid.radius + sight_index.widest_footprint))
     floors = [floor_between(viewer.footing, level) is not None for level in spots.levels]
     plain = ~np.array(floors)[spots.level]
     for centre, radius in discs:
-        plain &= np.abs(spots.at - centre) > radius + room
+        plain &= np.abs(spots.at - centre) > radius + margin
     return plain

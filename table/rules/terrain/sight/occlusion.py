@@ -11,7 +11,7 @@ from table.rules.terrain.bases import HAIR
 from table.rules.terrain.ground import Feature, Footing
 from table.rules.terrain.sight import lines
 from table.rules.terrain.sight.index import Figure, Obstacle
-from table.rules.terrain.sight.plane import NUDGE, Rim, room_between
+from table.rules.terrain.sight.plane import NUDGE, Rim, scale_to_touch
 from table.rules.terrain.sight.solids import Clipped, Corridor, FlatSolid
 
 Verdict: TypeAlias = Literal["clear", "obscured", "blocked"]
@@ -54,7 +54,7 @@ class Occlusion:
         return Clipped.of([part for solid in solids if (part := self.corridor.clipped(solid))])
 
     def verdict(self, viewer: Rim, target: Rim) -> Verdict:
-        occlusion, viewer, target = self.untangled(viewer, target)
+        occlusion, viewer, target = self.separated(viewer, target)
         if not occlusion.shows_some(viewer, target):
             return "blocked"
         return "clear" if occlusion.shows_all(viewer, target) else "obscured"
@@ -70,12 +70,12 @@ class Occlusion:
         clipped = self.everything
         return not clipped.solids or lines.whole_view(viewer, target, clipped) is not None
 
-    def untangled(self, viewer: Rim, target: Rim) -> tuple["Occlusion", Rim, Rim]:
+    def separated(self, viewer: Rim, target: Rim) -> tuple["Occlusion", Rim, Rim]:
         """The same, with the bases parted and what pokes through a wall cut off them."""
-        if (room := room_between(viewer, target) * _PARTED) < 1:
-            room = max(room, _SMALLEST_SCALE)
-            viewer, target = viewer.scaled(room), target.scaled(room)
-            if room_between(viewer, target) <= 1:
+        if (scale := scale_to_touch(viewer, target) * _PARTED) < 1:
+            scale = max(scale, _SMALLEST_SCALE)
+            viewer, target = viewer.scaled(scale), target.scaled(scale)
+            if scale_to_touch(viewer, target) <= 1:
                 target = target.shifted(viewer.extent + target.extent + NUDGE)
         blocking = self.blocking
         strays = lines.strays(viewer, blocking.by_viewer, blocking)
@@ -90,7 +90,7 @@ class Occlusion:
         Any shifted base holds the shrunk one and lies within the grown one.
         """
         big_viewer, big_target = viewer.grown(play[0]), target.grown(play[1])
-        if room_between(big_viewer, big_target) * _PARTED < 1:
+        if scale_to_touch(big_viewer, big_target) * _PARTED < 1:
             return False
         if found == "blocked":
             return not self.shows_some(big_viewer, big_target)

@@ -74,7 +74,7 @@ def edges_of(ring: Sequence[complex]) -> list[Edge]:
 
 @dataclass(slots=True)
 class Rim:
-    """A base: round with a `radius`, or else a rectangle."""
+    """The outline of a base: round with a `radius`, or else a rectangle."""
 
     centre: complex
     radius: float
@@ -179,7 +179,7 @@ def _bearing(point: complex) -> float:
     return math.atan2(point.imag, point.real)
 
 
-def room_between(one: Rim, other: Rim) -> float:
+def scale_to_touch(one: Rim, other: Rim) -> float:
     """By what factor both bases could grow about their centres before they meet."""
     span = other.centre - one.centre
     if one.radius and other.radius:

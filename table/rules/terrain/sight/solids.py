@@ -12,7 +12,7 @@ from table.rules.terrain.sight.plane import NUDGE, Corner, Disc, Edge, Rim, as_p
 
 @dataclass(slots=True, eq=False)
 class FlatSolid:
-    """A polygon, or with no edges the whole of its bounding circle."""
+    """An obstacle seen from above: a polygon, or with no edges the whole of its bounding circle."""
 
     ids: tuple[str, ...]
     """The pieces or the model to blame for it."""

@@ -1,4 +1,4 @@
-"""Getting on and off a vantage point without a pathway: a climb, or a fall."""
+"""Getting on and off a vantage point by climbing or by jumping. `falling.py` has the damage."""
 
 from table.board.lengths import INCH
 from table.rules.engine.steps import Action, SpotStep
@@ -11,9 +11,9 @@ from table.rules.terrain.scene import AnyScene, TerrainContext
 from table.rules.terrain.steps.falling import drop, spot_below
 from table.rules.terrain.steps.pieces import (
     AtTerrain,
+    piece_on_board,
     require_touching,
     require_unengaged,
-    standing,
 )
 
 CLIMB_REACH = 3 * INCH
@@ -21,11 +21,11 @@ ON_FOOT = ("infantry", "brute")
 
 
 class Climb(AtTerrain, SpotStep):
-    pass
+    """Climb onto a piece of terrain, or off it."""
 
 
 class Fall(Action, SpotStep):
-    """With no place given, it lands on the nearest free spot below."""
+    """Jump down. With no place given, the model lands on the nearest free spot below."""
 
 
 def require_free_on_foot(context: TerrainContext, model: Model) -> None:
@@ -40,7 +40,7 @@ def require_free_on_foot(context: TerrainContext, model: Model) -> None:
 def require_can_climb(context: TerrainContext, model: Model, name: str) -> Feature:
     context.scene.piece_id(name)
     require_free_on_foot(context, model)
-    feature = standing(context, name)
+    feature = piece_on_board(context, name)
     if not feature.is_vantage_point:
         context.refuse("not-touching", f"The {feature.name} has no top to climb onto.")
     require_touching(context, model, feature)

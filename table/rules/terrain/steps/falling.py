@@ -27,7 +27,7 @@ def drop(context: TerrainContext, model: Model, landing: Model, start: int | Non
     hurt(context, model, lost)
     floor = scene.floor(landing)
     dangers = [zone for zone in scene.touching(landing) if zone.has_trait(floor, "dangerous")]
-    return lost + endanger(context, model, dangers)
+    return lost + hurt_by_zones(context, model, dangers)
 
 
 def floors_below(scene: AnyScene, roof: Feature) -> list[Floor]:
@@ -46,7 +46,7 @@ def spot_below(scene: AnyScene, model: Model, roof: Feature, near: Point) -> Mod
     return best
 
 
-def endanger(context: TerrainContext, model: Model, dangers: Sequence[Feature]) -> int:
+def hurt_by_zones(context: TerrainContext, model: Model, dangers: Sequence[Feature]) -> int:
     """One hit from each dangerous zone."""
     hurt(context, model, len(dangers), f"from the {listed(zone.name for zone in dangers)}")
     return len(dangers)

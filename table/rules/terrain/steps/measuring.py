@@ -20,6 +20,8 @@ CLOSE_CALL = "The sight line is a close call, so the players have the last word.
 
 
 class LayTemplate(Step):
+    """Lay a template to see whom it covers. Each shape uses only some of the keys."""
+
     shape: Annotated[Literal["circle", "square", "line", "cone"], Folded]
     at: Place
     radius: Size | None = None
@@ -89,7 +91,7 @@ def template(context: TerrainContext, step: LayTemplate) -> Facts:
 
 def _laid(step: LayTemplate) -> templates.Template:
     if step.shape == "cone" and step.to == step.at:
-        raise BadStep("a cone points somewhere; make `to` differ from `at`", "to")
+        raise BadStep("a cone needs a direction; make `to` different from `at`", "to")
     match step.shape:
         case "circle" if step.radius:
             return templates.circle(step.at, step.radius)

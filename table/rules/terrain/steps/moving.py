@@ -24,15 +24,17 @@ from table.rules.terrain.placement import (
 )
 from table.rules.terrain.routes import Mover, Route
 from table.rules.terrain.scene import AnyScene, TerrainContext
-from table.rules.terrain.steps.falling import endanger
+from table.rules.terrain.steps.falling import hurt_by_zones
 from table.rules.terrain.steps.measuring import name_of
 from table.rules.terrain.steps.pieces import destroy
 
 MOST_WAYPOINTS = 500
-SMASHERS = ("brute", "monster")
+BREAK_BARRICADES = ("brute", "monster")
 
 
 class Move(Action, SpotStep):
+    """Move a model: along `path`, or else by the best route."""
+
     path: tuple[Place, ...] = Field((), max_length=MOST_WAYPOINTS)
     angle: Angle | None = None
     """How it faces when it has arrived."""
@@ -54,10 +56,11 @@ class Allowance:
 
 @dataclass(frozen=True)
 class Moved:
+    """A move that has been made. Its `cost` is its length and what broken ground took."""
+
     facts: Facts
     length: float
     cost: float
-    """Its length, and what broken ground took."""
 
 
 def reach(scene: AnyScene, model: Model, allowance: Allowance) -> tuple[Outline, ...]:
@@ -205,8 +208,10 @@ def _arrive(context: TerrainContext, end: Model, way: Route, foes: list[Model]) 
     if foes:
         text += f" and charges {listed(foe.name for foe in foes)}"
     context.say(f"{text}.")
-    destroyed = destroy(context, way.barricades if scene.sheet(end).type in SMASHERS else ())
-    hits = endanger(context, end, way.dangers)
+    destroyed = destroy(
+        context, way.barricades if scene.sheet(end).type in BREAK_BARRICADES else ()
+    )
+    hits = hurt_by_zones(context, end, way.dangers)
     travelled: Facts = {"steps": way.length} if scene.grid else {"distance": round(way.length, 2)}
     charging = bool(foes) and context.scene.models[end.id].alive
     facts: Facts = {**travelled, "hits": hits, "charging": charging, "destroyed": destroyed}

@@ -23,16 +23,21 @@ BREACH_REACH = 3 * INCH
 
 
 class Breach(Action):
+    """Attack through a pathway that enemies bar."""
+
     pathway: Name
 
 
 class TakePathway(Breach):
+    """Go through a pathway, to `end` or else to the first end that the model is not at."""
+
     end: Count | None = None
-    """The way out. Left out, the first that the model is not at."""
 
 
 @dataclass(frozen=True)
 class End:
+    """One end of a pathway, and the floor that it is on."""
+
     index: int
     at: Point
     floor: Floor

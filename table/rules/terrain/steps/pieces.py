@@ -1,4 +1,4 @@
-"""Steps that change the terrain itself."""
+"""Steps that change terrain pieces: placing one, opening a door, and dismantling a barricade."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -14,18 +14,23 @@ from table.rules.terrain.scene import TerrainContext
 
 
 class PlaceTerrain(Step):
+    """Put a terrain piece somewhere on the board."""
+
     terrain: Name
     to: Place
     angle: Angle | None = None
 
 
 class DoorStep(Step):
+    """Open or close a door. With `open` left out, it swings the other way."""
+
     terrain: Name
     open: bool | None = None
-    """Left out, the door swings the other way."""
 
 
 class AtTerrain(Action):
+    """An action on a terrain piece."""
+
     terrain: Name
 
 
@@ -43,7 +48,7 @@ def destroy(context: TerrainContext, features: Sequence[Feature]) -> list[str]:
     return sorted(feature.id for feature in features)
 
 
-def standing(context: TerrainContext, name: str) -> Feature:
+def piece_on_board(context: TerrainContext, name: str) -> Feature:
     """A piece that is on the board."""
     piece_id = context.scene.piece_id(name)
     feature = context.scene.ground.by_id.get(piece_id)
@@ -74,7 +79,7 @@ def door(context: TerrainContext, step: DoorStep) -> Facts:
     entry = _entry(context, context.scene.piece_id(step.terrain))
     name = entry.name or entry.id
     if not entry.door:
-        raise BadStep(f'the {name} is no door; a door is a wall with door = "closed"', "terrain")
+        raise BadStep(f'the {name} is not a door; a door is a wall with door = "closed"', "terrain")
     piece = next(one for one in context.scene.state.terrain if one.id == entry.id)
     if piece.destroyed or piece.at is None:
         context.forbid("away", f"The {name} is not on the board.")
@@ -98,7 +103,7 @@ def _entry(context: TerrainContext, piece_id: str) -> TerrainEntry:
 def require_can_dismantle(context: TerrainContext, model: Model, name: str) -> Feature:
     context.scene.piece_id(name)
     require_unengaged(context, model)
-    feature = standing(context, name)
+    feature = piece_on_board(context, name)
     if feature.kind != "barricade":
         context.refuse("not-touching", f"The {feature.name} is no barricade.")
     require_touching(context, model, feature)

@@ -27,7 +27,7 @@ from table.rules.terrain.placement import (
     pieces_under,
 )
 from table.rules.terrain.scene import AnyScene, TerrainContext
-from table.rules.terrain.steps.falling import drop, endanger, floors_below, spot_below
+from table.rules.terrain.steps.falling import drop, floors_below, hurt_by_zones, spot_below
 from table.rules.terrain.steps.moving import measure
 
 # Millimetres. A base that only grazes something slides past it.
@@ -36,23 +36,26 @@ _HALVINGS = 26
 
 
 class Push(ModelStep):
+    """Drive a model straight away from the model `by`."""
+
     by: Name
     distance: Height
 
 
 @dataclass(frozen=True)
 class _Slide:
+    """How far a push has gone. It has a `landing` if the model goes over an edge."""
+
     end: Model
     travelled: float = 0.0
     dangers: tuple[Feature, ...] = ()
     landing: Model | None = None
-    """Where it comes down, if it goes over an edge."""
 
 
 def push(context: TerrainContext, step: Push) -> Facts:
     model, by = context.scene.model(step.model), context.scene.model(step.by)
     if model is by:
-        raise BadStep("a model does not push itself; name another", "by")
+        raise BadStep("a model cannot push itself; name another model", "by")
     if context.scene.grid and step.distance % 1:
         raise BadStep("on a grid this is a whole number of steps, with no unit", "distance")
     return drive_back(context, model, by, step.distance)
@@ -73,7 +76,7 @@ def drive_back(context: TerrainContext, model: Model, by: Model, distance: float
             context.say(f"{model.name} is driven back {measure(scene, slide.travelled)}.")
         else:
             context.say(f"{model.name} is driven no farther back.")
-        hits = endanger(context, model, slide.dangers)
+        hits = hurt_by_zones(context, model, slide.dangers)
     fell = slide.landing is not None
     return {"fell": fell, "hits": hits, "at": rounded(end.at), "elevation": scene.elevation(end)}
 
