@@ -214,7 +214,7 @@ def muster(context: DuelContext, step: Muster) -> Facts:
     side = scene.side(step.side)
     champion = find(scene.table.profiles, step.champion, "profile", "champion")
     if not champion.race or champion not in champions(scene.table.races[champion.race]):
-        raise BadStep("name one of the highest-level creatures of a race", "champion")
+        raise BadStep("the champion must be a creature of the top level of its race", "champion")
     require_deploying(context)
     home = home_cells(scene, side)
     _remove_squads(context, {one.id for one in scene.army(side)})

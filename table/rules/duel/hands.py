@@ -88,7 +88,8 @@ def describe_hand(scene: DuelScene, side: str) -> tuple[str, ...]:
 
 def describe_spell(spell: Spell) -> str:
     kind = "spell" if spell.kind == "neutral" else spell.kind
-    return f"level {spell.level} {spoken(spell.school)} {kind}, test {spell.test}; {describe_use(spell)}."
+    what = f"level {spell.level} {spoken(spell.school)} {kind}"
+    return f"{what}, test {spell.test}; {describe_use(spell)}."
 
 
 def describe_use(spell: Spell) -> str:

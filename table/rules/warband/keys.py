@@ -72,7 +72,7 @@ RowT = TypeVar("RowT", bound=Row)
 def _covers_the_die(rows: tuple[RowT, ...]) -> tuple[RowT, ...]:
     tops = [row.up_to for row in rows]
     if tops != sorted(set(tops)) or tops[-1:] != [D20]:
-        raise ValueError(f"put the rows in rising order of `up_to`, and end with {D20}")
+        raise ValueError(f"put the rows in rising order of `up_to`, with the last at {D20}")
     return rows
 
 

@@ -10,7 +10,7 @@ from table.rules.game import CAMERA_ERROR
 from table.rules.state import Model
 from table.rules.terrain.ground import Ground
 from table.rules.terrain.sight import lines
-from table.rules.terrain.sight.index import Figure, SightIndex
+from table.rules.terrain.sight.index import SightFigure, SightIndex
 from table.rules.terrain.sight.occlusion import Occlusion, Verdict
 from table.rules.terrain.sight.plane import GRAZE, as_point
 from table.rules.terrain.sight.solids import Corridor
@@ -61,7 +61,7 @@ def _sight_cache(ground: Ground) -> Callable[[Model, Model], bool]:
 class SightCheck:
     """One viewer looking at one target. `margin` is how far either may yet be shifted."""
 
-    def __init__(self, viewer: Figure, target: Figure, margin: float = 0.0) -> None:
+    def __init__(self, viewer: SightFigure, target: SightFigure, margin: float = 0.0) -> None:
         self.viewer, self.target = viewer, target
         self._corridor = Corridor(viewer.rim, target.rim, margin + GRAZE)
         own = (viewer.model.id,), (target.model.id,)
@@ -114,7 +114,9 @@ class SightCheck:
                 names.update(solid.ids)
         return tuple(sorted(names))
 
-    def _doubtful_shifts(self, found: Verdict) -> Iterator[tuple[Occlusion, Figure, Figure]]:
+    def _doubtful_shifts(
+        self, found: Verdict
+    ) -> Iterator[tuple[Occlusion, SightFigure, SightFigure]]:
         """Of the sixteen shifts, those that a margin does not settle."""
         viewer, target, occlusion = self.viewer, self.target, self._occlusion
         sure = occlusion.is_sure(found, viewer.rim, target.rim, (CAMERA_ERROR, CAMERA_ERROR))

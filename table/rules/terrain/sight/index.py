@@ -72,7 +72,7 @@ class SightIndex:
 
     def __init__(self, terrain: TerrainObstacles, models: tuple[Model, ...]) -> None:
         self.terrain, self.ground, self.models = terrain, terrain.ground, models
-        self.figures = {model.id: Figure.of(self, model) for model in models if model.on_table}
+        self.figures = {model.id: SightFigure.of(self, model) for model in models if model.on_table}
         self.obstacles = terrain.obstacles + [
             Obstacle(FlatSolid.of_base(name, figure.rim), figure.reach, None)
             for name, figure in self.figures.items()
@@ -84,9 +84,9 @@ class SightIndex:
     def of(ground: Ground, models: tuple[Model, ...]) -> "SightIndex":
         return _terrain_obstacles(ground).sight_index(models)
 
-    def figure(self, model: Model) -> "Figure":
+    def figure(self, model: Model) -> "SightFigure":
         known = self.figures.get(model.id)
-        return known if known and known.model is model else Figure.of(self, model)
+        return known if known and known.model is model else SightFigure.of(self, model)
 
     def along(self, corridor: Corridor) -> list[Obstacle]:
         """The obstacles whose bounding circles reach into a corridor."""
@@ -122,7 +122,7 @@ class SightIndex:
 
 
 @dataclass(eq=False)
-class Figure:
+class SightFigure:
     """A model as a viewer or a target."""
 
     sight_index: SightIndex
@@ -131,9 +131,11 @@ class Figure:
     footing: Footing
 
     @staticmethod
-    def of(sight_index: SightIndex, model: Model) -> "Figure":
+    def of(sight_index: SightIndex, model: Model) -> "SightFigure":
         ground = sight_index.ground
-        return Figure(sight_index, model, Rim.of(ground.seeing_base(model)), ground.footing(model))
+        return SightFigure(
+            sight_index, model, Rim.of(ground.seeing_base(model)), ground.footing(model)
+        )
 
     @property
     def reach(self) -> int:
@@ -165,15 +167,15 @@ class Figure:
         return not any(_is_at_edge(base, feature) for feature in near)
 
     @cached_property
-    def shifts(self) -> list["Figure"]:
+    def shifts(self) -> list["SightFigure"]:
         """The same model, wrong by the camera's error in each of eight directions."""
         return [self._shifted(shift) for shift in SHIFTS]
 
-    def _shifted(self, shift: complex) -> "Figure":
+    def _shifted(self, shift: complex) -> "SightFigure":
         rim = self.rim.shifted(shift)
         model = self.model.updated(at=(rim.centre.real, rim.centre.imag))
         footing = self.footing if self.steady else self.sight_index.ground.footing(model)
-        return Figure(self.sight_index, model, rim, footing)
+        return SightFigure(self.sight_index, model, rim, footing)
 
     def _openings_within(self, distance: float) -> list[tuple[Feature, Opening]]:
         return [

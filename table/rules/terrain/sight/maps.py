@@ -17,7 +17,7 @@ from table.rules.terrain.ground import Footing, Ground
 from table.rules.terrain.outlines import borders
 from table.rules.terrain.sight import batch
 from table.rules.terrain.sight.check import SightCheck
-from table.rules.terrain.sight.index import OPENING_RANGE, Figure, SightIndex
+from table.rules.terrain.sight.index import OPENING_RANGE, SightFigure, SightIndex
 from table.rules.terrain.sight.occlusion import classify, floor_between
 from table.rules.terrain.sight.plane import Rim
 from table.rules.terrain.sight.solids import FlatSolid
@@ -58,7 +58,9 @@ def visibility_map(
     for other in sight_index.figures.values():
         codes[spots.taken_by(other)] = _CODES[SightCheck(figure, other).verdict()]
     for index in np.flatnonzero(codes == batch.UNSURE).tolist():
-        target = Figure(sight_index, spots.models[index], spots.rim(index), spots.footing(index))
+        target = SightFigure(
+            sight_index, spots.models[index], spots.rim(index), spots.footing(index)
+        )
         codes[index] = _CODES[SightCheck(figure, target).verdict()]
     return {word: spots.outlines(codes == _CODES[word]) for word in ("clear", "obscured")}
 
@@ -101,7 +103,7 @@ class _Spots:
     def footing(self, index: int) -> Footing:
         return self.levels[int(self.level[index])]
 
-    def taken_by(self, figure: Figure) -> list[int] | batch.Flags:
+    def taken_by(self, figure: SightFigure) -> list[int] | batch.Flags:
         model, rim = figure.model, figure.rim
         if self._grid and model.cell:
             cells = filter(self._grid.holds, footprint(model.cell, model.cells))
@@ -117,7 +119,7 @@ def _spots(ground: Ground) -> _Spots:
     return _Spots(ground)
 
 
-def _in_batches(viewer: Figure, spots: _Spots) -> NDArray[np.int8]:
+def _in_batches(viewer: SightFigure, spots: _Spots) -> NDArray[np.int8]:
     """The verdicts that can be had for many spots at once."""
     solids, roles = _roles(viewer, spots)
     at_viewer = [_reaches(solid, viewer.rim) for solid in solids]
@@ -132,15 +134,15 @@ def _in_batches(viewer: Figure, spots: _Spots) -> NDArray[np.int8]:
     return codes
 
 
-def _roles(viewer: Figure, spots: _Spots) -> tuple[list[FlatSolid], NDArray[np.int8]]:
+def _roles(viewer: SightFigure, spots: _Spots) -> tuple[list[FlatSolid], NDArray[np.int8]]:
     """What each solid does to a target that touches nothing, with a row for each level."""
     sight_index = viewer.sight_index
     others = [
         one for one in sight_index.obstacles if one.feature or one.solid.ids != (viewer.model.id,)
     ]
-    far_away = Figure.of(sight_index, stand_in(sight_index.ground, _NOWHERE))
+    far_away = SightFigure.of(sight_index, stand_in(sight_index.ground, _NOWHERE))
     classified = [
-        classify(others, viewer, Figure(sight_index, far_away.model, far_away.rim, level))
+        classify(others, viewer, SightFigure(sight_index, far_away.model, far_away.rim, level))
         for level in spots.levels
     ]
     for blockers, _ in classified:
@@ -164,7 +166,7 @@ def _reaches(solid: FlatSolid, base: Rim) -> bool:
     return not solid.edges or solid.holds(base.centre) or any(map(circle.meets, solid.edges))
 
 
-def _is_plain(viewer: Figure, spots: _Spots) -> batch.Flags:
+def _is_plain(viewer: SightFigure, spots: _Spots) -> batch.Flags:
     """The spots where no opening, floor, or obstacle that both touch has a say."""
     sight_index = viewer.sight_index
     if viewer.openings:

@@ -10,7 +10,7 @@ import shapely
 from table.rules.terrain.bases import HAIR
 from table.rules.terrain.ground import Feature, Footing
 from table.rules.terrain.sight import lines
-from table.rules.terrain.sight.index import Figure, Obstacle
+from table.rules.terrain.sight.index import Obstacle, SightFigure
 from table.rules.terrain.sight.plane import NUDGE, Rim, scale_to_touch
 from table.rules.terrain.sight.solids import Clipped, Corridor, FlatSolid
 
@@ -35,7 +35,11 @@ class Occlusion:
 
     @classmethod
     def between(
-        cls, viewer: Figure, target: Figure, corridor: Corridor, obstacles: Iterable[Obstacle]
+        cls,
+        viewer: SightFigure,
+        target: SightFigure,
+        corridor: Corridor,
+        obstacles: Iterable[Obstacle],
     ) -> Self:
         window, seen_through = _through_openings(viewer, target)
         blockers, obscurers = classify(obstacles, viewer, target, seen_through)
@@ -107,8 +111,8 @@ class Occlusion:
 
 def classify(
     obstacles: Iterable[Obstacle],
-    viewer: Figure,
-    target: Figure,
+    viewer: SightFigure,
+    target: SightFigure,
     seen_through: tuple[Feature, ...] = (),
 ) -> tuple[list[FlatSolid], list[FlatSolid]]:
     """What blocks, with the joints in it, and what obscures. The rest is ignored."""
@@ -131,7 +135,7 @@ def classify(
     return blockers + [seal for joint in joints for seal in joint.seals], obscurers
 
 
-def _leans_on(viewer: Figure, target: Figure, obstacle: Obstacle) -> bool:
+def _leans_on(viewer: SightFigure, target: SightFigure, obstacle: Obstacle) -> bool:
     return obstacle in viewer.touched and obstacle not in target.touched
 
 
@@ -143,7 +147,9 @@ def floor_between(one: Footing, other: Footing) -> Feature | None:
     return None
 
 
-def _through_openings(viewer: Figure, target: Figure) -> tuple[Feature | None, tuple[Feature, ...]]:
+def _through_openings(
+    viewer: SightFigure, target: SightFigure
+) -> tuple[Feature | None, tuple[Feature, ...]]:
     """The wall that obscures a target at its opening, and all that the pair sees through."""
     if not viewer.openings and not target.openings:
         return None, ()

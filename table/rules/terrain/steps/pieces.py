@@ -79,7 +79,7 @@ def door(context: TerrainContext, step: DoorStep) -> Facts:
     entry = _entry(context, context.scene.piece_id(step.terrain))
     name = entry.name or entry.id
     if not entry.door:
-        raise BadStep(f'the {name} is not a door; a door is a wall with door = "closed"', "terrain")
+        raise BadStep(f'the {name} has no door; a door is a wall with door = "closed"', "terrain")
     piece = next(one for one in context.scene.state.terrain if one.id == entry.id)
     if piece.destroyed or piece.at is None:
         context.forbid("away", f"The {name} is not on the board.")
