@@ -160,6 +160,12 @@ def test_a_plain_roll_works_nothing_out_again(table, monkeypatch):
     assert not any(gate.games for gate in gates)
 
 
+def test_each_sides_screen_reuses_the_offers_of_a_game_with_no_secrets(table, monkeypatch):
+    gate = Gate(monkeypatch, "play_offers")
+    assert table.live.view("red").offers == table.live.view("blue").offers == table.view.offers
+    assert len(gate.games) == 1
+
+
 def test_a_view_with_no_offers_asks_for_none(table, monkeypatch):
     gate = Gate(monkeypatch, "offers")
     assert table.live.view(offers=False).offers == ()

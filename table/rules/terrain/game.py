@@ -37,6 +37,7 @@ class TerrainGame(StepGame[S, SceneT]):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.ground_cache = GroundCache(self.table, self.table.house)
+        self._last_offers: tuple[S, tuple[Offer, ...]] | None = None
 
     @abstractmethod
     def allowance(self, scene: SceneT, model: Model) -> Allowance | None:
@@ -75,6 +76,12 @@ class TerrainGame(StepGame[S, SceneT]):
         )
 
     def offers(self, state: S, side: str | None) -> tuple[Offer, ...]:
+        # They hold no secrets, so one side's offers serve every other side's screen.
+        if self._last_offers is None or self._last_offers[0] is not state:
+            self._last_offers = state, self._all_offers(state)
+        return self._last_offers[1]
+
+    def _all_offers(self, state: S) -> tuple[Offer, ...]:
         scene = self.scene(state)
         play = () if state.turns.deploying else self.play_offers(scene)
         affordable = (one for one in play if self._can_pay(scene, one.step))
