@@ -19,7 +19,8 @@ const module = await compile({ ...schema, properties: Object.fromEntries(all) },
 });
 const types = module
   .replace(/^export interface Root {[^}]*}\n/m, "")
-  .replaceAll(/^ *\/\*\*\n( *\* @m..Items \d+\n)+ *\*\/\n/gm, "")
+  // Without comments, the file changes only when a key does, and not with a docstring.
+  .replaceAll(/^ *\/\*\*[^]*?\*\/\n/gm, "")
   // With no `export`, every script sees the types without importing them.
   .replaceAll(/^export /gm, "");
 
