@@ -195,8 +195,8 @@ class Duel(StepGame[DuelState, DuelScene]):
             return (Reading(label="Placed", steps=(StepData(do="place", **where),)),)
         walk = StepData(do="move", **where)
         march = StepData(do="boost", model=found.id, boost="march")
-        marching = None if self.after(state, walk) else self.after(state, march)
-        if marching and self.after(marching, walk):
+        boosted = None if self.after(state, walk) else self.after(state, march)
+        if boosted and self.after(boosted, walk):
             return (Reading(label="Marched", steps=(march, walk)),)
         return (Reading(label="Moved", steps=(walk,)),)
 

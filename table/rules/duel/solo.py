@@ -1,4 +1,4 @@
-"""The solo opponent's turn: a plan told and walked, and then its blow as a step of its own.
+"""The solo opponent's turn: one step to plan and move, and then another to attack.
 
 The two are apart so that the table can wait for the squad to be moved before it asks for dice.
 """
