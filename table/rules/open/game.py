@@ -19,7 +19,6 @@ from table.rules.terrain.new_models import sheet_keys
 from table.rules.terrain.offers import terrain_offers
 from table.rules.terrain.readings import placing
 from table.rules.terrain.steps import TERRAIN_RULES
-from table.rules.terrain.steps.moving import Allowance
 
 _COUNTER_NAME = Blank(key="name", kind="text", prompt="Which counter, such as stunned?")
 _NOTATION = Blank(key="notation", kind="text", prompt=f"Which dice, such as {EXAMPLES}?")
@@ -50,9 +49,6 @@ class OpenGame(TerrainGame[OpenState, OpenScene]):
         sides = tuple(dict.fromkeys(entry.side for entry in self.table.model))
         turns = new_round(Turns(), sides) if self.table.turns and sides else Turns()
         return self.first_state(lambda one: OpenSheet(**sheet_keys(one, one.stats)), turns=turns)
-
-    def allowance(self, scene: OpenScene, model: Model) -> Allowance:
-        return scene.allowance(model)
 
     def turn(self, state: OpenState) -> Turn:
         return Turn(text=banner(state.turns), round=state.turns.round, side=state.turns.side)

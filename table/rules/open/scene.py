@@ -1,13 +1,12 @@
 """What the open table keeps track of."""
 
 from collections.abc import Mapping
+from typing import TypeAlias
 
 from pydantic import Field
 
-from table.rules.state import Model
 from table.rules.terrain.keys import TerrainTable
 from table.rules.terrain.scene import TerrainScene, TerrainSheet, TerrainState
-from table.rules.terrain.steps.moving import Allowance
 
 
 class OpenTable(TerrainTable):
@@ -29,11 +28,4 @@ class OpenState(TerrainState):
     sheets: Mapping[str, OpenSheet]
 
 
-class OpenScene(TerrainScene[OpenSheet]):
-    """The open table's state on its table, for the rules to ask questions of."""
-
-    state: OpenState
-
-    def allowance(self, model: Model) -> Allowance:
-        """Each move is judged by itself, and a model with no `move` has no limit."""
-        return Allowance(self.sheet(model).stats.get("move"))
+OpenScene: TypeAlias = TerrainScene[OpenSheet]

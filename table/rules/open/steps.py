@@ -37,9 +37,9 @@ class Counter(Wound):
 
 def move(context: OpenContext, step: Move) -> Facts:
     model = context.scene.model(step.model)
-    moved = walk(context, step, context.scene.allowance(model))
-    _count_distance(context, model, moved.length)
-    return moved.facts
+    facts, way = walk(context, step)
+    _count_distance(context, model, way.length)
+    return facts
 
 
 def scramble(context: OpenContext, step: Scramble) -> Facts:

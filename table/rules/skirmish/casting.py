@@ -88,7 +88,7 @@ def require_can_cast(context: SkirmishContext, mage: Model, spell: Spell) -> Non
         zone = f"the zone of control of {listed(enemy.name for enemy in enemies)}"
         text = f"{mage.name} cannot concentrate on {spell.title} in {zone}."
         context.refuse("in-zone-of-control", text)
-    if (left := scene.steps_left(mage)) < spell.concentration:
+    if (left := scene.allowance(mage)) < spell.concentration:
         needs = f"{spell.title} takes {counted(spell.concentration, 'step')} of concentration"
         context.refuse("no-steps", f"{needs}, and {mage.name} has {left} left.")
 

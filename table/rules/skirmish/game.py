@@ -20,12 +20,10 @@ from table.rules.skirmish.scene import (
     require_not_new,
     spend_attack,
 )
-from table.rules.state import Model
 from table.rules.step_data import StepData
 from table.rules.terrain.game import TerrainGame
 from table.rules.terrain.outlines import cell_outlines
 from table.rules.terrain.steps import TERRAIN_RULES
-from table.rules.terrain.steps.moving import Allowance
 
 
 class Skirmish(TerrainGame[SkirmishState, SkirmishScene]):
@@ -69,9 +67,6 @@ class Skirmish(TerrainGame[SkirmishState, SkirmishScene]):
         mana.feed_on_the_slain(context)
         super().conclude(context, before)
 
-    def allowance(self, scene: SkirmishScene, model: Model) -> Allowance | None:
-        return None if scene.sheet(model).spent.summoned else moving.allowance(scene, model)
-
     def play_offers(self, scene: SkirmishScene) -> Iterator[Offer]:
         return offers.play_offers(scene)
 
@@ -98,7 +93,7 @@ class Skirmish(TerrainGame[SkirmishState, SkirmishScene]):
         found = scene.model(model)
         sheet, stats = scene.sheet(found), scene.stats(found)
         mana = [Meter(name="mana", value=stats["mana"], most=stats["mana_max"])]
-        left = 0 if sheet.spent.summoned else scene.steps_left(found)
+        left = 0 if sheet.spent.summoned else scene.allowance(found)
         steps = Meter(name="steps", value=left, most=max(0, stats["move"]))
         conditions = {
             "just summoned": sheet.spent.summoned,

@@ -14,18 +14,14 @@ from table.rules.terrain.outlines import cell_outlines
 from table.rules.terrain.placement import Search, has_footing, nearest_spot
 from table.rules.terrain.steps import melee, pathways, pieces
 from table.rules.terrain.steps.falling import drop
-from table.rules.terrain.steps.moving import Allowance, Move, walk
-
-
-def allowance(scene: SkirmishScene, model: Model) -> Allowance:
-    return Allowance(scene.steps_left(model), halts=True)
+from table.rules.terrain.steps.moving import Move, walk
 
 
 def move(context: SkirmishContext, step: Move) -> Facts:
     model = context.scene.model(step.model)
-    moved = walk(context, step, allowance(context.scene, model))
-    spend(context, model, steps=int(moved.cost), charged=moved.facts["charging"])
-    return moved.facts
+    facts, way = walk(context, step)
+    spend(context, model, steps=int(way.cost), charged=facts["charging"])
+    return facts
 
 
 def breach(context: SkirmishContext, step: pathways.Breach) -> Facts:

@@ -29,7 +29,7 @@ def play_offers(scene: SkirmishScene) -> Iterator[Offer]:
         if scene.is_mage(model) and is_allowed(scene, require_can_gather, model):
             yield offer(model, "Gather mana", "mana")
         if scene.may_act(model):
-            if steps := scene.steps_left(model):
+            if steps := scene.allowance(model):
                 where = spot_blank(scene, model, "Where to?", most=steps)
                 yield offer(model, "Move", "move", where, hint=f"{counted(steps, 'step')} left")
             yield from terrain_offers(scene, model)

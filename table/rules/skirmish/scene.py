@@ -67,6 +67,8 @@ class SkirmishScene(TerrainScene[SkirmishSheet]):
     state: SkirmishState
     grid: Grid
 
+    engagement_halts = True
+
     def stats(self, model: Model) -> dict[str, float]:
         # A spell counts once however many have cast it, and a mage's own never changes its move.
         changes = {
@@ -83,7 +85,8 @@ class SkirmishScene(TerrainScene[SkirmishSheet]):
     def effects(self, model: Model) -> set[str]:
         return {effect.spell for effect in self.sheet(model).effects}
 
-    def steps_left(self, model: Model) -> int:
+    def allowance(self, model: Model) -> int:
+        """The steps that it has left this turn."""
         return max(0, self.stat(model, "move") - self.sheet(model).spent.steps)
 
     def is_mage(self, model: Model) -> bool:

@@ -22,7 +22,7 @@ from table.rules.terrain.new_models import miniature
 from table.rules.terrain.offers import terrain_tools
 from table.rules.terrain.scene import TerrainScene, TerrainSheet, TerrainState
 from table.rules.terrain.sight import visibility_map
-from table.rules.terrain.steps.moving import Allowance, reach
+from table.rules.terrain.steps.moving import reach
 
 S = TypeVar("S", bound=TerrainState)
 SceneT = TypeVar("SceneT", bound=TerrainScene[Any])
@@ -38,10 +38,6 @@ class TerrainGame(StepGame[S, SceneT]):
         super().__init__(document)
         self.ground_cache = GroundCache(self.table, self.table.house)
         self._last_offers: tuple[S, tuple[Offer, ...]] | None = None
-
-    @abstractmethod
-    def allowance(self, scene: SceneT, model: Model) -> Allowance | None:
-        """What its next move may be. None if it may not move now."""
 
     @abstractmethod
     def play_offers(self, scene: SceneT) -> Iterable[Offer]:
@@ -94,8 +90,12 @@ class TerrainGame(StepGame[S, SceneT]):
     def reach(self, state: S, model: str) -> tuple[Outline, ...]:
         scene = self.scene(state)
         found = scene.model(model)
-        allowance = found.on_table and scene.may_act(found) and self.allowance(scene, found)
-        return reach(scene, found, allowance) if allowance else ()
+        free = found.on_table and scene.may_act(found) and self.can_move(scene, found)
+        return reach(scene, found) if free else ()
+
+    def can_move(self, scene: SceneT, model: Model) -> bool:
+        """Whether it has a move to make, if the turn is its own."""
+        return self._can_pay(scene, StepData(do="move", model=model.id))
 
     def in_sight(self, state: S, model: str) -> Mapping[str, tuple[Outline, ...]]:
         scene = self.scene(state)

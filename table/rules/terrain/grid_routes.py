@@ -28,9 +28,9 @@ class _GridPath(NamedTuple):
 
 
 class Walker:
-    """Finds one model's routes on a grid. With `halts`, becoming engaged ends its move."""
+    """Finds one model's routes on a grid."""
 
-    def __init__(self, scene: AnyScene, model: Model, *, halts: bool = False) -> None:
+    def __init__(self, scene: AnyScene, model: Model) -> None:
         assert scene.grid is not None
         self._scene, self._model, self._grid = scene, model, scene.grid
         self._start = cell_of(model)
@@ -53,7 +53,7 @@ class Walker:
             self._taken |= dict.fromkeys(cells_around(other, 0, model.cells), other)
         self._foes = {cell for cell, other in self._taken.items() if other.side != model.side}
         self._engaging: dict[Cell, list[Model]] = {}
-        for enemy in scene.enemies(model) if halts else ():
+        for enemy in scene.enemies(model) if scene.engagement_halts else ():
             for cell in cells_around(enemy, self._depth_of(enemy), model.cells):
                 self._engaging.setdefault(cell, []).append(enemy)
         self._exits: dict[Cell, list[tuple[Cell, int]]] = {}

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, ClassVar, TypeAlias, TypeVar
 
 import numpy as np
 import shapely
@@ -46,6 +46,9 @@ class TerrainScene(Scene[SheetT_co]):
     state: TerrainState
     ground_cache: GroundCache
 
+    engagement_halts: ClassVar[bool] = False
+    """Whether becoming engaged ends a move. Only on a grid."""
+
     @cached_property
     def ground(self) -> Ground:
         return self.ground_cache.ground(self.state.terrain)
@@ -61,6 +64,10 @@ class TerrainScene(Scene[SheetT_co]):
         if model.cell and not cell_index(self.ground, model.cells).inside.get(model.cell):
             return None
         return self.ground.footing(model).vantage_point
+
+    def allowance(self, model: Model) -> float | None:
+        """How far its next move may go: steps on a grid, or else millimetres. None is no limit."""
+        return self.sheet(model).stats.get("move")
 
     def elevation(self, model: Model) -> int:
         return self.ground.footing(model).elevation

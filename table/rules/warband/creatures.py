@@ -43,7 +43,7 @@ def prowl(context: WarbandContext, step: Action) -> Facts:
         _advance(context, model, _route_to(scene, model, prey))
         return {"target": prey.id, "did": "hunt"}
     die = Die(sides=D20, why=f"for where {model.name} wanders", model=model.id, hidden=True)
-    heading = cmath.rect(scene.move_length(model), 2 * math.pi * context.roll([die])[0] / D20)
+    heading = cmath.rect(scene.allowance(model), 2 * math.pi * context.roll([die])[0] / D20)
     sight = scene.length(scene.table.house.creature_sight)
     context.say(f"{model.name} sees nobody within {sight}, and wanders.")
     _advance(context, model, (model.at, (model.at[0] + heading.real, model.at[1] + heading.imag)))

@@ -17,7 +17,6 @@ from table.rules.step_data import StepData
 from table.rules.terrain.game import TerrainGame
 from table.rules.terrain.readings import nudged_to_fit
 from table.rules.terrain.steps import TERRAIN_RULES, melee
-from table.rules.terrain.steps.moving import Allowance
 from table.rules.warband import (
     casting,
     creatures,
@@ -84,9 +83,8 @@ class Warband(TerrainGame[WarbandState, WarbandScene]):
         treasure.drop_from_lost_carriers(context)
         endings.check_for_ending(context, before)
 
-    def allowance(self, scene: WarbandScene, model: Model) -> Allowance | None:
-        free = is_allowed(scene, moving.require_can_move, model)
-        return Allowance(scene.move_length(model)) if free else None
+    def can_move(self, scene: WarbandScene, model: Model) -> bool:
+        return is_allowed(scene, moving.require_can_move, model)
 
     def play_offers(self, scene: WarbandScene) -> Iterator[Offer]:
         return offers.play_offers(scene)

@@ -19,7 +19,7 @@ from table.rules.state import Model
 from table.rules.terrain.placement import Search, nearest_spot
 from table.rules.terrain.routes import Mover
 from table.rules.terrain.steps import pathways
-from table.rules.terrain.steps.moving import Allowance, Move, walk
+from table.rules.terrain.steps.moving import Move, walk
 from table.rules.terrain.steps.pieces import require_unengaged
 from table.rules.warband.scene import WarbandContext, WarbandScene, require_action
 from table.rules.warband.shooting import gap_to
@@ -55,14 +55,14 @@ def spend_move(context: WarbandContext, model: Model) -> None:
 
 
 def move(context: WarbandContext, step: Move) -> Facts:
-    scene = context.scene
-    model = scene.model(step.model)
-    spend_move(context, model)
+    model = context.scene.model(step.model)
+    require_can_move(context, model)
     to = step.to or (*step.path, model.at)[len(step.path) - 1]
     context.scene = heading_for(context.scene, model, to)
     leaving = context.scene.margin > 0
-    facts = walk(context, step, Allowance(scene.move_length(model))).facts
+    facts, _ = walk(context, step)
     context.scene = replace(context.scene, margin=0.0)
+    spend(context, model, moves=1)
     if leaving and (model := context.scene.models[model.id]).alive:
         secure(context, model)
         facts["charging"] = False
@@ -216,14 +216,14 @@ def farthest_along(
     """The longest move that follows the route from its start."""
     if len(route) < 2:
         return None
-    line, allowance = shapely.LineString(route), Allowance(scene.move_length(model))
-    length = min(line.length, scene.move_length(model))
+    line = shapely.LineString(route)
+    length = min(line.length, scene.allowance(model))
     while length > CAMERA_ERROR:
         path = [(x, y) for x, y in substring(line, 0, length).coords[1:]]
         end = nearest_spot(scene, model, Search(scene.floor(model), path[-1], radius=_GRAZE))
         if end and (engaging or not scene.engaged(end)):
             step = Move(do="move", model=model.id, path=(*path[:-1], end.at), slack=_GRAZE)
-            if is_allowed(scene, walk, step, allowance):
+            if is_allowed(scene, walk, step):
                 return step
         length -= _STEP_BACK
     return None

@@ -81,9 +81,9 @@ def _turn_offers(scene: WarbandScene) -> Iterator[Offer]:
 
 def _moves(scene: WarbandScene, model: Model) -> Iterator[Offer]:
     free = is_allowed(scene, moving.require_can_move, model)
-    if free and (move_length := scene.move_length(model)):
+    if free and (allowance := scene.allowance(model)):
         where = spot_blank(scene, model, "Where to?")
-        yield offer(model, "Move", "move", where, hint=f"Up to {scene.length(move_length)}")
+        yield offer(model, "Move", "move", where, hint=f"Up to {scene.length(allowance)}")
         yield from _approaches(scene, model)
     yield from terrain_offers(scene, model)
 

@@ -107,14 +107,14 @@ class WarbandScene(TerrainScene[WarbandSheet]):
         most = max(1, self.stat(model, "actions") - 1)
         return self.actions_left(model) > 0 and self.sheet(model).spent.deeds < most
 
-    def move_length(self, model: Model) -> float:
-        """How far its next move may go."""
+    def allowance(self, model: Model) -> float:
+        """Each move after the first goes half as far."""
         return self.stats(model)["move"] / (2 if self.sheet(model).spent.moves else 1)
 
     def range_left(self, model: Model) -> float:
         """How far it goes if it does nothing but move."""
         left = self.actions_left(model)
-        return self.move_length(model) + (left - 1) * self.stats(model)["move"] / 2 if left else 0.0
+        return self.allowance(model) + (left - 1) * self.stats(model)["move"] / 2 if left else 0.0
 
     def may_act(self, model: Model) -> bool:
         state, role = self.state, self.role(model)

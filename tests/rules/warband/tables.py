@@ -60,7 +60,7 @@ class Looter(RandomPlayer):
             goals = [edge.coords[0]]
         goal = self.chance.choice(goals)
         apart, turn = math.dist(goal, model.at), self.chance.uniform(0, 2 * math.pi)
-        share = min(1, scene.move_length(model) * self.chance.uniform(0.5, 0.9) / (apart or 1))
+        share = min(1, scene.allowance(model) * self.chance.uniform(0.5, 0.9) / (apart or 1))
         aside = self.chance.choice([10, 26, 26, 60]) * (apart > 0)
         x, y = (a + (b - a) * share for a, b in zip(model.at, goal, strict=True))
         return x + aside * math.cos(turn), y + aside * math.sin(turn)

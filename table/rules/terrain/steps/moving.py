@@ -1,7 +1,6 @@
 """A move: its refusals, its route, and what the terrain does to the model on the way."""
 
 import math
-from dataclasses import dataclass
 
 from pydantic import Field
 
@@ -44,37 +43,19 @@ class Move(Action, SpotStep):
     """Millimetres by which a free move may run over, or squeeze past, for the camera's sake."""
 
 
-@dataclass(frozen=True)
-class Allowance:
-    """What a game lets a model do in one move."""
-
-    budget: float | None
-    """Steps on a grid, millimetres elsewhere. None is no limit."""
-    halts: bool = False
-    """Whether becoming engaged ends the move. Only on a grid."""
-
-
-@dataclass(frozen=True)
-class Moved:
-    """A move that has been made. Its `cost` is its length and what broken ground took."""
-
-    facts: Facts
-    length: float
-    cost: float
-
-
-def reach(scene: AnyScene, model: Model, allowance: Allowance) -> tuple[Outline, ...]:
+def reach(scene: AnyScene, model: Model) -> tuple[Outline, ...]:
     if scene.grid:
-        cells = Walker(scene, model, halts=allowance.halts).reach(allowance.budget)
+        cells = Walker(scene, model).reach(scene.allowance(model))
         return cell_outlines(scene.grid, cells, model.cells)
-    return Mover(scene.ground, scene.state.models, model).reach(allowance.budget)
+    return Mover(scene.ground, scene.state.models, model).reach(scene.allowance(model))
 
 
 def measure(scene: AnyScene, amount: float) -> str:
     return counted(amount, "step") if scene.grid else scene.length(amount)
 
 
-def walk(context: TerrainContext, step: Move, allowance: Allowance) -> Moved:
+def walk(context: TerrainContext, step: Move) -> tuple[Facts, Route]:
+    """Make the move, within the model's allowance. The game counts what it has cost."""
     scene = context.scene
     model = scene.model(step.model)
     stops = _stops(scene, model, step)
@@ -89,16 +70,16 @@ def walk(context: TerrainContext, step: Move, allowance: Allowance) -> Moved:
     foes = _charged(scene, scene.model(step.model), end)
     slack = 0.0 if scene.grid else step.slack
     if step.path and stops:
-        way = _stated_way(context, model, [*stops[:-1], end], allowance, slack)
+        way = _stated_way(context, model, [*stops[:-1], end], slack)
     else:
-        way = _best_way(context, model, end, allowance, slack, charge=bool(foes))
+        way = _best_way(context, model, end, slack, charge=bool(foes))
     if way is None:
         end = end.updated(under=end.under if step.under is None else step.under)
         way = _straight(model, end)
     context.draw(route=way.points)
-    if allowance.budget is not None and way.cost > allowance.budget + slack + HAIR:
-        context.refuse("too-far", _too_far(scene, model, way, allowance.budget))
-    return _arrive(context, end, way, foes if way.keeps_charge else [])
+    if (budget := scene.allowance(model)) is not None and way.cost > budget + slack + HAIR:
+        context.refuse("too-far", _too_far(scene, model, way, budget))
+    return _arrive(context, end, way, foes if way.keeps_charge else []), way
 
 
 def _stops(scene: AnyScene, model: Model, step: Move) -> list[Model]:
@@ -124,21 +105,14 @@ def _charged(scene: AnyScene, model: Model, end: Model) -> list[Model]:
 
 
 def _best_way(
-    context: TerrainContext,
-    model: Model,
-    end: Model,
-    allowance: Allowance,
-    slack: float,
-    *,
-    charge: bool,
+    context: TerrainContext, model: Model, end: Model, slack: float, *, charge: bool
 ) -> Route | None:
-    scene, budget = context.scene, allowance.budget
+    scene, budget = context.scene, context.scene.allowance(model)
     require_vacant(context, end)
     if not _keeps_its_floor(context, model, end):
         return None
     if scene.grid:
-        walker = Walker(scene, model, halts=allowance.halts)
-        way = walker.best_route(cell_of(end), budget, charge=charge)
+        way = Walker(scene, model).best_route(cell_of(end), budget, charge=charge)
     else:
         mover = Mover(scene.ground, scene.state.models, model)
         budget = None if budget is None else budget + slack
@@ -149,7 +123,7 @@ def _best_way(
 
 
 def _stated_way(
-    context: TerrainContext, model: Model, stops: list[Model], allowance: Allowance, slack: float
+    context: TerrainContext, model: Model, stops: list[Model], slack: float
 ) -> Route | None:
     scene = context.scene
     way = None
@@ -157,7 +131,7 @@ def _stated_way(
         mover = Mover(scene.ground, scene.state.models, model)
         way = mover.follow([stop.at for stop in stops], slack=slack)
     elif is_chain(cells := [cell_of(one) for one in (model, *stops)]):
-        way = Walker(scene, model, halts=allowance.halts).follow(cells[1:])
+        way = Walker(scene, model).follow(cells[1:])
     for name in way.barred_by if way else ():
         if (zone := scene.ground.by_id.get(name)) and "impassable" in zone.traits:
             context.refuse("impassable", f"{model.name} cannot cross the {zone.name}.")
@@ -199,7 +173,7 @@ def _too_far(scene: AnyScene, model: Model, way: Route, budget: float) -> str:
     return f"That is {needed}; {model.name} has {left}."
 
 
-def _arrive(context: TerrainContext, end: Model, way: Route, foes: list[Model]) -> Moved:
+def _arrive(context: TerrainContext, end: Model, way: Route, foes: list[Model]) -> Facts:
     scene = context.scene
     context.put(end)
     text = f"{end.name} moves {measure(scene, way.length)}"
@@ -214,5 +188,4 @@ def _arrive(context: TerrainContext, end: Model, way: Route, foes: list[Model]) 
     hits = hurt_by_zones(context, end, way.dangers)
     travelled: Facts = {"steps": way.length} if scene.grid else {"distance": round(way.length, 2)}
     charging = bool(foes) and context.scene.models[end.id].alive
-    facts: Facts = {**travelled, "hits": hits, "charging": charging, "destroyed": destroyed}
-    return Moved(facts, way.length, way.cost)
+    return {**travelled, "hits": hits, "charging": charging, "destroyed": destroyed}
