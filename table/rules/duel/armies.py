@@ -177,9 +177,8 @@ def recruit(context: DuelContext, step: Recruit) -> Facts:
     return {"recruited": model.id, "cost": army_cost(context.scene, side)}
 
 
-def resize(context: DuelContext, step: Resize) -> Facts:
+def resize(context: DuelContext, step: Resize, model: Model) -> Facts:
     scene = context.scene
-    model = scene.model(step.model)
     require_deploying(context)
     stats = scene.sheet(model).stats | {"health": step.count}
     context.note(model, stats=stats, full_health=step.count)
@@ -191,8 +190,7 @@ def resize(context: DuelContext, step: Resize) -> Facts:
     return {"cost": army_cost(context.scene, model.side)}
 
 
-def dismiss(context: DuelContext, step: AnyModelStep) -> Facts:
-    model = context.scene.model(step.model)
+def dismiss(context: DuelContext, step: AnyModelStep, model: Model) -> Facts:
     require_deploying(context)
     _remove_squads(context, {model.id})
     context.say(f"{model.name} is dismissed: take it off the board.")

@@ -10,7 +10,7 @@ from table.rules.engine import basics
 from table.rules.engine.steps import AnyModelStep, PairStep
 from table.rules.engine.words import counted, listed
 from table.rules.outcomes import Facts
-from table.rules.state import cell_of
+from table.rules.state import Model, cell_of
 
 
 class RollSquad(basics.RollDice):
@@ -19,11 +19,10 @@ class RollSquad(basics.RollDice):
     model: Name | None = None
 
 
-def look(context: DuelContext, step: AnyModelStep) -> Facts:
+def look(context: DuelContext, step: AnyModelStep, model: Model) -> Facts:
     scene = context.scene
-    model = scene.model(step.model)
     if not model.on_table:
-        return basics.look(context, step)
+        return basics.look(context, step, model)
     count, number = counted(scene.count(model), "creature"), scene.initiative(model)
     words = [f"has {count}, initiative {number} and defence {scene.stat(model, 'defence')}"]
     if foes := scene.engaged(model):
@@ -32,12 +31,11 @@ def look(context: DuelContext, step: AnyModelStep) -> Facts:
     return scene.look(model)
 
 
-def correct(context: DuelContext, step: basics.SetStep) -> None:
+def correct(context: DuelContext, step: basics.SetStep, model: Model) -> None:
     """A squad's `count` is its health, and a corrected stat no longer grows with it."""
     stats = {"health" if name == "count" else name: value for name, value in step.stats.items()}
     stat = "health" if step.stat == "count" else step.stat
-    basics.correct(context, step.updated(stats=stats, stat=stat))
-    model = context.scene.model(step.model)
+    basics.correct(context, step.updated(stats=stats, stat=stat), model)
     rows = context.scene.sheet(model).by_count
     context.note(model, by_count={name: rows[name] for name in rows if name not in (*stats, stat)})
 
@@ -52,9 +50,8 @@ def roll(context: DuelContext, step: RollSquad) -> Facts:
     return {"total": thrown.total}
 
 
-def distance(context: DuelContext, step: PairStep) -> Facts:
+def distance(context: DuelContext, step: PairStep, model: Model, target: Model) -> Facts:
     scene = context.scene
-    model, target = scene.pair(step)
     gap = float(shapely.distance(*(base_shape(m.base, m.at, m.angle) for m in (model, target))))
     cells = apart(cell_of(model), cell_of(target))
     context.draw(line=(model.at, target.at))

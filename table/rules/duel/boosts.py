@@ -50,9 +50,8 @@ def neighbours(scene: DuelScene, model: Model) -> list[Model]:
     ]
 
 
-def boost(context: DuelContext, step: Boost) -> None:
+def boost(context: DuelContext, step: Boost, model: Model) -> None:
     scene = context.scene
-    model = scene.model(step.model)
     require_can_boost(context, model, step.boost)
     if step.boost != "intercept":
         context.say(take_boost(context, model, step.boost, _VERBS[step.boost]))

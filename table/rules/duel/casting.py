@@ -52,9 +52,9 @@ def require_can_take(context: DuelContext, target: Model, spell: Spell, imbue: b
         context.forbid("not-a-strike", "Only a strike can be laid on mages.")
 
 
-def cast(context: DuelContext, step: Cast) -> Facts:
+def cast(context: DuelContext, step: Cast, model: Model) -> Facts:
     scene = context.scene
-    model, spell = scene.model(step.model), step.spell_in(scene.table)
+    spell = step.spell_in(scene.table)
     require_can_read(context, model)
     if spell.id not in scene.state.hands[model.side].tokens:
         context.refuse("not-in-hand", f"{spell.title} is not in {model.side}'s hand.")

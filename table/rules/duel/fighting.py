@@ -76,14 +76,12 @@ def require_can_shoot(context: DuelContext, model: Model, target: Model) -> Weap
     return weapon
 
 
-def attack(context: DuelContext, step: PairStep) -> Facts:
-    model, target = context.scene.pair(step)
+def attack(context: DuelContext, step: PairStep, model: Model, target: Model) -> Facts:
     require_can_attack(context, model, target)
     return _fight(context, model, target, MELEE)
 
 
-def shoot(context: DuelContext, step: PairStep) -> Facts:
-    model, target = context.scene.pair(step)
+def shoot(context: DuelContext, step: PairStep, model: Model, target: Model) -> Facts:
     return _fight(context, model, target, require_can_shoot(context, model, target))
 
 

@@ -23,9 +23,8 @@ class Move(SpotStep):
     path: tuple[CellKey, ...] = Field((), max_length=MOST_PATH_CELLS)
 
 
-def move(context: DuelContext, step: Move) -> Facts:
+def move(context: DuelContext, step: Move, model: Model) -> Facts:
     scene = context.scene
-    model = scene.model(step.model)
     named = step.cell or step.to or not step.path
     end = scene.destination(model, step) if named else scene.in_cell(model, step.path[-1])
     require_turn(context, model)

@@ -32,8 +32,7 @@ def require_unmoved(context: DuelContext, model: Model, rule: str) -> None:
         context.refuse("moved", f"{model.name} has moved already, and {rule}.")
 
 
-def end_turn(context: DuelContext, step: ModelStep) -> None:
-    model = context.scene.model(step.model)
+def end_turn(context: DuelContext, step: ModelStep, model: Model) -> None:
     require_turn(context, model)
     spend(context, model, over=True, orders=None)
     context.say(f"{model.name} ends its turn.")

@@ -106,9 +106,8 @@ def agree(context: DuelContext, step: Agree) -> None:
     )
 
 
-def renumber(context: DuelContext, step: Renumber) -> None:
+def renumber(context: DuelContext, step: Renumber, model: Model) -> None:
     scene = context.scene
-    model = scene.model(step.model)
     require_deploying(context)
     context.say(f"{model.name} takes initiative {step.initiative}.")
     for holder in scene.state.models:

@@ -24,8 +24,7 @@ from table.rules.step_data import StepData
 T = TypeVar("T")
 
 
-def plan(context: DuelContext, step: ModelStep) -> Facts:
-    model = context.scene.model(step.model)
+def plan(context: DuelContext, step: ModelStep, model: Model) -> Facts:
     ties: list[str] = []
 
     def first(tied: Sequence[T], what: str) -> T:
@@ -43,9 +42,8 @@ def plan(context: DuelContext, step: ModelStep) -> Facts:
     return _shown(context, model, made)
 
 
-def solo(context: DuelContext, step: ModelStep) -> Facts:
+def solo(context: DuelContext, step: ModelStep, model: Model) -> Facts:
     scene = context.scene
-    model = scene.model(step.model)
     if not scene.is_solo(model.side):
         context.forbid("not-solo", f"The solo opponent does not play {model.side}.")
     require_fresh(context, model)

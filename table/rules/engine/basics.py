@@ -32,8 +32,8 @@ class PoseStep(SpotStep):
     under: bool = False
     angle: Angle | None = None
 
-    def posed(self, scene: Scene[Any]) -> Model:
-        model = scene.destination(scene.model(self.model), self)
+    def posed(self, scene: Scene[Any], model: Model) -> Model:
+        model = scene.destination(model, self)
         angle = model.angle if self.angle is None else self.angle
         return model.updated(away=False, under=self.under, angle=angle)
 
@@ -58,9 +58,8 @@ class RollDice(AnySideStep):
     sides: int = Field(6, ge=2, le=MOST_SIDES)
 
 
-def look(context: RuleContext[Scene[Any]], step: AnyModelStep) -> Facts:
+def look(context: RuleContext[Scene[Any]], step: AnyModelStep, model: Model) -> Facts:
     scene = context.scene
-    model = scene.model(step.model)
     facts = scene.look(model)
     if not model.on_table:
         context.say(f"{model.name} is {'not on the table' if model.alive else 'dead'}.")
@@ -74,15 +73,14 @@ def look(context: RuleContext[Scene[Any]], step: AnyModelStep) -> Facts:
     return facts
 
 
-def place(context: RuleContext[Scene[Any]], step: PlaceStep) -> None:
+def place(context: RuleContext[Scene[Any]], step: PlaceStep, model: Model) -> None:
     scene = context.scene
-    model = context.put(step.posed(scene))
+    model = context.put(step.posed(scene, model))
     where = f"in {cell_name(model.cell)}" if model.cell else scene.describe_point(model.at)
     context.say(f"{model.name} is placed {where}.")
 
 
-def correct(context: RuleContext[Scene[Any]], step: SetStep) -> None:
-    model = context.scene.model(step.model)
+def correct(context: RuleContext[Scene[Any]], step: SetStep, model: Model) -> None:
     sheet = context.scene.sheet(model)
     changes = _changes(context.scene, step)
     alive = step.alive
@@ -114,8 +112,7 @@ def _changes(scene: Scene[Any], step: SetStep) -> dict[str, float]:
         raise BadStep(str(error), "stats") from None
 
 
-def remove(context: RuleContext[Scene[Any]], step: LivingStep) -> Facts:
-    model = context.scene.model(step.model)
+def remove(context: RuleContext[Scene[Any]], step: LivingStep, model: Model) -> Facts:
     context.kill(model)
     context.say(f"{model.name} is a casualty.")
     return {"killed": [model.id]}

@@ -10,7 +10,7 @@ from table.board.grid import Grid
 from table.board.lengths import show_length
 from table.rules.engine.keys import GameModel, GameTable
 from table.rules.engine.objectives import Result
-from table.rules.engine.steps import BadStep, PairStep, SpotStep, find, find_name
+from table.rules.engine.steps import BadStep, SpotStep, find, find_name
 from table.rules.outcomes import Die, Facts
 from table.rules.state import Model, State
 
@@ -80,9 +80,6 @@ class Scene(Generic[SheetT_co]):
 
     def model(self, name: str, key: str = "model") -> Model:
         return find(self.models, name, "model", key)
-
-    def pair(self, step: PairStep) -> tuple[Model, Model]:
-        return self.model(step.model), self.model(step.target)
 
     def side(self, name: str) -> str:
         """With no turns to take, a side needs no models."""

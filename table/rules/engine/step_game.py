@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from functools import cache
+from inspect import signature
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar, get_type_hints
 
 from table.board.fields import Json
@@ -16,14 +17,18 @@ from table.rules.engine.steps import Action, BadStep, Step, find, parse_step
 from table.rules.engine.turns import require_turn
 from table.rules.game import Game
 from table.rules.outcomes import Facts, Outcome, Ruling
+from table.rules.state import Model
 from table.rules.step_data import StepData
 
 RECORD_VERSION = 1
 
 S = TypeVar("S", bound=PlayState)
 
-Rule: TypeAlias = Callable[[Any, Any], Facts | None]
-"""`rule(context, step)` gives the ruling's facts. Its `step` annotation is the step's class."""
+Rule: TypeAlias = Callable[..., Facts | None]
+"""`rule(context, step)` gives the ruling's facts. Its `step` annotation is the step's class.
+
+Any more required parameters get the models that the step names: `model`, then `target` or `by`.
+"""
 
 
 class StepGame(Game[S], Generic[S, SceneT]):
@@ -77,12 +82,13 @@ class StepGame(Game[S], Generic[S, SceneT]):
         asking: bool = False,
     ) -> Outcome[S]:
         rule = self._rule_for(step)
-        typed = parse_step(step, _schema(rule))
+        schema, wanted = _parameters(rule)
+        typed = parse_step(step, schema)
         scene = self.scene(state)
         context = RuleContext(scene, faces, lenient=lenient, asking=asking)
         try:
-            _admit(context, typed, self.costs.get(typed.do, ()))
-            facts = rule(context, typed)
+            models = _admit(context, typed, self.costs.get(typed.do, ()))
+            facts = rule(context, typed, *models[:wanted])
             if context.scene is not scene:
                 self.conclude(context, scene)
         except Refusal as refusal:
@@ -111,13 +117,14 @@ class StepGame(Game[S], Generic[S, SceneT]):
 
 
 @cache
-def _schema(rule: Rule) -> type[Step]:
-    schema: type[Step] = get_type_hints(rule)["step"]
-    return schema
+def _parameters(rule: Rule) -> tuple[type[Step], int]:
+    """The class of a rule's step, and how many models the rule takes."""
+    required = [one for one in signature(rule).parameters.values() if one.default is one.empty]
+    return get_type_hints(rule)["step"], len(required) - 2
 
 
-def _admit(context: RuleContext[Any], step: Step, costs: Sequence[Cost]) -> None:
-    """The refusals that come before any rule's own."""
+def _admit(context: RuleContext[Any], step: Step, costs: Sequence[Cost]) -> list[Model]:
+    """The refusals that come before any rule's own. Gives the models that the step names."""
     models = [context.scene.model(name, key) for key, name in step.named()]
     for model in models:
         if step.needs_life and not model.alive:
@@ -129,3 +136,4 @@ def _admit(context: RuleContext[Any], step: Step, costs: Sequence[Cost]) -> None
         require_turn(context, models[0])
     for cost in costs:
         cost(context, models[0])
+    return models

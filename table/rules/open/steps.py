@@ -13,7 +13,8 @@ from table.rules.engine.turns import banner, describe_free_turn, handed_on, led_
 from table.rules.open.scene import OpenScene
 from table.rules.outcomes import Facts
 from table.rules.state import Model, cell_of
-from table.rules.terrain.steps.climbing import Fall, jump
+from table.rules.terrain.steps import climbing
+from table.rules.terrain.steps.climbing import Fall
 from table.rules.terrain.steps.moving import Move, measure, walk
 
 OpenContext: TypeAlias = RuleContext[OpenScene]
@@ -35,17 +36,15 @@ class Counter(Wound):
     name: Name
 
 
-def move(context: OpenContext, step: Move) -> Facts:
-    model = context.scene.model(step.model)
-    facts, way = walk(context, step)
+def move(context: OpenContext, step: Move, model: Model) -> Facts:
+    facts, way = walk(context, step, model)
     _count_distance(context, model, way.length)
     return facts
 
 
-def scramble(context: OpenContext, step: Scramble) -> Facts:
+def scramble(context: OpenContext, step: Scramble, model: Model) -> Facts:
     scene = context.scene
-    model = scene.model(step.model)
-    end = context.put(step.posed(scene))
+    end = context.put(step.posed(scene, model))
     if scene.grid:
         length: float = max(abs(a - b) for a, b in zip(cell_of(model), cell_of(end), strict=True))
     else:
@@ -64,12 +63,12 @@ def _count_distance(context: OpenContext, model: Model, length: float) -> None:
         context.say(f"That makes {measure(context.scene, before + length)} this turn.")
 
 
-def fall(context: OpenContext, step: Fall) -> Facts:
-    return jump(context, step, near_only=False)
+def fall(context: OpenContext, step: Fall, model: Model) -> Facts:
+    return climbing.fall(context, step, model, near_only=False)
 
 
-def wound(context: OpenContext, step: Wound) -> Facts:
-    model, before = context.scene.model(step.model), context.scene
+def wound(context: OpenContext, step: Wound, model: Model) -> Facts:
+    before = context.scene
     hurt(context, model, step.amount)
     heal(context, model, -step.amount)
     health = context.scene.sheet(model).stats["health"]
@@ -78,8 +77,7 @@ def wound(context: OpenContext, step: Wound) -> Facts:
     return {"health": health, "killed": context.killed}
 
 
-def counter(context: OpenContext, step: Counter) -> Facts:
-    model = context.scene.model(step.model)
+def counter(context: OpenContext, step: Counter, model: Model) -> Facts:
     counters = dict(context.scene.sheet(model).counters)
     name = next((one for one in counters if one.casefold() == step.name.casefold()), step.name)
     count = max(0, counters.pop(name, 0) + step.amount)

@@ -42,9 +42,8 @@ class Cast(Action, CastStep):
     cell: CellKey | None = None
 
 
-def cast(context: SkirmishContext, step: Cast) -> Facts:
+def cast(context: SkirmishContext, step: Cast, mage: Model) -> Facts:
     scene = context.scene
-    mage = scene.model(step.model)
     spell = step.spell_in(scene.table)
     covered = _covered_cells(context, step, spell)
     struck = _struck(scene, step, spell, covered)

@@ -28,8 +28,7 @@ def require_can_attack(context: SkirmishContext, model: Model, target: Model) ->
     require_engaged(context, model, target)
 
 
-def attack(context: SkirmishContext, step: TargetAction) -> Facts:
-    model, target = context.scene.pair(step)
+def attack(context: SkirmishContext, step: TargetAction, model: Model, target: Model) -> Facts:
     context.draw(struck=[target.id])
     require_can_attack(context, model, target)
     spend(context, model, attacked=True)
@@ -39,14 +38,14 @@ def attack(context: SkirmishContext, step: TargetAction) -> Facts:
     return _blow(context, model, target)
 
 
-def storm(context: SkirmishContext, step: TargetAction) -> Facts:
+def storm(context: SkirmishContext, step: TargetAction, model: Model, target: Model) -> Facts:
     """One of the blows that a breach allows."""
-    return _blow(context, *spend_storm(context, step))
+    spend_storm(context, model, target)
+    return _blow(context, model, target)
 
 
-def shoot(context: SkirmishContext, step: TargetAction) -> Facts:
+def shoot(context: SkirmishContext, step: TargetAction, model: Model, target: Model) -> Facts:
     scene = context.scene
-    model, target = scene.pair(step)
     if model is target:
         raise BadStep("a model cannot shoot itself; name another model", "target")
     context.draw(struck=[target.id])

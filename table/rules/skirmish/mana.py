@@ -48,8 +48,7 @@ def require_can_gather(context: SkirmishContext, mage: Model) -> None:
         context.refuse("not-your-turn", "Mana is gathered as a round begins, after initiative.")
 
 
-def gather(context: SkirmishContext, step: ModelStep) -> Facts:
-    mage = context.scene.model(step.model)
+def gather(context: SkirmishContext, step: ModelStep, mage: Model) -> Facts:
     require_can_gather(context, mage)
     face = roll_for(context, mage, f"for {mage.name}'s mana")
     gained = gain(context, mage, face)
@@ -67,8 +66,7 @@ def require_can_give(context: SkirmishContext, giver: Model, taker: Model) -> No
         context.refuse("not-adjacent", "Mana goes only to a friend in a neighbouring cell.")
 
 
-def give(context: SkirmishContext, step: GiveMana) -> Facts:
-    giver, taker = context.scene.pair(step)
+def give(context: SkirmishContext, step: GiveMana, giver: Model, taker: Model) -> Facts:
     require_can_give(context, giver, taker)
     require_mana(context, giver, step.amount)
     before = context.scene.sheet(giver).spent.mana_given

@@ -17,18 +17,16 @@ from table.rules.terrain.steps.falling import drop
 from table.rules.terrain.steps.moving import Move, walk
 
 
-def move(context: SkirmishContext, step: Move) -> Facts:
-    model = context.scene.model(step.model)
-    facts, way = walk(context, step)
+def move(context: SkirmishContext, step: Move, model: Model) -> Facts:
+    facts, way = walk(context, step, model)
     spend(context, model, steps=int(way.cost), charged=facts["charging"])
     return facts
 
 
-def breach(context: SkirmishContext, step: pathways.Breach) -> Facts:
-    model = context.scene.model(step.model)
+def breach(context: SkirmishContext, step: pathways.Breach, model: Model) -> Facts:
     if not context.scene.sheet(model).spent.concentrated:
-        return melee.breach(context, step)
-    facts = pathways.breach(context, step)
+        return melee.breach(context, step, model)
+    facts = pathways.breach(context, step, model)
     context.say(f"But {model.name} has concentrated on a spell, and strikes no blow this turn.")
     return facts
 
@@ -49,10 +47,9 @@ def require_can_batter(context: SkirmishContext, model: Model, name: str) -> Fea
     return feature
 
 
-def batter(context: SkirmishContext, step: pieces.AtTerrain) -> Facts:
+def batter(context: SkirmishContext, step: pieces.AtTerrain, model: Model) -> Facts:
     """Siege adds up until the piece comes down, and all who stood on it fall."""
     scene = context.scene
-    model = scene.model(step.model)
     feature = require_can_batter(context, model, step.terrain)
     battered = dict(scene.state.battered)
     total = battered.pop(feature.id, 0) + scene.stat(model, "siege")

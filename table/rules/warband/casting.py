@@ -84,9 +84,8 @@ def resist_empowering(scene: WarbandScene, step: Cast) -> dict[str, int]:
     return chosen
 
 
-def cast(context: WarbandContext, step: Cast) -> Facts:
+def cast(context: WarbandContext, step: Cast, mage: Model) -> Facts:
     scene = context.scene
-    mage = scene.model(step.model)
     spell, mark = aimed(scene, step)
     struck = spells.struck_by(scene, spell, mark)
     context.draw(struck=[one.id for one in struck])

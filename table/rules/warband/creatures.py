@@ -24,10 +24,9 @@ from table.rules.warband.state import new_sheet
 EDGES = {"near": (0.5, 0.0), "right": (1.0, 0.5), "far": (0.5, 1.0), "left": (0.0, 0.5)}
 
 
-def prowl(context: WarbandContext, step: Action) -> Facts:
+def prowl(context: WarbandContext, step: Action, model: Model) -> Facts:
     """One action, so that the miniature can be moved before any dice are asked for."""
     scene = context.scene
-    model = scene.model(step.model)
     if scene.role(model) != "creature":
         context.forbid("not-a-creature", f"{model.name} is no creature; its player moves it.")
     if not can_prowl(scene, model):
@@ -77,7 +76,7 @@ def _route_to(scene: WarbandScene, model: Model, prey: Model) -> Sequence[Point]
 
 def _advance(context: WarbandContext, model: Model, route: Sequence[Point]) -> None:
     if step := moving.farthest_along(context.scene, model, route, engaging=True):
-        moving.move(context, step)
+        moving.move(context, step, model)
     else:
         spend(context, model, done=True)
         context.say("Its way is barred, so it stays where it is.")

@@ -197,9 +197,8 @@ def fate(house: WarbandHouse, role: Role, face: int) -> Fate:
     return row_for(house.survival if role in MAGES else SOLDIERS_FATE, face).outcome
 
 
-def recover(context: WarbandContext, step: AnyModelStep) -> Facts:
+def recover(context: WarbandContext, step: AnyModelStep, model: Model) -> Facts:
     scene = context.scene
-    model = scene.model(step.model)
     face = roll_for(context, model, f"for {model.name}'s recovery")
     outcome = fate(scene.table.house, scene.role(model), face)
     context.say(f"{model.name} rolls {face} and {FATE_WORDS[outcome]}.")

@@ -15,8 +15,7 @@ class Attack(TargetAction):
     push: bool | None = None
 
 
-def attack(context: WarbandContext, step: Attack) -> Facts:
-    model, target = context.scene.pair(step)
+def attack(context: WarbandContext, step: Attack, model: Model, target: Model) -> Facts:
     context.draw(struck=[target.id])
     spend_deed(context, model)
     if model is target:
@@ -25,14 +24,15 @@ def attack(context: WarbandContext, step: Attack) -> Facts:
     return fight(context, model, target, step.push)
 
 
-def storm(context: WarbandContext, step: Attack) -> Facts:
+def storm(context: WarbandContext, step: Attack, model: Model, target: Model) -> Facts:
     """One of the attacks that a breach allows."""
-    return fight(context, *spend_storm(context, step), step.push)
+    spend_storm(context, model, target)
+    return fight(context, model, target, step.push)
 
 
-def push(context: WarbandContext, step: pushing.Push) -> Facts:
-    facts = pushing.push(context, step)
-    credit_kills(context, context.scene.model(step.by), context.scene.model(step.model))
+def push(context: WarbandContext, step: pushing.Push, model: Model, by: Model) -> Facts:
+    facts = pushing.push(context, step, model, by)
+    credit_kills(context, by, model)
     return facts
 
 

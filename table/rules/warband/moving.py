@@ -54,13 +54,12 @@ def spend_move(context: WarbandContext, model: Model) -> None:
     spend(context, model, moves=1)
 
 
-def move(context: WarbandContext, step: Move) -> Facts:
-    model = context.scene.model(step.model)
+def move(context: WarbandContext, step: Move, model: Model) -> Facts:
     require_can_move(context, model)
     to = step.to or (*step.path, model.at)[len(step.path) - 1]
     context.scene = heading_for(context.scene, model, to)
     leaving = context.scene.margin > 0
-    facts, _ = walk(context, step)
+    facts, _ = walk(context, step, model)
     context.scene = replace(context.scene, margin=0.0)
     spend(context, model, moves=1)
     if leaving and (model := context.scene.models[model.id]).alive:
@@ -75,9 +74,8 @@ def heading_for(scene: WarbandScene, model: Model, to: Point) -> WarbandScene:
     return replace(scene, margin=beyond + _MARGIN) if beyond else scene
 
 
-def leave(context: WarbandContext, step: Action) -> Facts:
+def leave(context: WarbandContext, step: Action, model: Model) -> Facts:
     """Off the board by the shortest way, in as many moves as that takes."""
-    model = context.scene.model(step.model)
     require_can_move(context, model)
     if model.id not in context.scene.carried:
         context.forbid("off-board", f"{model.name} carries no treasure, and may not leave.")
@@ -108,10 +106,9 @@ def way_out(scene: WarbandScene, model: Model) -> list[Move]:
     return []
 
 
-def approach(context: WarbandContext, step: Approach) -> Facts:
+def approach(context: WarbandContext, step: Approach, model: Model) -> Facts:
     """Into touch with a model, a treasure or a pathway: no finger taps to within 3 mm."""
     scene = context.scene
-    model = scene.model(step.model)
     if [step.target, step.treasure, step.pathway].count(None) != 2:
         raise BadStep("give one of `target`, `treasure` and `pathway`", "target")
     mark: Model | Point
@@ -170,7 +167,7 @@ def _moves_to(scene: WarbandScene, model: Model, to: Point) -> list[Move]:
     ways = (
         [*moves, last]
         for there, moves in moves_towards(scene, model, to)
-        if is_allowed(there, move, last)
+        if is_allowed(there, move, last, there.models[model.id])
     )
     return next(ways, [])
 
@@ -179,7 +176,7 @@ def _make_moves(context: WarbandContext, moves: Sequence[Move]) -> Facts:
     route: list[Point] = []
     distance = 0.0
     for one in moves:
-        distance += move(context, one)["distance"]
+        distance += move(context, one, context.scene.models[one.model])["distance"]
         route += context.drawing.route[bool(route) :]
     context.draw(route=route)
     return {"distance": round(distance, 2)}
@@ -198,7 +195,7 @@ def moves_towards(
         part, trial = farthest_along(scene, model, route, engaging=False), RuleContext(scene)
         if part is None or not is_allowed(scene, require_can_move, model):
             return
-        move(trial, part)
+        move(trial, part, model)
         scene, moves = trial.scene, [*moves, part]
         model = scene.models[model.id]
 
@@ -223,7 +220,7 @@ def farthest_along(
         end = nearest_spot(scene, model, Search(scene.floor(model), path[-1], radius=_GRAZE))
         if end and (engaging or not scene.engaged(end)):
             step = Move(do="move", model=model.id, path=(*path[:-1], end.at), slack=_GRAZE)
-            if is_allowed(scene, walk, step):
+            if is_allowed(scene, walk, step, model):
                 return step
         length -= _STEP_BACK
     return None

@@ -55,7 +55,7 @@ def _harm(damage: int, health: int) -> str | None:
 
 
 def _melee(scene: WarbandScene, step: Attack) -> Iterator[Share]:
-    pair = scene.pair(step)
+    pair = scene.model(step.model), scene.model(step.target)
     for model, foe in (pair, pair[::-1]):
         rollers = melee_roller(scene, model, foe), melee_roller(scene, foe, model)
         for damage, chance in _spread(scene, *rollers, lambda rolled: rolled.melee_damage).items():
@@ -63,7 +63,7 @@ def _melee(scene: WarbandScene, step: Attack) -> Iterator[Share]:
 
 
 def _shot(scene: WarbandScene, step: Shoot) -> Iterator[Share]:
-    model, target = scene.pair(step)
+    model, target = scene.model(step.model), scene.model(step.target)
     aim = roller(scene, model, "shoot", modifier=step.modifier)
     obscured = verdict(scene.ground, scene.state.models, model, target) != "clear"
     crowd = in_the_line_of_fire(scene, model, target)

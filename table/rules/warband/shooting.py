@@ -39,9 +39,8 @@ def require_can_shoot(context: WarbandContext, model: Model) -> None:
     require_unengaged(context, model)
 
 
-def shoot(context: WarbandContext, step: Shoot) -> Facts:
+def shoot(context: WarbandContext, step: Shoot, model: Model, target: Model) -> Facts:
     scene = context.scene
-    model, target = scene.pair(step)
     if model is target:
         raise BadStep("a model cannot shoot itself; name another model", "target")
     crowd = in_the_line_of_fire(scene, model, target)

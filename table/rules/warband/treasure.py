@@ -47,9 +47,9 @@ def require_can_pick_up(context: WarbandContext, model: Model, name: str) -> Non
         context.refuse("not-touching", f"{model.name} is {scene.length(gap)} from the {title}.")
 
 
-def pick_up(context: WarbandContext, step: TreasureStep) -> Facts:
+def pick_up(context: WarbandContext, step: TreasureStep, model: Model) -> Facts:
     scene = context.scene
-    model, name = scene.model(step.model), treasure_id(scene, step.treasure)
+    name = treasure_id(scene, step.treasure)
     require_can_pick_up(context, model, name)
     spend_deed(context, model)
     _change(context, name, carrier=model.id, found=True)
@@ -65,9 +65,9 @@ def pick_up(context: WarbandContext, step: TreasureStep) -> Facts:
     return {"encounter": encounter}
 
 
-def drop(context: WarbandContext, step: TreasureStep) -> Facts:
+def drop(context: WarbandContext, step: TreasureStep, model: Model) -> Facts:
     scene = context.scene
-    model, name = scene.model(step.model), treasure_id(scene, step.treasure)
+    name = treasure_id(scene, step.treasure)
     spend_deed(context, model)
     if scene.carried.get(model.id) != name:
         context.forbid(

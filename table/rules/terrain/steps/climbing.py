@@ -48,9 +48,8 @@ def require_can_climb(context: TerrainContext, model: Model, name: str) -> Featu
     return feature
 
 
-def climb(context: TerrainContext, step: Climb) -> Facts:
+def climb(context: TerrainContext, step: Climb, model: Model) -> Facts:
     scene = context.scene
-    model = scene.model(step.model)
     end = scene.destination(model, step)
     context.draw(route=(model.at, end.at))
     feature = require_can_climb(context, model, step.terrain)
@@ -70,14 +69,9 @@ def climb(context: TerrainContext, step: Climb) -> Facts:
     return {"elevation": elevation}
 
 
-def fall(context: TerrainContext, step: Fall) -> Facts:
-    return jump(context, step, near_only=True)
-
-
-def jump(context: TerrainContext, step: Fall, *, near_only: bool) -> Facts:
+def fall(context: TerrainContext, step: Fall, model: Model, *, near_only: bool = True) -> Facts:
     """With `near_only`, it lands no farther off than it could climb."""
     scene = context.scene
-    model = scene.model(step.model)
     roof = scene.floor(model) or context.forbid("not-above", f"{model.name} is on the ground.")
     if step.to or step.cell:
         end = _below(scene, scene.destination(model, step), roof)

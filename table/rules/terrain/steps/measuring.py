@@ -32,9 +32,8 @@ class LayTemplate(Step):
     spread: Annotated[float, Field(gt=0, le=360)] | None = None
 
 
-def distance(context: TerrainContext, step: PairStep) -> Facts:
+def distance(context: TerrainContext, step: PairStep, model: Model, target: Model) -> Facts:
     scene = context.scene
-    model, target = scene.pair(step)
     bases = PlacedBase.of(model), PlacedBase.of(target)
     gap = bases[0].gap(bases[1])
     facts: Facts = {"distance": round(gap, 2)}
@@ -73,8 +72,7 @@ def describe_sight(scene: AnyScene, viewer: Model, target: str, seen: Sight) -> 
     return f"{text} {CLOSE_CALL}" if seen.close else text
 
 
-def sight_line(context: TerrainContext, step: PairStep) -> Facts:
-    viewer, target = context.scene.pair(step)
+def sight_line(context: TerrainContext, step: PairStep, viewer: Model, target: Model) -> Facts:
     seen = look_along(context, viewer, target)
     context.say(describe_sight(context.scene, viewer, target.name, seen))
     return {"verdict": seen.verdict, "close": seen.close}

@@ -3,7 +3,6 @@
 from table.rules.engine.budgets import Spent, spend
 from table.rules.engine.context import RuleContext
 from table.rules.engine.offering import target_offer
-from table.rules.engine.steps import PairStep
 from table.rules.offers import Offer
 from table.rules.outcomes import Facts
 from table.rules.state import Model
@@ -23,16 +22,15 @@ def require_engaged(context: TerrainContext, model: Model, target: Model) -> Non
         context.refuse("not-engaged", f"{model.name} is not engaged with {target.name}.")
 
 
-def breach(context: TerrainContext, step: pathways.Breach) -> Facts:
+def breach(context: TerrainContext, step: pathways.Breach, model: Model) -> Facts:
     """A breach that gives the model one `storm` against each enemy that it names."""
-    facts = pathways.breach(context, step)
-    spend(context, context.scene.model(step.model), storming=tuple(facts["targets"]))
+    facts = pathways.breach(context, step, model)
+    spend(context, model, storming=tuple(facts["targets"]))
     return facts
 
 
-def spend_storm(context: RuleContext[AnyScene], step: PairStep) -> tuple[Model, Model]:
-    """Use up one of the attacks that a breach allows. Gives the attacker and its target."""
-    model, target = context.scene.pair(step)
+def spend_storm(context: RuleContext[AnyScene], model: Model, target: Model) -> None:
+    """Use up one of the attacks that a breach allows."""
     storming = context.scene.sheet(model).spent.storming
     context.draw(struck=[target.id])
     if target.id not in storming:
@@ -40,7 +38,6 @@ def spend_storm(context: RuleContext[AnyScene], step: PairStep) -> tuple[Model, 
         refuse = context.forbid if model is target else context.refuse
         refuse("not-breached", f"No breach lets {model.name} attack {target.name}.")
     spend(context, model, storming=tuple(name for name in storming if name != target.id))
-    return model, target
 
 
 def storm_offer(scene: AnyScene, model: Model) -> list[Offer]:

@@ -54,10 +54,9 @@ def measure(scene: AnyScene, amount: float) -> str:
     return counted(amount, "step") if scene.grid else scene.length(amount)
 
 
-def walk(context: TerrainContext, step: Move) -> tuple[Facts, Route]:
+def walk(context: TerrainContext, step: Move, model: Model) -> tuple[Facts, Route]:
     """Make the move, within the model's allowance. The game counts what it has cost."""
     scene = context.scene
-    model = scene.model(step.model)
     stops = _stops(scene, model, step)
     end = scene.on_floor(stops[-1] if stops else model, scene.floor(model))
     if step.angle is not None:

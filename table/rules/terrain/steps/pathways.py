@@ -112,9 +112,8 @@ def _entered(context: TerrainContext, model: Model, name: str) -> tuple[Passage,
     return passage, [end for end in passage.ends if end != nearest]
 
 
-def pathway(context: TerrainContext, step: TakePathway) -> Facts:
+def pathway(context: TerrainContext, step: TakePathway, model: Model) -> Facts:
     scene = context.scene
-    model = scene.model(step.model)
     passage, exits = _entered(context, model, step.pathway)
     name = spoken(passage.id)
     if step.end is None and len(exits) > 1:
@@ -139,9 +138,8 @@ def pathway(context: TerrainContext, step: TakePathway) -> Facts:
     return {"elevation": scene.elevation(spot)}
 
 
-def breach(context: TerrainContext, step: Breach) -> Facts:
+def breach(context: TerrainContext, step: Breach, model: Model) -> Facts:
     scene = context.scene
-    model = scene.model(step.model)
     passage, exits = _entered(context, model, step.pathway)
     name = spoken(passage.id)
     barred = [end for end in exits if barring(scene, model, end)]

@@ -110,8 +110,7 @@ def require_can_dismantle(context: TerrainContext, model: Model, name: str) -> F
     return feature
 
 
-def dismantle(context: TerrainContext, step: AtTerrain) -> Facts:
-    model = context.scene.model(step.model)
+def dismantle(context: TerrainContext, step: AtTerrain, model: Model) -> Facts:
     feature = require_can_dismantle(context, model, step.terrain)
     context.say(f"{model.name} sets to work.")
     return {"destroyed": destroy(context, [feature])}

@@ -52,8 +52,7 @@ class _Slide:
     landing: Model | None = None
 
 
-def push(context: TerrainContext, step: Push) -> Facts:
-    model, by = context.scene.model(step.model), context.scene.model(step.by)
+def push(context: TerrainContext, step: Push, model: Model, by: Model) -> Facts:
     if model is by:
         raise BadStep("a model cannot push itself; name another model", "by")
     if context.scene.grid and step.distance % 1:
