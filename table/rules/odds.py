@@ -1,7 +1,6 @@
 """The exact chances of a step, found by ruling on it with every roll that could come."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -34,10 +33,6 @@ class Odds(Frozen):
     drawing: Drawing = Drawing()
 
 
-class _TooManyDice(Exception):
-    """The step has too many possible rolls to rule on each."""
-
-
 def odds(game: Game[Any], state: State, step: StepData) -> Odds:
     """What would come of the step, changing nothing."""
     first = game.rule(state, step)
@@ -45,10 +40,7 @@ def odds(game: Game[Any], state: State, step: StepData) -> Odds:
         return Odds(text=first.text)
     if isinstance(first, Ruling) and not first.ok:
         return Odds(text=first.text, refused=first.refused, drawing=first.drawing)
-    try:
-        chances = _chances(game, state, step)
-    except _TooManyDice:
-        chances = ()
+    chances = _chances(game, state, step)
     text = first.text if isinstance(first, Ruling) else _describe(state, chances)
     return Odds(text=text, struck=first.drawing.struck, chances=chances, drawing=first.drawing)
 
@@ -71,14 +63,16 @@ def _chances(game: Game[Any], state: State, step: StepData) -> tuple[Chance, ...
     )
 
 
-def _every_roll(game: Game[Any], state: State, step: StepData) -> Iterator[Share]:
+def _every_roll(game: Game[Any], state: State, step: StepData) -> list[Share]:
+    """Empty if the step has too many possible rolls to rule on each."""
     pending: deque[tuple[tuple[int, ...], Fraction]] = deque([((), Fraction(1))])
+    shares: list[Share] = []
     count = 0
     while pending:
         faces, weight = pending.popleft()
         outcome = game.rule(state, step, faces)
         if isinstance(outcome, Ruling):
-            yield from ((model, upshot, weight) for model, upshot in outcome.upshots.items())
+            shares += [(model, upshot, weight) for model, upshot in outcome.upshots.items()]
         elif isinstance(outcome, RollRequest):
             sides = outcome.dice[0].sides
             # Dice that do not bear on each other can all be tried with the same face at once.
@@ -87,7 +81,8 @@ def _every_roll(game: Game[Any], state: State, step: StepData) -> Iterator[Share
             pending += [(faces + (face,) * times, weight / sides) for face in range(1, sides + 1)]
             count += sides
             if count > MOST_RULINGS:
-                raise _TooManyDice
+                return []
+    return shares
 
 
 def _describe(state: State, chances: tuple[Chance, ...]) -> str:

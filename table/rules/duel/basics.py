@@ -51,10 +51,9 @@ def roll(context: DuelContext, step: RollSquad) -> Facts:
 
 
 def distance(context: DuelContext, step: PairStep, model: Model, target: Model) -> Facts:
-    scene = context.scene
     gap = float(shapely.distance(*(base_shape(m.base, m.at, m.angle) for m in (model, target))))
     cells = apart(cell_of(model), cell_of(target))
     context.draw(line=(model.at, target.at))
-    text = f"{counted(cells, 'cell')}, or {scene.length(gap)},"
+    text = f"{counted(cells, 'cell')}, or {context.scene.length(gap)},"
     context.say(f"{model.name} is {text} from {target.name}.")
     return {"distance": round(gap, 2), "cells": cells}

@@ -49,8 +49,7 @@ def next_round(context: DuelContext, step: Step) -> Facts:
     if scene.result:
         context.say(f"Round {ended} ends. {capital(scene.result.text)}.")
     elif scene.format.rounds and ended >= scene.format.rounds:
-        context.say(f"Round {ended} was the last: {describe_score(scene)}.")
-        context.update(on_points=_on_points(scene))
+        _end_on_points(context, ended)
     else:
         context.say(f"Round {ended + 1} begins.")
     for side, hand in scene.state.hands.items():
@@ -61,12 +60,10 @@ def next_round(context: DuelContext, step: Step) -> Facts:
     return {"winner": result.winner if result else None}
 
 
-def _on_points(scene: DuelScene) -> Result:
-    winner = leader({side: scene.destroyed_by(side) for side in scene.sides})
-    return Result(winner=winner, text=f"{winner} wins on cost" if winner else "It is a draw")
-
-
-def describe_score(scene: DuelScene) -> str:
-    first, second = scene.sides
-    scores = money(scene.destroyed_by(first)), money(scene.destroyed_by(second))
-    return f"{first} has destroyed {scores[0]}, and {second} {scores[1]}"
+def _end_on_points(context: DuelContext, last_round: int) -> None:
+    scores = {side: context.scene.destroyed_by(side) for side in context.scene.sides}
+    (first, one), (second, other) = scores.items()
+    score = f"{first} has destroyed {money(one)}, and {second} {money(other)}"
+    context.say(f"Round {last_round} was the last: {score}.")
+    text = f"{winner} wins on cost" if (winner := leader(scores)) else "It is a draw"
+    context.update(on_points=Result(winner=winner, text=text))

@@ -129,9 +129,6 @@ class DuelScene(Scene[Squad]):
     def side(self, name: str) -> str:
         return find_name(self.sides, name, "side", "side")
 
-    def other(self, side: str) -> str:
-        return self.sides[side == self.sides[0]]
-
     def army(self, side: str) -> list[Model]:
         return [model for model in self.state.models if model.side == side]
 
@@ -272,7 +269,8 @@ class DuelScene(Scene[Squad]):
         """The cost of the creatures that the other side has lost."""
         return total_gold(
             (self.sheet(model).full_health - self.count(model)) * self.price(model)
-            for model in self.army(self.other(side))
+            for model in self.state.models
+            if model.side != side
         )
 
     @cached_property

@@ -3,9 +3,6 @@
 The two are apart so that the table can wait for the squad to be moved before it asks for dice.
 """
 
-from collections.abc import Sequence
-from typing import TypeVar
-
 from table.rules.duel.boosts import require_can_boost, take_boost
 from table.rules.duel.fighting import require_can_attack, require_can_shoot
 from table.rules.duel.moving import arrive, points
@@ -21,24 +18,17 @@ from table.rules.outcomes import Facts
 from table.rules.state import Model, cell_of
 from table.rules.step_data import StepData
 
-T = TypeVar("T")
-
 
 def plan(context: DuelContext, step: ModelStep, model: Model) -> Facts:
-    ties: list[str] = []
-
-    def first(tied: Sequence[T], what: str) -> T:
-        ties.append(f"In play, a die would choose among {len(tied)} {what}.")
-        return tied[0]
-
-    made = Planner(context.scene, model, first).plan()
+    planner = Planner(context.scene, model, lambda tied, _: tied[0])
+    made = planner.plan()
     deeds = [
         f"{'march' if made.march else 'move'} to {cell_name(cell)}" for cell in made.route[-1:]
     ]
     deeds += [made.action] * (made.action != "move")
     context.say(f"{model.name} {made.why}: it would {' and '.join(deeds)}.")
-    for tie in ties:
-        context.say(tie)
+    for tie in planner.ties:
+        context.say(f"In play, a die would choose among {tie}.")
     return _shown(context, model, made)
 
 
@@ -47,21 +37,17 @@ def solo(context: DuelContext, step: ModelStep, model: Model) -> Facts:
     if not scene.is_solo(model.side):
         context.forbid("not-solo", f"The solo opponent does not play {model.side}.")
     require_fresh(context, model)
-    ties: list[str] = []
-
-    def by_lot(tied: Sequence[T], what: str) -> T:
-        ties.append(f"A die chose among {len(tied)} {what}.")
-        return draw_lot(context, tied, f"for {whose(model)} choice of {what}")
-
-    made = Planner(scene, model, by_lot).plan()
+    why = f"for {whose(model)} choice of"
+    planner = Planner(scene, model, lambda tied, what: draw_lot(context, tied, f"{why} {what}"))
+    made = planner.plan()
     facts = _shown(context, model, made)
     context.say(f"{model.name} {made.why}.")
     if made.march:
         context.say(take_boost(context, model, "march", "marches"))
     if made.route:
         arrive(context, scene.in_cell(model, made.route[-1]), len(made.route))
-    for tie in ties:
-        context.say(tie)
+    for tie in planner.ties:
+        context.say(f"A die chose among {tie}.")
     if made.target is None:
         context.say(take_boost(context, model, "defend", "defends"))
     elif made.action == "move":

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar, cast
 
 from table.board.fields import Cell
 from table.rules.duel.armies import holds_high_edge
@@ -19,12 +19,6 @@ _BASIC = TARGETINGS[:1]
 _TIE_BREAKER = "lowest-priority"
 
 
-class TieBreaker(Protocol):
-    """Chooses one of several things that are equally good."""
-
-    def __call__(self, tied: Sequence[T], what: str) -> T: ...
-
-
 @dataclass(frozen=True)
 class Plan:
     """What a solo squad will do this turn. `why` is words to follow its name."""
@@ -39,7 +33,12 @@ class Plan:
 class Planner:
     """Plans a whole turn for one of the solo opponent's squads."""
 
-    def __init__(self, scene: DuelScene, model: Model, break_tie: TieBreaker) -> None:
+    def __init__(
+        self, scene: DuelScene, model: Model, break_tie: Callable[[list[Any], str], Any]
+    ) -> None:
+        """`break_tie` chooses one of several things that are equally good, such as "cells"."""
+        self.ties: list[str] = []
+        """Each tie that it has had to break, as "3 cells"."""
         self._scene, self._model, self._break_tie = scene, model, break_tie
         self._enemies = [one for one in scene.order if one.side != model.side]
         terms = scene.terms
@@ -141,4 +140,7 @@ class Planner:
         ranked = [(key(thing), thing) for thing in things]
         least = min(rank for rank, _ in ranked)
         tied = [thing for rank, thing in ranked if rank == least]
-        return self._break_tie(tied, what) if len(tied) > 1 else tied[0]
+        if len(tied) == 1:
+            return tied[0]
+        self.ties.append(f"{len(tied)} {what}")
+        return cast(T, self._break_tie(tied, what))

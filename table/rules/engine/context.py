@@ -5,7 +5,7 @@ not been rolled, its work is dropped and the table asks for the die; the rule th
 from the top with one more face. So a rule never waits, and nothing outside it ever changes.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Concatenate, Generic, NoReturn, ParamSpec, TypeVar
 
@@ -93,10 +93,11 @@ class RuleContext(Generic[SceneT_co]):
         counted = zip(dice, faces, strict=True)
         return [face % die.sides if die.from_zero else face for die, face in counted]
 
-    def ask(self, side: str, key: str, text: str, answers: Iterable[Option]) -> None:
-        """Have a side choose the step's `key`. Where nobody can be asked, the rule goes on."""
+    def ask(self, side: str, key: str, text: str, answers: Mapping[str, Any]) -> None:
+        """Have a side choose the step's `key`, by label. With nobody to ask, the rule goes on."""
         if self._asking:
-            request = ChoiceRequest(key=key, text=text, options=answers, side=side)
+            options = [Option(label=label, value=value) for label, value in answers.items()]
+            request = ChoiceRequest(key=key, text=text, options=options, side=side)
             raise NeedsInput(request.updated(drawing=self.drawing))
 
     def say(self, sentence: str) -> None:

@@ -6,8 +6,8 @@ from typing import ClassVar
 from table.rules.engine.offering import offer, side_offer, spot_blank, tool
 from table.rules.engine.scene import Turns
 from table.rules.engine.step_game import Rule
-from table.rules.engine.turns import banner, new_round
-from table.rules.offers import Blank, Card, Meter, Offer, Reading, Turn
+from table.rules.engine.turns import new_round
+from table.rules.offers import Blank, Card, Meter, Offer, Reading
 from table.rules.open import rolling, steps
 from table.rules.open.notation import EXAMPLES
 from table.rules.open.scene import OpenScene, OpenSheet, OpenState, OpenTable
@@ -49,9 +49,6 @@ class OpenGame(TerrainGame[OpenState, OpenScene]):
         sides = tuple(dict.fromkeys(entry.side for entry in self.table.model))
         turns = new_round(Turns(), sides) if self.table.turns and sides else Turns()
         return self.first_state(lambda one: OpenSheet(**sheet_keys(one, one.stats)), turns=turns)
-
-    def turn(self, state: OpenState) -> Turn:
-        return Turn(text=banner(state.turns), round=state.turns.round, side=state.turns.side)
 
     def card(self, state: OpenState, model: str) -> Card:
         card, scene = super().card(state, model), self.scene(state)

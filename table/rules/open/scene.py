@@ -5,8 +5,9 @@ from typing import TypeAlias
 
 from pydantic import Field
 
+from table.rules.engine.scene import PlayState
 from table.rules.terrain.keys import TerrainTable
-from table.rules.terrain.scene import TerrainScene, TerrainSheet, TerrainState
+from table.rules.terrain.scene import TerrainScene, TerrainSheet
 
 
 class OpenTable(TerrainTable):
@@ -22,7 +23,7 @@ class OpenSheet(TerrainSheet):
     counters: dict[str, int] = Field(default_factory=dict)
 
 
-class OpenState(TerrainState):
+class OpenState(PlayState):
     """Everything that the open table saves."""
 
     sheets: Mapping[str, OpenSheet]

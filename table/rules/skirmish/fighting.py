@@ -20,9 +20,8 @@ from table.rules.terrain.steps.pushing import drive_back
 
 
 def require_can_attack(context: SkirmishContext, model: Model, target: Model) -> None:
-    scene = context.scene
     require_attack(context, model)
-    if scene.sheet(model).spent.concentrated:
+    if context.scene.sheet(model).spent.concentrated:
         text = f"{model.name} has concentrated on a spell, and cannot fight this turn."
         context.refuse("concentrated", text)
     require_engaged(context, model, target)

@@ -8,9 +8,8 @@ from table.board.shapes import Outline
 from table.rules.engine.budgets import Cost
 from table.rules.engine.context import RuleContext
 from table.rules.engine.step_game import Rule
-from table.rules.engine.turns import banner, final_turn
 from table.rules.engine.words import those_that_apply
-from table.rules.offers import Card, Meter, Offer, Turn
+from table.rules.offers import Card, Meter, Offer
 from table.rules.skirmish import casting, fighting, mana, moving, offers, rounds
 from table.rules.skirmish.keys import SkirmishBook, SkirmishTable
 from table.rules.skirmish.scene import (
@@ -72,14 +71,6 @@ class Skirmish(TerrainGame[SkirmishState, SkirmishScene]):
 
     def due(self, state: SkirmishState) -> StepData | None:
         return rounds.due(self.scene(state))
-
-    def turn(self, state: SkirmishState) -> Turn:
-        turns = state.turns
-        if result := self.scene(state).result:
-            return final_turn(result, turns)
-        return Turn(
-            text=banner(turns), deploying=turns.deploying, round=turns.round, side=turns.side
-        )
 
     def zones(self, state: SkirmishState) -> Mapping[str, tuple[Outline, ...]]:
         scene = self.scene(state)

@@ -10,10 +10,11 @@ from table.rules.engine.context import RuleContext
 from table.rules.engine.effects import with_changes, with_equipment
 from table.rules.engine.keys import named
 from table.rules.engine.objectives import Result, last_side_standing
+from table.rules.engine.scene import PlayState
 from table.rules.skirmish.keys import STATS, SkirmishCharacter, SkirmishTable, skirmish_stats
 from table.rules.state import Model
 from table.rules.terrain.new_models import sheet_keys
-from table.rules.terrain.scene import TerrainScene, TerrainSheet, TerrainState
+from table.rules.terrain.scene import TerrainScene, TerrainSheet
 from table.rules.terrain.steps.melee import MeleeSpent
 
 
@@ -49,7 +50,7 @@ class SkirmishSheet(TerrainSheet):
     spent: SkirmishSpent = SkirmishSpent()
 
 
-class SkirmishState(TerrainState):
+class SkirmishState(PlayState):
     """Everything that a skirmish saves."""
 
     sheets: Mapping[str, SkirmishSheet]

@@ -9,10 +9,11 @@ from table.board.reading import Document
 from table.board.shapes import Outline
 from table.rules.engine.context import is_allowed
 from table.rules.engine.offering import basic_offers
-from table.rules.engine.scene import Turns
+from table.rules.engine.scene import PlayState, Turns
 from table.rules.engine.step_game import StepGame
+from table.rules.engine.turns import banner, final_turn
 from table.rules.engine.words import spoken
-from table.rules.offers import Card, Meter, Offer, Reading
+from table.rules.offers import Card, Meter, Offer, Reading, Turn
 from table.rules.state import Model, Piece
 from table.rules.step_data import StepData
 from table.rules.terrain import readings
@@ -20,11 +21,11 @@ from table.rules.terrain.ground import GroundCache
 from table.rules.terrain.keys import TerrainTable
 from table.rules.terrain.new_models import miniature
 from table.rules.terrain.offers import terrain_tools
-from table.rules.terrain.scene import TerrainScene, TerrainSheet, TerrainState
+from table.rules.terrain.scene import TerrainScene, TerrainSheet
 from table.rules.terrain.sight import visibility_map
 from table.rules.terrain.steps.moving import reach
 
-S = TypeVar("S", bound=TerrainState)
+S = TypeVar("S", bound=PlayState)
 SceneT = TypeVar("SceneT", bound=TerrainScene[Any])
 
 
@@ -58,6 +59,14 @@ class TerrainGame(StepGame[S, SceneT]):
 
     def stage(self, state: S) -> SceneT:
         return self.scene_type(self.table, state, self.ground_cache)
+
+    def turn(self, state: S) -> Turn:
+        turns = state.turns
+        if result := self.scene(state).result:
+            return final_turn(result, turns)
+        return Turn(
+            text=banner(turns), deploying=turns.deploying, round=turns.round, side=turns.side
+        )
 
     def card(self, state: S, model: str) -> Card:
         scene = self.scene(state)

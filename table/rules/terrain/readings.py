@@ -9,7 +9,7 @@ from typing import Any
 
 from table.board.fields import Json, Point
 from table.board.shapes import base_shape
-from table.rules.engine.scene import spot_keys
+from table.rules.engine.scene import PlayState, spot_keys
 from table.rules.engine.step_game import StepGame
 from table.rules.engine.words import capital, cell_name, spoken
 from table.rules.game import CAMERA_ERROR
@@ -18,7 +18,7 @@ from table.rules.state import Model
 from table.rules.step_data import StepData
 from table.rules.terrain.ground import Feature
 from table.rules.terrain.placement import Search, free_spots, has_room, nearest_spot
-from table.rules.terrain.scene import AnyScene, TerrainState
+from table.rules.terrain.scene import AnyScene
 from table.rules.terrain.steps.climbing import CLIMB_REACH
 from table.rules.terrain.steps.pathways import passages
 
@@ -74,7 +74,7 @@ class _Journey:
     """A model's steps that the game has found legal so far, and the state that they lead to."""
 
     game: AnyGame
-    state: TerrainState
+    state: PlayState
     model_id: str
     steps: tuple[StepData, ...] = ()
 
@@ -112,7 +112,7 @@ def nudged_to_fit(scene: AnyScene, spot: Model) -> Model:
     return nearest_spot(scene, spot, search) or spot
 
 
-def legal_ways(game: AnyGame, state: TerrainState, spot: Model) -> list[Reading]:
+def legal_ways(game: AnyGame, state: PlayState, spot: Model) -> list[Reading]:
     """By walking if it can. Otherwise each climb, pathway and fall that would do."""
     start = _Journey(game, state, spot.id)
     scene = start.scene

@@ -1,7 +1,6 @@
 """A moment of a game played over terrain: who stands on what, and who is engaged."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -14,7 +13,7 @@ from numpy.typing import NDArray
 from table.board.grid import ONE_CELL
 from table.board.shapes import base_radius
 from table.rules.engine.context import RuleContext
-from table.rules.engine.scene import PlayState, Scene, Sheet
+from table.rules.engine.scene import Scene, Sheet
 from table.rules.engine.steps import find_name
 from table.rules.state import Model, cell_of
 from table.rules.terrain.bases import HAIR, PlacedBase
@@ -29,12 +28,6 @@ class TerrainSheet(Sheet):
     type: ModelType = "infantry"
 
 
-class TerrainState(PlayState):
-    """What every game with terrain saves."""
-
-    sheets: Mapping[str, TerrainSheet]
-
-
 SheetT_co = TypeVar("SheetT_co", bound=TerrainSheet, covariant=True)
 
 
@@ -43,7 +36,6 @@ class TerrainScene(Scene[SheetT_co]):
     """A state with its terrain laid out, for the rules to ask questions of."""
 
     table: TerrainTable
-    state: TerrainState
     ground_cache: GroundCache
 
     engagement_halts: ClassVar[bool] = False

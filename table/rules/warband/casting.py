@@ -9,7 +9,7 @@ from table.rules.engine.dice_tests import roll_for
 from table.rules.engine.effects import CastStep
 from table.rules.engine.steps import Action, BadStep
 from table.rules.engine.words import counted
-from table.rules.outcomes import Facts, Option
+from table.rules.outcomes import Facts
 from table.rules.state import Model
 from table.rules.terrain import templates
 from table.rules.terrain.sight import stand_in
@@ -165,10 +165,8 @@ def _roll_to_cast(
     roll = spells.casting_roller(scene, mage)
     face = roll_for(context, mage, f"for {mage.name} to cast {spell.title}")
     words = f"{roll.describe(face)} to cast {spell.title}, which needs {needed}."
-    if (
-        empower is None
-        and len(options := _empower_options(scene, mage, spell, roll.total(face))) > 1
-    ):
+    options = _empower_options(scene, mage, spell, roll.total(face)) if empower is None else {}
+    if len(options) > 1:
         text = f"{words} Empower it? Each point costs 1 health."
         context.ask(mage.side, "empower", text, options)
     context.say(words)
@@ -178,12 +176,10 @@ def _roll_to_cast(
     return total, needed - total
 
 
-def _empower_options(
-    scene: WarbandScene, mage: Model, spell: Spell, rolled: int
-) -> tuple[Option, ...]:
+def _empower_options(scene: WarbandScene, mage: Model, spell: Spell, rolled: int) -> dict[str, int]:
     """None at all, and each amount that buys something."""
     short = spells.casting_number(scene, mage, spell) - rolled
-    options: list[Option] = []
+    options = {}
     least_loss = None
     for by in range(min(spells.spare_health(scene, mage), max(0, short) + D20) + 1):
         backlash = spells.backlash(scene.table.house, short - by)
@@ -195,8 +191,8 @@ def _empower_options(
             upshot = f"cast, {rolled + by} to resist" if spell.resist else "it is cast"
             worth_it = spell.resist or by == max(0, short)
         if worth_it:
-            options.append(Option(label=f"{f'By {by}' if by else 'No'}: {upshot}", value=by))
-    return tuple(options)
+            options[f"{f'By {by}' if by else 'No'}: {upshot}"] = by
+    return options
 
 
 def _empower(context: WarbandContext, model: Model, by: int) -> int:
@@ -217,10 +213,8 @@ def _resists(
     by = resist_empowering(before, step).get(model.id)
     can_pay = 0 < short <= spells.spare_health(context.scene, model)
     if by is None and can_pay and before.role(model) != "creature":
-        options = tuple(
-            Option(label=label, value=step.resisting | {model.id: price})
-            for label, price in (("No: take the spell", 0), (f"By {short}: resist it", short))
-        )
+        prices = {"No: take the spell": 0, f"By {short}: resist it": short}
+        options = {label: step.resisting | {model.id: price} for label, price in prices.items()}
         text = f"{words} Empower the roll? Each point costs 1 health."
         context.ask(model.side, "resisting", text, options)
     context.say(words)

@@ -1,7 +1,7 @@
 """Melee: support, the blow, and the push that may follow it."""
 
 from table.rules.engine.steps import TargetAction
-from table.rules.outcomes import Facts, Option
+from table.rules.outcomes import Facts
 from table.rules.state import Model
 from table.rules.terrain.steps import pushing
 from table.rules.terrain.steps.melee import require_engaged, spend_storm
@@ -57,20 +57,20 @@ def fight(context: WarbandContext, model: Model, target: Model, pushes: bool | N
     )
     text = f"{rolled.text}: {f'{winner.name} wins' if rolled.lead else 'a tie, so both strike'}."
     context.say(text)
-    land(context, won.blow, loser)
+    land(context, won, loser)
     fell = False
     if not rolled.lead:
-        land(context, won.reversed.blow, winner)
+        land(context, won.reversed, winner)
     elif loser.id not in context.killed:
         if pushes is None and scene.role(winner) != "creature":
-            _ask_to_push(context, winner, loser, f"{text} {loser.name} takes {won.blow.damage}.")
+            _ask_to_push(context, winner, loser, f"{text} {loser.name} takes {won.damage}.")
         if pushes:
             fell = pushing.drive_back(context, loser, winner, scene.table.house.push)["fell"]
     credit_kills(context, winner, loser)
     credit_kills(context, loser, winner)
     return {
         "winner": winner.id if rolled.lead else "both",
-        "damage": won.blow.damage,
+        "damage": won.damage,
         "killed": sorted(context.killed),
         "fell": fell,
     }
@@ -78,6 +78,5 @@ def fight(context: WarbandContext, model: Model, target: Model, pushes: bool | N
 
 def _ask_to_push(context: WarbandContext, winner: Model, loser: Model, so_far: str) -> None:
     far = context.scene.length(context.scene.table.house.push)
-    options = Option(label="Push", value=True), Option(label="Stay in the fight", value=False)
     text = f"{so_far} Does {winner.name} push {loser.name} back {far}?"
-    context.ask(winner.side, "push", text, options)
+    context.ask(winner.side, "push", text, {"Push": True, "Stay in the fight": False})

@@ -1,7 +1,7 @@
 """Exact odds, summed over the faces of the dice. An area spell has far too many rolls to try."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import product
 
@@ -41,12 +41,13 @@ def chances(scene: WarbandScene, step: StepData) -> Iterable[Share] | None:
 
 
 def _spread(
-    scene: WarbandScene, first: Roller, second: Roller, damage: Callable[[OpposedRoll], int]
+    scene: WarbandScene, first: Roller, second: Roller, *, ties_land: bool = False
 ) -> dict[int, Fraction]:
-    """The chance of each amount of damage."""
+    """The chance of each amount of damage that the first deals."""
     counts: dict[int, int] = defaultdict(int)
     for faces in product(_FACES, _FACES):
-        counts[damage(OpposedRoll(scene.table.options, first, second, faces))] += 1
+        rolled = OpposedRoll(scene.table.options, first, second, faces)
+        counts[rolled.damage if rolled.lead >= (0 if ties_land else 1) else 0] += 1
     return {amount: Fraction(count, D20 * D20) for amount, count in counts.items()}
 
 
@@ -58,7 +59,7 @@ def _melee(scene: WarbandScene, step: Attack) -> Iterator[Share]:
     pair = scene.model(step.model), scene.model(step.target)
     for model, foe in (pair, pair[::-1]):
         rollers = melee_roller(scene, model, foe), melee_roller(scene, foe, model)
-        for damage, chance in _spread(scene, *rollers, lambda rolled: rolled.melee_damage).items():
+        for damage, chance in _spread(scene, *rollers, ties_land=True).items():
             yield foe.id, _harm(damage, scene.stat(foe, "health")), chance
 
 
@@ -69,7 +70,7 @@ def _shot(scene: WarbandScene, step: Shoot) -> Iterator[Share]:
     crowd = in_the_line_of_fire(scene, model, target)
     for one in crowd:
         guard = defence(scene, one, obscured)
-        for damage, chance in _spread(scene, aim, guard, lambda rolled: rolled.shot_damage).items():
+        for damage, chance in _spread(scene, aim, guard).items():
             yield one.id, _harm(damage, scene.stat(one, "health")), chance / len(crowd)
 
 
@@ -105,7 +106,7 @@ def _taken(
     shots = {0: Fraction(1)}
     if spell.shot is not None:
         rollers = spells.spell_shot(spell), defence(scene, model)
-        shots = _spread(scene, *rollers, lambda rolled: rolled.shot_damage)
+        shots = _spread(scene, *rollers)
     fresh = spell.id not in scene.sheet(model).effects
     drained = max(0, -int(spell.effect.get("health", 0))) * fresh
     changed = AFFECTED if spell.heal or (spell.effect and fresh) else None

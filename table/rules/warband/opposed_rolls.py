@@ -31,27 +31,6 @@ def roller(scene: WarbandScene, model: Model, stat: str | None, **terms: int) ->
 
 
 @dataclass(frozen=True)
-class Blow:
-    """The sum that turns a winning roll into damage."""
-
-    total: int
-    weapon: int
-    armour: int
-    parried: int
-    doubled: bool
-
-    @property
-    def damage(self) -> int:
-        through = max(0, self.total + self.weapon - self.armour - self.parried)
-        return through * (2 if self.doubled else 1)
-
-    @property
-    def working(self) -> str:
-        terms = {"weapon": self.weapon, "armour": -self.armour, "heroic defence": -self.parried}
-        return f"{self.total}{describe_modifiers(terms)}" + ", doubled" * self.doubled
-
-
-@dataclass(frozen=True)
 class OpposedRoll:
     """Two rollers' tests against each other, once both dice are rolled."""
 
@@ -68,29 +47,34 @@ class OpposedRoll:
         return twenties[0] - twenties[1] or totals[0] - totals[1]
 
     @property
-    def blow(self) -> Blow:
-        """The first's, if it lands."""
-        own, other = self.faces
-        heroic = self.options.heroic and other >= HEROIC_FROM
-        return Blow(
-            total=self.first.total(own),
-            weapon=self.first.weapon,
-            armour=self.second.armour,
-            parried=(other - HEROIC_FROM) // 2 + 1 if heroic else 0,
-            doubled=self.options.critical and own == D20,
-        )
+    def damage(self) -> int:
+        """Of the first's blow, if it lands."""
+        through = self.first.total(self.faces[0]) + sum(self._damage_terms.values())
+        return max(0, through) * (2 if self._is_doubled else 1)
+
+    @property
+    def working(self) -> str:
+        """The sum that gives `damage`."""
+        total = self.first.total(self.faces[0])
+        return f"{total}{describe_modifiers(self._damage_terms)}" + ", doubled" * self._is_doubled
+
+    @property
+    def _damage_terms(self) -> dict[str, int]:
+        heroic = self.options.heroic and self.faces[1] >= HEROIC_FROM
+        parry = (self.faces[1] - HEROIC_FROM) // 2 + 1 if heroic else 0
+        return {
+            "weapon": self.first.weapon,
+            "armour": -self.second.armour,
+            "heroic defence": -parry,
+        }
+
+    @property
+    def _is_doubled(self) -> bool:
+        return self.options.critical and self.faces[0] == D20
 
     @property
     def reversed(self) -> "OpposedRoll":
         return OpposedRoll(self.options, self.second, self.first, (self.faces[1], self.faces[0]))
-
-    @property
-    def shot_damage(self) -> int:
-        return self.blow.damage if self.lead > 0 else 0
-
-    @property
-    def melee_damage(self) -> int:
-        return self.blow.damage if self.lead >= 0 else 0
 
     @property
     def text(self) -> str:
@@ -106,7 +90,8 @@ def roll_opposed(
     return OpposedRoll(context.scene.table.options, *rollers, (first, second))
 
 
-def land(context: WarbandContext, blow: Blow, victim: Model) -> None:
+def land(context: WarbandContext, blow: OpposedRoll, victim: Model) -> None:
+    """Deal the first roller's damage."""
     if blow.damage:
         hurt(context, victim, blow.damage, f"({blow.working})")
     else:

@@ -60,7 +60,12 @@ def shoot(context: WarbandContext, step: Shoot, model: Model, target: Model) -> 
     if sight.close:
         context.say(CLOSE_CALL)
     hit = rolled.lead > 0
-    return {"target": struck.id, "hit": hit, "damage": rolled.shot_damage, "killed": context.killed}
+    return {
+        "target": struck.id,
+        "hit": hit,
+        "damage": rolled.damage * hit,
+        "killed": context.killed,
+    }
 
 
 def defence(scene: WarbandScene, model: Model, obscured: bool = False) -> Roller:
@@ -77,7 +82,7 @@ def roll_shot(
     rolled = roll_opposed(context, (aim, guard), (own, other))
     context.say(f"{rolled.text}: {'a hit' if rolled.lead > 0 else 'a miss'}.")
     if rolled.lead > 0:
-        land(context, rolled.blow, target)
+        land(context, rolled, target)
     else:
         context.upshot(target, "is missed")
     return rolled

@@ -8,8 +8,9 @@ from pydantic import Field
 from table.board.fields import Frozen, Point
 from table.rules.engine.effects import with_equipment
 from table.rules.engine.keys import named
+from table.rules.engine.scene import PlayState
 from table.rules.terrain.new_models import sheet_keys
-from table.rules.terrain.scene import TerrainSheet, TerrainState
+from table.rules.terrain.scene import TerrainSheet
 from table.rules.terrain.steps.melee import MeleeSpent
 from table.rules.warband.keys import Role, WarbandBook, WarbandCharacter
 
@@ -81,7 +82,7 @@ class Ending(Frozen):
         return self.why in ("wiped-out", "conceded")
 
 
-class WarbandState(TerrainState):
+class WarbandState(PlayState):
     """Everything that a game of warbands saves."""
 
     sheets: Mapping[str, WarbandSheet]

@@ -11,7 +11,7 @@ from table.board.lengths import INCH
 from table.board.shapes import base_radius
 from table.rules.engine.steps import Action, BadStep
 from table.rules.engine.words import listed, spoken
-from table.rules.outcomes import Facts, Option
+from table.rules.outcomes import Facts
 from table.rules.state import Model
 from table.rules.terrain.bases import HAIR, PlacedBase
 from table.rules.terrain.ground import Feature, Floor, Ground
@@ -117,9 +117,8 @@ def pathway(context: TerrainContext, step: TakePathway, model: Model) -> Facts:
     passage, exits = _entered(context, model, step.pathway)
     name = spoken(passage.id)
     if step.end is None and len(exits) > 1:
-        options = tuple(Option(label=f"End {end.index}", value=end.index) for end in exits)
         text = f"Where does {model.name} come out of the {name}?"
-        context.ask(model.side, "end", text, options)
+        context.ask(model.side, "end", text, {f"End {end.index}": end.index for end in exits})
     if step.end is not None and step.end >= len(passage.ends):
         raise BadStep(f"the {name} has ends 0 to {len(passage.ends) - 1}; pick one", "end")
     end = exits[0] if step.end is None else passage.ends[step.end]
