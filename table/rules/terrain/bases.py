@@ -44,10 +44,6 @@ class PlacedBase:
         """From the centre to the farthest point."""
         return self.radius or math.dist(self.at, self.corners[0])
 
-    def shifted(self, x: float, y: float) -> "PlacedBase":
-        corners = tuple([(cx + x, cy + y) for cx, cy in self.corners])
-        return PlacedBase((self.at[0] + x, self.at[1] + y), corners, self.radius)
-
     def gap(self, other: "PlacedBase | BaseGeometry") -> float:
         """From edge to edge, and 0 where they meet or overlap."""
         return max(0.0, self._apart(other))

@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from table.rules.terrain.scene import AnyScene
 
 
 class _GridPath(NamedTuple):
-    """A route so far: its last cell, what it has met, and the route before that cell."""
+    """A route so far: its last cell, what it has met, and the cells before that one."""
 
     cell: Cell
     steps: int = 0
@@ -24,7 +24,7 @@ class _GridPath(NamedTuple):
     struck: int = 0
     """The dangerous zones that have hit."""
     diagonals: int = 0
-    before: "_GridPath | None" = None
+    before: tuple[Cell, ...] = ()
 
 
 class Walker:
@@ -154,7 +154,7 @@ class Walker:
             path.crossed | line,
             path.struck | met & self._dangers,
             path.diagonals + diagonal,
-            path,
+            (*path.before, path.cell),
         )
 
     def _penalty(self, path: _GridPath) -> int:
@@ -207,7 +207,7 @@ class Walker:
     def _route(
         self, path: _GridPath, barred_by: tuple[str, ...] = (), off_board: bool = False
     ) -> Route:
-        cells = reversed([*_back_along(path)])
+        cells = *path.before, path.cell
         end = self._scene.on_floor(self._scene.in_cell(self._model, path.cell), self._floor)
         return Route(
             points=tuple(self._grid.centre(cell, self._model.cells) for cell in cells),
@@ -221,12 +221,6 @@ class Walker:
             barred_by=barred_by,
             off_board=off_board,
         )
-
-
-def _back_along(path: _GridPath | None) -> Iterator[Cell]:
-    while path:
-        yield path.cell
-        path = path.before
 
 
 def is_chain(cells: Iterable[Cell]) -> bool:

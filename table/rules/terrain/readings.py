@@ -147,7 +147,7 @@ def likeliest_way(scene: AnyScene, model: Model, spot: Model) -> Reading:
 def by_cell(reading: Reading, spot: Model) -> Reading:
     """Labelled for a choice between two cells."""
     where = cell_name(spot.cell) if spot.cell else ""
-    return reading.model_copy(update={"label": capital(f"{reading.label} to {where}")})
+    return reading.updated(label=capital(f"{reading.label} to {where}"))
 
 
 def _climbed(old: Feature | None, new: Feature | None) -> Feature:

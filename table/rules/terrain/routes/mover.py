@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import pairwise
 
 import shapely
@@ -126,9 +127,8 @@ class Mover:
     ) -> bool:
         """Whether no route longer than `longest` could be better."""
         route = self.follow(waypoints)
-        penalty = Penalty(frozenset(route.dangers))
-        for feature in route.zones + route.barricades:
-            penalty = penalty.through(feature)
+        met = route.zones + route.barricades
+        penalty = reduce(Penalty.through, met, Penalty(frozenset(route.dangers)))
         return criteria.rank(route.length, penalty) <= criteria.rank(longest, least)
 
     def _hazards(
@@ -155,14 +155,10 @@ class Mover:
         ground, start = self._ground, self._model
         end = start.updated(at=to, under=True)
         zones = {*ground.footing(start).zones, *ground.footing(end).zones}
-        penalty = Penalty()
-        for zone in zones:
-            penalty = penalty.through(zone)
-        for feature in ground.features:
-            if "dangerous" in feature.traits and ground.touches(end, feature.shape):
-                penalty = (
-                    penalty if ground.touches(start, feature.shape) else penalty.touching(feature)
-                )
+        penalty = reduce(Penalty.through, zones, Penalty())
+        for danger in (one for one in ground.features if "dangerous" in one.traits):
+            if ground.touches(end, danger.shape) and not ground.touches(start, danger.shape):
+                penalty = penalty.touching(danger)
         return penalty, zones
 
     def _pay(self, penalty: Penalty, start: Point, met: Iterable[Region]) -> Penalty:

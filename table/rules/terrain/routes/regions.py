@@ -50,15 +50,11 @@ class Region:
         return self.kind in (RegionKind.BAR, RegionKind.EDGE)
 
 
-@dataclass(frozen=True)
-class _Source:
-    """What a region is grown from: a shape, and a padding that goes round it."""
+@dataclass(frozen=True, eq=False)
+class _Source(Region):
+    """A region before it is grown by the base, and by a padding that goes round it."""
 
-    kind: RegionKind
-    id: str
-    shape: BaseGeometry
     padding: float = 0.0
-    feature: Feature | None = None
 
 
 class RegionMap:
@@ -71,45 +67,40 @@ class RegionMap:
         self._sources = [*self._limits(), *self._terrain(), *self._bases(models)]
         self._shapes = np.array([source.shape for source in self._sources], dtype=object)
         self._reaches = np.array([source.padding for source in self._sources]) + self.base.extent
-        self._grown: dict[tuple[int, float], BaseGeometry] = {}
+        self._grown: dict[tuple[int, float], Region] = {}
 
     def regions(self, around: BaseGeometry, distance: float, sag: float = FINE) -> list[Region]:
         """Those within `distance` of a shape. One that the base starts in lets it out."""
         found = shapely.distance(self._shapes, around) <= self._reaches + distance
-        regions = []
-        for index in np.flatnonzero(found).tolist():
-            source = self._sources[index]
-            if (index, sag) not in self._grown:
-                self._grown[index, sag] = self._region_shape(source, sag)
-            regions.append(Region(source.kind, source.id, self._grown[index, sag], source.feature))
-        return regions
+        return [self._region(index, sag) for index in np.flatnonzero(found).tolist()]
 
     def is_overhead(self, feature: Feature) -> bool:
         """Whether it is an overhang above the model's own level."""
         return feature.kind == "overhang" and (not self.floor or feature.top > self.floor.top)
 
-    def _region_shape(self, source: _Source, sag: float) -> BaseGeometry:
-        shape = inflated(source.shape, self.base, source.padding - _GRAZE, sag)
-        if source.kind not in (RegionKind.ZONE, RegionKind.NEAR_DANGER):
-            deepest = min(self.base.extent, *np.atleast_1d(self.model.base) / 2)
-            shape = shrunk_from(shape, self.model.at, deepest)
-        shapely.prepare(shape)
-        return shape
+    def _region(self, index: int, sag: float) -> Region:
+        if (index, sag) not in self._grown:
+            source = self._sources[index]
+            shape = inflated(source.shape, self.base, source.padding - _GRAZE, sag)
+            if source.kind not in (RegionKind.ZONE, RegionKind.NEAR_DANGER):
+                deepest = min(self.base.extent, *np.atleast_1d(self.model.base) / 2)
+                shape = shrunk_from(shape, self.model.at, deepest)
+            shapely.prepare(shape)
+            self._grown[index, sag] = Region(source.kind, source.id, shape, source.feature)
+        return self._grown[index, sag]
 
     def _limits(self) -> Iterator[_Source]:
         yield _Source(RegionKind.EDGE, "", surround(self.ground.board))
         if self.floor:
-            yield _Source(
-                RegionKind.BAR, self.floor.id, surround(self.floor.shape), 0.0, self.floor
-            )
+            yield _Source(RegionKind.BAR, self.floor.id, surround(self.floor.shape), self.floor)
 
     def _terrain(self) -> Iterator[_Source]:
         for feature in self.ground.features:
             if kind := self._kind_of(feature):
-                yield _Source(kind, feature.id, feature.shape, 0.0, feature)
+                yield _Source(kind, feature.id, feature.shape, feature)
             if kind and "dangerous" in feature.traits:
                 touch = self.ground.rules.touch + 2 * _GRAZE
-                yield _Source(RegionKind.NEAR_DANGER, feature.id, feature.shape, touch, feature)
+                yield _Source(RegionKind.NEAR_DANGER, feature.id, feature.shape, feature, touch)
 
     def _kind_of(self, feature: Feature) -> RegionKind | None:
         if not feature.stands_above(self.floor):
@@ -125,7 +116,7 @@ class RegionMap:
             if other.on_table and other.id != self.model.id and self._is_level_with(other):
                 base = PlacedBase.of(other)
                 kind = RegionKind.FRIEND if other.side == self.model.side else RegionKind.BAR
-                yield _Source(kind, other.id, base.core, base.radius)
+                yield _Source(kind, other.id, base.core, padding=base.radius)
 
     def _is_level_with(self, other: Model) -> bool:
         theirs = self.ground.footing(other).vantage_point

@@ -55,18 +55,18 @@ class Criteria:
 
 @dataclass(frozen=True, slots=True)
 class _Path:
-    """A route so far: its last corner, its length and penalty, and the route before that."""
+    """A route so far: its last corner, its length and penalty, and each corner after the start."""
 
     node: int
     length: float
     penalty: Penalty
-    before: "_Path | None"
+    corners: tuple[int, ...] = ()
 
 
 def search(graph: Graph, criteria: Criteria, penalty: Penalty, pay: Pay) -> list[Point] | None:
     """The waypoints of the best route, after its start. This is A*, keeping rivals at a corner."""
     order = count()
-    queue = [(criteria.rank(0.0, penalty), next(order), _Path(START, 0.0, penalty, None))]
+    queue = [(criteria.rank(0.0, penalty), next(order), _Path(START, 0.0, penalty))]
     settled: defaultdict[int, list[_Path]] = defaultdict(list)
 
     def is_dominated(node: int, length: float, penalty: Penalty) -> bool:
@@ -77,7 +77,7 @@ def search(graph: Graph, criteria: Criteria, penalty: Penalty, pay: Pay) -> list
     while queue:
         step = heapq.heappop(queue)[2]
         if step.node == GOAL:
-            return _waypoints(graph, step)
+            return list(map(graph.point, step.corners))
         if is_dominated(step.node, step.length, step.penalty):
             continue
         settled[step.node].append(step)
@@ -86,14 +86,6 @@ def search(graph: Graph, criteria: Criteria, penalty: Penalty, pay: Pay) -> list
             so_far = step.length + length
             at_least = so_far + graph.to_goal[to]
             if criteria.affords(at_least, penalty) and not is_dominated(to, so_far, penalty):
-                onward = _Path(to, so_far, penalty, step)
+                onward = _Path(to, so_far, penalty, (*step.corners, to))
                 heapq.heappush(queue, (criteria.rank(at_least, penalty), next(order), onward))
     return None
-
-
-def _waypoints(graph: Graph, step: _Path) -> list[Point]:
-    points = []
-    while step.before:
-        points.append(graph.point(step.node))
-        step = step.before
-    return points[::-1]

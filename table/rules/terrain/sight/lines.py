@@ -19,6 +19,7 @@ from table.rules.terrain.sight.plane import (
     Rim,
     crosses,
     distance_to_edge,
+    edges_of,
     tangent,
     unit,
 )
@@ -139,8 +140,7 @@ def _crossings(base: Rim, edges: list[Edge]) -> Iterator[Corner]:
 def _disc_crossings(base: Rim, disc: Disc) -> Iterator[complex]:
     centre, radius = disc[0], disc[1] + NUDGE
     if not base.radius:
-        corners = base.corners
-        sides = list(zip(corners, corners[1:] + corners[:1], strict=True))
+        sides = edges_of(base.corners)
         yield from (crossing[0] for crossing in _crossings(Rim(centre, radius), sides))
     elif apart := abs(centre - base.centre):
         ahead = (apart**2 + base.radius**2 - radius**2) / (2 * apart)

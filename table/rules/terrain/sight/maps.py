@@ -58,8 +58,9 @@ def visibility_map(
     for other in sight_index.figures.values():
         codes[spots.taken_by(other)] = _CODES[SightCheck(figure, other).verdict()]
     for index in np.flatnonzero(codes == batch.UNSURE).tolist():
+        rim = Rim(complex(spots.at[index]), STAND_IN_BASE / 2)
         target = SightFigure(
-            sight_index, spots.models[index], spots.rim(index), spots.footing(index)
+            sight_index, spots.models[index], rim, spots.levels[spots.level[index]]
         )
         codes[index] = _CODES[SightCheck(figure, target).verdict()]
     return {word: spots.outlines(codes == _CODES[word]) for word in ("clear", "obscured")}
@@ -96,12 +97,6 @@ class _Spots:
             self.level[index] = levels.setdefault(level, len(levels))
         self.levels = list(levels)
         """Each footing that a spot has, with only what bears on a target."""
-
-    def rim(self, index: int) -> Rim:
-        return Rim(complex(*self.models[index].at), STAND_IN_BASE / 2)
-
-    def footing(self, index: int) -> Footing:
-        return self.levels[int(self.level[index])]
 
     def taken_by(self, figure: SightFigure) -> list[int] | batch.Flags:
         model, rim = figure.model, figure.rim

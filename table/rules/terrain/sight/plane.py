@@ -4,6 +4,7 @@ Dividing by a unit direction turns the plane so that it points along x: the real
 far a point lies ahead, and the imaginary part how far to the left.
 """
 
+import cmath
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -164,7 +165,7 @@ class Rim:
             cosine = math.sqrt(1 - sine * sine)
             left = complex(cosine, sine) * cosine
             return eye + span * left.conjugate(), eye + span * left
-        corners = sorted(self.corners, key=lambda corner: _bearing((corner - eye) / span))
+        corners = sorted(self.corners, key=lambda corner: cmath.phase((corner - eye) / span))
         return corners[0], corners[-1]
 
 
@@ -173,10 +174,6 @@ def _slab(start: float, speed: float, half: float) -> tuple[float, float]:
         return (-math.inf, math.inf) if abs(start) < half else (math.inf, -math.inf)
     one, other = (-half - start) / speed, (half - start) / speed
     return (one, other) if one < other else (other, one)
-
-
-def _bearing(point: complex) -> float:
-    return math.atan2(point.imag, point.real)
 
 
 def scale_to_touch(one: Rim, other: Rim) -> float:
