@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeAlias, TypedDict, TypeVar
+from typing import Generic, TypeAlias, TypedDict, TypeVar
 
 from pydantic import JsonValue
 
@@ -172,11 +172,3 @@ class ChoiceRequest(Frozen):
 
 
 Outcome: TypeAlias = Ruling[S_co] | RollRequest | ChoiceRequest
-
-
-def options(labels: Mapping[Any, str]) -> tuple[Option, ...]:
-    """From each value's label. A tuple stands for a list."""
-    return tuple(
-        Option(label=label, value=list(value) if isinstance(value, tuple) else value)
-        for value, label in labels.items()
-    )

@@ -8,7 +8,7 @@ from table.rules.engine.basics import MOST_DICE
 from table.rules.engine.scene import Scene
 from table.rules.engine.words import spoken
 from table.rules.offers import Blank, Offer
-from table.rules.outcomes import options
+from table.rules.outcomes import Option
 from table.rules.state import Model
 from table.rules.step_data import StepData
 
@@ -16,8 +16,12 @@ USUAL_DICE = (4, 6, 8, 10, 12, 20, 100)
 
 
 def pick_blank(key: str, prompt: str, labels: Mapping[Any, str], kind: str = "pick") -> Blank:
-    """A choice among values, each under its label."""
-    return Blank(key=key, kind=kind, prompt=prompt, options=options(labels))
+    """A choice among values, each under its label. A tuple stands for a list."""
+    options = tuple(
+        Option(label=label, value=list(value) if isinstance(value, tuple) else value)
+        for value, label in labels.items()
+    )
+    return Blank(key=key, kind=kind, prompt=prompt, options=options)
 
 
 def model_blank(key: str, prompt: str, models: Iterable[Model]) -> Blank:

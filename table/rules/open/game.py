@@ -18,7 +18,6 @@ from table.rules.terrain.keys import TerrainBook
 from table.rules.terrain.new_models import sheet_keys
 from table.rules.terrain.offers import terrain_offers
 from table.rules.terrain.readings import placing
-from table.rules.terrain.steps import TERRAIN_RULES
 
 _COUNTER_NAME = Blank(key="name", kind="text", prompt="Which counter, such as stunned?")
 _NOTATION = Blank(key="notation", kind="text", prompt=f"Which dice, such as {EXAMPLES}?")
@@ -35,7 +34,7 @@ class OpenGame(TerrainGame[OpenState, OpenScene]):
     stock = ("terrain/stock.toml",)
     starters = "open/starters.toml"
     rules: ClassVar[dict[str, Rule]] = {
-        **TERRAIN_RULES,
+        **TerrainGame.rules,
         "move": steps.move,
         "scramble": steps.scramble,
         "fall": steps.fall,

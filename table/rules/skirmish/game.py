@@ -22,7 +22,6 @@ from table.rules.skirmish.scene import (
 from table.rules.step_data import StepData
 from table.rules.terrain.game import TerrainGame
 from table.rules.terrain.outlines import cell_outlines
-from table.rules.terrain.steps import TERRAIN_RULES
 
 
 class Skirmish(TerrainGame[SkirmishState, SkirmishScene]):
@@ -36,7 +35,7 @@ class Skirmish(TerrainGame[SkirmishState, SkirmishScene]):
     stock = ("terrain/stock.toml", "skirmish/stock.toml")
     starters = "skirmish/starters.toml"
     rules: ClassVar[dict[str, Rule]] = {
-        **TERRAIN_RULES,
+        **TerrainGame.rules,
         "initiative": rounds.initiative,
         "next-turn": rounds.next_turn,
         "move": moving.move,

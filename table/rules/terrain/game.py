@@ -2,15 +2,16 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from table.board.fields import Point
 from table.board.reading import Document
 from table.board.shapes import Outline
+from table.rules.engine.basics import BASIC_RULES
 from table.rules.engine.context import is_allowed
 from table.rules.engine.offering import basic_offers
 from table.rules.engine.scene import PlayState, Turns
-from table.rules.engine.step_game import StepGame
+from table.rules.engine.step_game import Rule, StepGame
 from table.rules.engine.turns import banner, final_turn
 from table.rules.engine.words import spoken
 from table.rules.offers import Card, Meter, Offer, Reading, Turn
@@ -23,6 +24,7 @@ from table.rules.terrain.new_models import miniature
 from table.rules.terrain.offers import terrain_tools
 from table.rules.terrain.scene import TerrainScene, TerrainSheet
 from table.rules.terrain.sight import visibility_map
+from table.rules.terrain.steps import climbing, measuring, pathways, pieces, pushing
 from table.rules.terrain.steps.moving import reach
 
 S = TypeVar("S", bound=PlayState)
@@ -31,6 +33,22 @@ SceneT = TypeVar("SceneT", bound=TerrainScene[Any])
 
 class TerrainGame(StepGame[S, SceneT]):
     """Answers what all such games answer alike. Each adds its own limits, turns and steps."""
+
+    rules: ClassVar[Mapping[str, Rule]] = {
+        **BASIC_RULES,
+        "distance": measuring.distance,
+        "sight": measuring.sight_line,
+        "template": measuring.template,
+        "place-terrain": pieces.place_terrain,
+        "door": pieces.door,
+        "dismantle": pieces.dismantle,
+        "push": pushing.push,
+        "climb": climbing.climb,
+        "fall": climbing.fall,
+        "pathway": pathways.pathway,
+        "breach": pathways.breach,
+    }
+    """All but `move` and `next-turn`, which each game builds from its own limits."""
 
     table: TerrainTable
     scene_type: type[SceneT]
@@ -83,14 +101,11 @@ class TerrainGame(StepGame[S, SceneT]):
     def offers(self, state: S, side: str | None) -> tuple[Offer, ...]:
         # They hold no secrets, so one side's offers serve every other side's screen.
         if self._last_offers is None or self._last_offers[0] is not state:
-            self._last_offers = state, self._all_offers(state)
+            scene = self.scene(state)
+            play = () if state.turns.deploying else self.play_offers(scene)
+            affordable = (one for one in play if self._can_pay(scene, one.step))
+            self._last_offers = state, (*affordable, *basic_offers(scene), *terrain_tools(scene))
         return self._last_offers[1]
-
-    def _all_offers(self, state: S) -> tuple[Offer, ...]:
-        scene = self.scene(state)
-        play = () if state.turns.deploying else self.play_offers(scene)
-        affordable = (one for one in play if self._can_pay(scene, one.step))
-        return (*affordable, *basic_offers(scene), *terrain_tools(scene))
 
     def _can_pay(self, scene: SceneT, step: StepData) -> bool:
         costs = self.costs.get(step.do, ())

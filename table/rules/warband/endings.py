@@ -171,13 +171,13 @@ def result(context: WarbandContext, step: Step) -> Facts:
 
 def declare(context: WarbandContext, step: Declare) -> Facts:
     """For a victory condition that only the players can judge."""
-    winner = step.winner and _warband(context, step.winner, "winner")
+    winner = step.winner and find_name(context.scene.warbands, step.winner, "warband", "winner")
     end_game(context, Ending(why="declared", winner=winner))
     return {"winner": winner}
 
 
 def concede(context: WarbandContext, step: SideStep) -> Facts:
-    side = _warband(context, step.side, "side")
+    side = find_name(context.scene.warbands, step.side, "warband", "side")
     others = [other for other in context.scene.warbands if other != side]
     if ending_of(context.scene):
         context.forbid("over", "The game is over already.")
@@ -187,10 +187,6 @@ def concede(context: WarbandContext, step: SideStep) -> Facts:
     winner = others[0] if others else None
     end_game(context, Ending(why="conceded", winner=winner))
     return {"winner": winner}
-
-
-def _warband(context: WarbandContext, name: str, key: str) -> str:
-    return find_name(context.scene.warbands, name, "warband", key)
 
 
 def fate(house: WarbandHouse, role: Role, face: int) -> Fate:

@@ -16,7 +16,7 @@ from table.rules.state import Model
 from table.rules.step_data import StepData
 from table.rules.terrain.game import TerrainGame
 from table.rules.terrain.readings import nudged_to_fit
-from table.rules.terrain.steps import TERRAIN_RULES, melee
+from table.rules.terrain.steps import melee
 from table.rules.warband import (
     casting,
     creatures,
@@ -45,7 +45,7 @@ class Warband(TerrainGame[WarbandState, WarbandScene]):
     stock = ("terrain/stock.toml", "warband/stock.toml")
     starters = "warband/starters.toml"
     rules: ClassVar[dict[str, Rule]] = {
-        **TERRAIN_RULES,
+        **TerrainGame.rules,
         "initiative": phases.initiative,
         "next-turn": phases.next_turn,
         "move": moving.move,

@@ -54,17 +54,11 @@ class TerrainObstacles:
         ]
         pieces = [(one.solid, one.feature) for one in self.obstacles if one.feature and one.top]
         self.joints = cache.joints(pieces, ground.rules.joint)
-        self._index: SightIndex | None = None
+        self.last_index: SightIndex | None = None
 
     def joints_among(self, blockers: Sequence[FlatSolid]) -> list[Joint]:
         among = set(blockers)
         return [joint for joint in self.joints if joint.between <= among]
-
-    def sight_index(self, models: tuple[Model, ...]) -> "SightIndex":
-        sight_index = self._index
-        if sight_index is None or sight_index.models is not models:
-            sight_index = self._index = SightIndex(self, models)
-        return sight_index
 
 
 class SightIndex:
@@ -82,7 +76,11 @@ class SightIndex:
 
     @staticmethod
     def of(ground: Ground, models: tuple[Model, ...]) -> "SightIndex":
-        return _terrain_obstacles(ground).sight_index(models)
+        terrain = _terrain_obstacles(ground)
+        index = terrain.last_index
+        if index is None or index.models is not models:
+            index = terrain.last_index = SightIndex(terrain, models)
+        return index
 
     def figure(self, model: Model) -> "SightFigure":
         known = self.figures.get(model.id)
