@@ -1,5 +1,6 @@
 """The log, the journal and the web server's main loop, for every command that serves pages."""
 
+import gc
 import logging
 import sys
 import webbrowser
@@ -61,5 +62,7 @@ def serve(server: Server, browser: bool, page: str = "") -> None:
         if browser:
             webbrowser.open(server.url + page)
 
+    # A full garbage collection stops every thread. Skipping what is loaded by now keeps it short.
+    gc.freeze()
     sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
     server.run(ready)
