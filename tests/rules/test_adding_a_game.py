@@ -10,7 +10,8 @@ import pytest
 
 from table.board.errors import BadInput
 from table.board.reading import parse_toml
-from table.rules.games import GAMES
+from table.rules.engine.steps import PairStep
+from table.rules.games import GAMES, game_from
 from table.rules.scenario import judge
 from table.rules.starter import starter_file
 from table.rules.step_data import StepData
@@ -57,3 +58,16 @@ def test_it_is_played_with_the_camera_dice_odds_and_undo(table_file, tmp_path):
         assert (table.view.turn.winner, list(table.chores)) == ("blue", ["fox"])
         table.do("undo")
         assert table.view.turn.text == "blue's turn"
+
+
+def test_a_rule_gets_models_for_its_required_parameters_alone(table_file, monkeypatch):
+    def greet(context, step: PairStep, model, target, word="greets"):
+        context.say(f"{model.name} {word} {target.name}.")
+
+    def wave(context, step: PairStep, word="A wave."):
+        context.say(word)
+
+    game = game_from(parse_toml(table_file, "tag.toml"), Path())
+    monkeypatch.setattr(game, "rules", {"greet": greet, "wave": wave})
+    steps = (StepData(do=do, model="hen", target="FOX") for do in game.rules)
+    assert [game.rule(game.start(), step).text for step in steps] == ["Hen greets Fox.", "A wave."]
