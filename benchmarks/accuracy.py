@@ -2,16 +2,16 @@
 
 uv run python benchmarks/accuracy.py
 
-Without the recorded games in ../shared it skips, except under CI=true, where it fails.
+It needs the recorded games in ../shared.
 """
 
-import os
 import sys
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
-from games import RENDERED, SHARED, Game, cold, follow_real, print_row
+from games import RENDERED, Game, Row, cold, find_real, follow_real, print_row
 
-# Each limit lies a little beyond what is measured today, to allow for other builds of OpenCV.
 AT_LEAST = {
     "right": 0.99,
     "z_right": 0.99,
@@ -20,53 +20,97 @@ AT_LEAST = {
     "steady": 0.96,
 }
 AT_MOST = {
-    "missed": 1,
+    "missed": 0,
     "ghosts": 0.1,
     "error_p95": 1.5,
     "terrain_error_p95": 1.2,
     "terrain_angle_p95": 0.5,
 }
-MOST_MISSED_IN_ALL = 2
+HARDER = {
+    "army": {"missed": 1},
+    "tripod": {"missed": 0},
+    "tripod, both": {"missed": 0},
+    "hands": {"missed": 0, "delay_p95": 1.0},
+    "ruins": {"missed": 0},
+    "bases": {"missed": 0},
+}
+HARDER_AT_MOST = {"ghosts": 0.3, "error_p95": 4.0}
+MOST_COLD_LOSS = 0.04
 REAL = (
-    ("chess-hands", "empty", 0),
-    ("chess-tilted", "empty", 0),
-    ("chess-hands", "cold", 0),
-    ("chess-tilted", "cold", 0),
-    ("chess-hands", "video", 1),
+    ("chess-hands", "empty", 0, 0.97),
+    ("chess-hands", "cold", 0, 0.97),
+    ("chess-hands", "video", 0, 0.97),
+    ("chess-tilted", "empty", 0, 0.97),
+    ("chess-tilted", "cold", 0, 0.97),
+    ("chess-side", "empty", 1, 0.97),
+    ("chess-side", "cold", 1, 0.97),
+    ("minis-projector", "cold", 0, 0.97),
 )
-"""A real game, how it starts, and how many moves it may miss."""
-REAL_PIECES_RIGHT = 0.97
+"""A real game, how it starts, how many moves it may miss, and the share of pieces to get right."""
+MOST_SURE_WRONG, MOST_QUESTIONS = 1 / 100, 1 / 15
+
+COUNTS = ("moves", "missed", "sure_wrong", "questions")
+totals = Counter[str]()
+
+
+def judge(label: str, score: Row, shown: list[str], most: Row, least: Row) -> Iterator[str]:
+    print_row(label, [score.get(key, "") for key in (*COUNTS, *shown)])
+    totals.update({key: score[key] for key in COUNTS})
+    for key, limit in most.items():
+        if score[key] is None or score[key] > limit:
+            yield f"{label}: {key} is {score[key]}, over {limit}"
+    for key, limit in least.items():
+        if score[key] is None or score[key] < limit:
+            yield f"{label}: {key} is {score[key]}, under {limit}"
+
+
+def heading(name: str, shown: list[str]) -> list[str]:
+    print_row(name, [key.replace("terrain", "t")[:12] for key in (*COUNTS, *shown)])
+    return shown
 
 
 def rendered_faults() -> Iterator[str]:
-    keys = [*AT_MOST, *AT_LEAST]
-    print_row("rendered", ["moves", *(key.replace("terrain", "t")[:12] for key in keys)])
-    missed = 0
+    shown = heading("rendered", [key for key in (*AT_MOST, *AT_LEAST) if key not in COUNTS])
     for name in RENDERED:
-        for label, game in ((name, Game.named(name)), (f"{name}, cold", cold(Game.named(name)))):
-            score = game.score()
-            print_row(label, [score[key] for key in ("moves", *keys)])
-            missed += score["missed"]
-            for key in keys:
-                low, high = AT_LEAST.get(key, 0), AT_MOST.get(key, 1)
-                if score[key] is None or not low <= score[key] <= high:
-                    yield f"{label}: {key} is {score[key]}, outside {low} to {high}"
-    if missed > MOST_MISSED_IN_ALL:
-        yield f"{missed} moves were missed in all, over the limit of {MOST_MISSED_IN_ALL}"
+        game = Game.named(name)
+        yield from judge(name, game.score(), shown, AT_MOST, AT_LEAST)
+        yield from judge(f"{name}, cold", cold(game).score(), shown, AT_MOST, AT_LEAST)
+
+
+def harder_faults() -> Iterator[str]:
+    shown = heading("harder", [*HARDER_AT_MOST, "right", "steady", "delay_p95"])
+    for label, own in HARDER.items():
+        game = replace(Game.named(label.removesuffix(", both")), both=label.endswith("both"))
+        most, score = HARDER_AT_MOST | own, game.score()
+        yield from judge(label, score, shown, most, {})
+        most["missed"] = score["missed"] + MOST_COLD_LOSS * score["moves"]
+        yield from judge(f"{label}, cold", cold(game).score(), shown, most, {})
 
 
 def real_faults() -> Iterator[str]:
-    print_row("real", ["moves", "followed", "right"])
-    for name, start, may_miss in REAL:
-        followed, made, right = follow_real(name, start)
-        print_row(f"{name}, {start}", [made, followed, right])
-        if made - followed > may_miss or right < REAL_PIECES_RIGHT:
-            yield f"{name}, {start}: {followed} of {made} moves, and {right:.3f} of pieces right"
+    shown = heading("real", ["right", "ghosts"])
+    for name, start, missed, right in REAL:
+        most, least = {"missed": missed, "ghosts": 0}, {"right": right}
+        yield from judge(f"{name}, {start}", follow_real(name, start), shown, most, least)
+    maze = find_real("minis-maze")
+    print(
+        f"minis-maze: of {maze['figures']} figures, {maze['found']} found from a cold start and "
+        f"{maze['after']} after the bare board, on which there were {maze['ghosts']} ghosts"
+    )
+    if maze["ghosts"] or min(maze["found"], maze["after"]) < maze["figures"]:
+        yield "minis-maze: a figure was missed, or one was seen on the bare board"
+
+
+def honesty_faults() -> Iterator[str]:
+    for key, words, most in (
+        ("sure_wrong", "were wrong at a confidence of 0.9 or more", MOST_SURE_WRONG),
+        ("questions", "raised a question", MOST_QUESTIONS),
+    ):
+        print(line := f"{totals[key]} of {totals['moves']} moves {words}")
+        if totals[key] > most * totals["moves"]:
+            yield f"{line}, over the limit of 1 in {1 / most:.0f}"
 
 
 if __name__ == "__main__":
-    if not SHARED.is_dir() and os.environ.get("CI", "").lower() != "true":
-        print(f"Skipped: the accuracy gate needs the recorded games in {SHARED}.")
-        sys.exit(0)
-    faults = [*rendered_faults(), *real_faults()]
+    faults = [*rendered_faults(), *harder_faults(), *real_faults(), *honesty_faults()]
     sys.exit("\n".join(["Accuracy has regressed:", *faults]) if faults else 0)

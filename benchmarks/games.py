@@ -2,9 +2,11 @@
 
 import importlib.util
 import json
+import math
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -24,6 +26,7 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 RENDERED = ("desert-easy", "snow-ruins", "town-grid-tags", "meadow-hard")
 DEPLOYED = 2
 """The picture of a rendered game in which the armies first stand."""
+SURE = 0.9
 
 Row = dict[str, Any]
 
@@ -41,50 +44,120 @@ class Game:
     develop: Callable[[Array], Array] = lambda image: image
     resumed: bool = False
     """Each picture goes to a new tracker, which has only the memory of the one before."""
+    both: bool = False
+    """It is seen by its second camera too."""
 
     @classmethod
     def named(cls, name: str) -> "Game":
-        folder = shared() / "bench" / "games" / name
+        folder = shared() / "bench" / ("games" if name in RENDERED else "games2") / name
         truth = tuple(scorer("bench").read_rows(folder / "truth.jsonl"))
         return cls(folder, load_table(folder / "table.toml"), truth)
 
-    def picture(self, row: Row) -> Array:
-        return self.develop(read_picture(self.folder / "frames" / f"{row['frame']:03}.jpg"))
+    def picture(self, row: Row, camera: str = "") -> Array:
+        return self.develop(
+            read_picture(self.folder / f"frames{camera}" / f"{row['frame']:03}.jpg")
+        )
+
+    def frames(self) -> Iterator[list[Frame]]:
+        if "time" in self.truth[0]:
+            video = iter(open_source(str(self.folder / "video.mp4")).read, None)
+            yield from ([frame] for number, frame in enumerate(video) if number >= self.first)
+            return
+        for row in self.truth[self.first :]:
+            yield [Frame(self.picture(row, camera)) for camera in ("", "-b")[: 1 + self.both]]
 
     def track(self) -> Iterator[Row]:
         tracker = Tracker(self.table, self.folder)
-        for number, row in list(enumerate(self.truth))[self.first :]:
-            look = tracker.look(Frame(self.picture(row)))
-            yield {"frame": number, "doubts": len(look.doubts), **as_json(look)}
+        for number, frames in enumerate(self.frames()):
+            yield {"frame": number, **as_json(tracker.look(*frames))}
             if self.resumed:
                 tracker = Tracker(self.table, self.folder, tracker.memory())
 
     def score(self) -> Row:
-        """The scorer's figures, and the number of moves `missed`."""
-        rows = [{"frame": number, "steady": True} for number in range(self.first)]
-        rows += self.track()
+        """The scorer's figures, the number of moves `missed`, and those of `honesty`."""
+        bench, rows = scorer("bench"), list(self.track())
+        visible = bench.VISIBLE_KEYS["both" if self.both else "a"]
         lines = [json.dumps({**row, "frame": number}) for number, row in enumerate(self.truth)]
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "truth.jsonl").write_text("\n".join(lines))
-            score: Row = scorer("bench").score(folder, rows)
-        return {**score, "missed": round(score["moves"] * (1 - score["moved_right"]))}
+            score: Row = bench.score(folder, rows, self.first, visible)
+        pairs = list(zip(self.truth[self.first :], rows, strict=True))
+        missed = round(score["moves"] * (1 - score["moved_right"]))
+        return {**score, "missed": missed, **honesty(pairs, bench.RIGHT_MM, visible)}
 
 
 def cold(game: Game) -> Game:
     """With the armies already standing in the first picture."""
-    return replace(game, first=DEPLOYED)
+    return replace(game, first=next(n for n, row in enumerate(game.truth) if row["models"]))
 
 
-def follow_real(name: str, start: str) -> tuple[int, int, float]:
-    """Moves followed, moves made and the share of pieces right, from "empty", "cold" or "video"."""
-    folder = shared() / "real" / name
-    empty = [Frame(read_picture(folder / "empty.jpg"))] if start == "empty" else []
-    source = open_source(str(folder / ("video.avi" if start == "video" else "frames")))
-    tracker = Tracker(load_table(folder / "table.toml"), folder)
-    looks = [tracker.look(frame) for part in (empty, iter(source.read, None)) for frame in part]
-    rows = [{"frame": number, **as_json(look)} for number, look in enumerate(looks)]
-    score: tuple[int, int, float] = scorer("real").score(folder, rows, len(empty), start == "video")
-    return score
+def honesty(pairs: Sequence[tuple[Row, Row]], reach: float, visible: Sequence[str] = ()) -> Row:
+    """How many moves were reported wrongly yet surely, and how many questions were asked.
+
+    `pairs` are each frame's truth and report. A position is judged when it is last steady.
+    Exchanges within a unit count as neither.
+    """
+    bench, units = scorer("bench"), defaultdict(dict)
+    for model in (model for truth, _ in pairs for model in truth["models"] if "unit" in model):
+        units[model["unit"]][model["id"]] = None
+    asked = {
+        doubt["key"]
+        for _, row in pairs
+        for doubt in row["doubts"]
+        if not any(set(doubt["candidates"]) <= unit.keys() for unit in units.values())
+    }
+    steady = [(truth, row) for truth, row in pairs if truth["steady"] and truth["models"]]
+    wrong, before = 0, _places(steady[0][0])
+    for (truth, row), (following, _) in zip(steady, [*steady[1:], ({}, {})], strict=True):
+        if "time" in truth and _places(following) == _places(truth):
+            continue
+        reported = bench.by_id(bench.renamed(row, truth, units), "models")
+        for model in truth["models"]:
+            guess, shows = reported.get(model["id"]), max((model[k] for k in visible), default=1)
+            if guess and shows >= bench.VISIBLE and before.get(model["id"]) != model["at"]:
+                wrong += math.dist(guess["at"], model["at"]) > reach and guess["confidence"] >= SURE
+        before = _places(truth)
+    return {"sure_wrong": wrong, "questions": len(asked)}
+
+
+def follow_real(name: str, start: str) -> Row:
+    """A real game's figures, from "empty", "cold" or "video"."""
+    folder, video = shared() / "real" / name, start == "video"
+    table = load_table(folder / "table.toml")
+    tracker = Tracker(table, folder)
+    bare = (
+        tracker.look(Frame(read_picture(folder / "empty.jpg"))).models if start == "empty" else ()
+    )
+    frames = iter(open_source(str(folder / ("video.avi" if video else "frames"))).read, None)
+    rows = [{"frame": n, **as_json(tracker.look(frame))} for n, frame in enumerate(frames)]
+    followed, made, right = scorer("real").score(folder, rows, 0, video)
+    truths = scorer("real").read_rows(folder / ("truth-video.jsonl" if video else "truth.jsonl"))
+    pairs = [({"time": 0} | truth if video else truth, rows[truth["frame"]]) for truth in truths]
+    counts = {"moves": made, "missed": made - followed, "right": right, "ghosts": len(bare)}
+    return counts | honesty(pairs, table.board.cell / 2)
+
+
+def find_real(name: str, reach: float = 5.0) -> Counter[str]:
+    """Of a set of cold starts: the `figures`, those `found` alone and `after` the bare board, and
+    the `ghosts` on that."""
+    folder, counts = shared() / "real" / name, Counter[str]()
+    for picture, still in json.loads((folder / "expected.json").read_text()).items():
+        table, truth = load_table(folder / still["table"]), _places(still)
+        counts["figures"] += len(truth)
+        for key in ("found", "after"):
+            tracker = Tracker(table, folder)
+            if key == "after":
+                bare = tracker.look(Frame(read_picture(folder / still["empty"])))
+                counts["ghosts"] += len(bare.models)
+            look = tracker.look(Frame(read_picture(folder / picture)))
+            counts[key] += sum(
+                m.seen and math.dist(m.at, truth[m.id]) <= reach for m in look.models
+            )
+    return counts
+
+
+def _places(row: Row) -> dict[str, list[float]]:
+    return {model["id"]: model["at"] for model in row.get("models", [])}
 
 
 def shared() -> Path:

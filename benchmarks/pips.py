@@ -10,7 +10,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from table.vision.pips import read_pips
+from table.vision.dice import read_pips
 from table.vision.sources import read_picture
 
 STATED = {"dice-close": (100, 40, 0), "dice-tray": (84, 99, 1), "dice-colour": (76, 67, 4)}

@@ -1,6 +1,6 @@
 """What tracking costs: CPU time beside finding markers, delay, memory, and growth with the armies.
 
-uv run python benchmarks/speed.py [cost] [4k] [memory] [crowd]
+uv run python benchmarks/speed.py [cost] [4k] [cameras] [memory] [crowd]
 
 Times are CPU times, and are compared only within one run. Exits 1 if a limit is passed.
 """
@@ -23,7 +23,7 @@ from table.virtual.tabletop import Tabletop
 from table.vision.sources import Frame
 from table.vision.tracker import Tracker
 
-MOST_COST = 0.6
+MOST_COST = 0.3
 MOST_FRAMES_LATE = 12
 MOST_MEGABYTES = 400
 MOST_MEMORY_GROWTH = 1.1
@@ -49,6 +49,13 @@ detector = cv2.aruco.ArucoDetector(cv2.aruco.getPredefinedDictionary(cv2.aruco.D
 video = cv2.VideoCapture(sys.argv[1])
 while (frame := video.read())[0]:
     detector.detectMarkers(frame[1])
+"""
+DECODE = """
+import cv2, sys
+cv2.setNumThreads(1)
+video = cv2.VideoCapture(sys.argv[1])
+while video.read()[0]:
+    pass
 """
 
 
@@ -116,6 +123,30 @@ def four_k(scratch: Path) -> Iterator[str]:
         yield "4K at 30 frames a second needs more than two cores"
 
 
+def cameras(scratch: Path) -> Iterator[str]:
+    """The game with hands in it, enlarged, at 30 frames a second, and seen from both sides."""
+    game, size = Game.named("hands"), (1920, 1080)
+    videos = [scratch / "near.avi", scratch / "far.avi"]
+    writers = [cv2.VideoWriter(str(v), cv2.VideoWriter.fourcc(*"MJPG"), 30, size) for v in videos]
+    for (frame,) in game.frames():
+        near = cv2.resize(frame.image, size, interpolation=cv2.INTER_CUBIC)
+        for writer, picture in zip(writers, (near, cv2.rotate(near, cv2.ROTATE_180)), strict=True):
+            for _ in range(3):
+                writer.write(picture)
+    for writer in writers:
+        writer.release()
+    rows, seconds, megabytes = run(TRACK, "track", game.folder / "table.toml", *videos, "--json")
+    # A live feed decodes every frame, in a thread of its own; a file only those looked at.
+    decoding = 2 * run(DECODE, videos[0])[1]
+    lasts = len(rows) / 30
+    thirds = [{**row, "frame": number} for number, row in enumerate(rows[2::3])]
+    followed = scorer("bench").score(game.folder, thirds)["moved_right"]
+    print_row("two 1080p cameras", ["tracker", "decoding", "MB", "moved right"])
+    print_row("cores needed", [seconds / lasts, decoding / lasts, megabytes, followed])
+    if seconds > lasts or seconds + decoding > 2 * lasts or megabytes > MOST_MEGABYTES:
+        yield "two cameras with hands at work do not keep up on two cores"
+
+
 def memory(scratch: Path) -> Iterator[str]:
     """The long video plays the game forwards and backwards, so it has ten times the moves too."""
     game = Game.named(LARGEST_GAME)
@@ -174,6 +205,7 @@ def _moves(count: int) -> Iterator[float]:
 PARTS: dict[str, Callable[[Path], Iterator[str]]] = {
     "cost": cost,
     "4k": four_k,
+    "cameras": cameras,
     "memory": memory,
     "crowd": crowd,
 }

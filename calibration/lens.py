@@ -27,7 +27,7 @@ _LEAST_TILT = 8.0
 """Degrees from facing the camera, in the view that leans most."""
 
 
-class Verdict(StrEnum):
+class ViewVerdict(StrEnum):
     USED = "used"
     NO_BOARD = "too little of the board is in sight"
     OTHER_SIZE = "it is not the size of the first picture"
@@ -76,25 +76,25 @@ class LensSurvey:
         words = ("top", "", "bottom")[row], ("left", "", "right")[column]
         return " ".join(words).strip() or "middle"
 
-    def add(self, image: Array, filmed: bool = False) -> Verdict:
+    def add(self, image: Array, filmed: bool = False) -> ViewVerdict:
         """A `filmed` board must have held still since the picture before, or it is blurred."""
         size = image.shape[1], image.shape[0]
         if not self.views:
             self._size = size
         elif np.abs(np.subtract(size, self._size)).max() > _SIZE_SLACK:
-            return Verdict.OTHER_SIZE
+            return ViewVerdict.OTHER_SIZE
         seen = self._board.find(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY))
         before, self._last = self._last, seen
         if seen is None:
-            return Verdict.NO_BOARD
+            return ViewVerdict.NO_BOARD
         if filmed and (before is None or _shift(before, seen) > _MOVING * size[0]):
-            return Verdict.MOVING
+            return ViewVerdict.MOVING
         if any(_shift(view, seen) < _SAME_VIEW * size[0] for view in self.views):
-            return Verdict.SEEN_BEFORE
+            return ViewVerdict.SEEN_BEFORE
         self.views.append(seen)
         cells = (seen.pixels * _COVERAGE_CELLS / size).astype(np.int32)
         cv2.fillConvexPoly(self._covered, cv2.convexHull(cells), 1)
-        return Verdict.USED
+        return ViewVerdict.USED
 
     def solve(self) -> LensFile:
         if len(self.views) < FEWEST_VIEWS:

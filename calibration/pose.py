@@ -5,6 +5,7 @@ like. So whatever the picture cannot tell, such as focal length when looking str
 falls back on the rest.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -21,6 +22,7 @@ _PLACE_MM = 1.0
 _TURN_RADIANS = 0.03
 _BLEED_PIXELS = 2.0
 _HEIGHT_SHARE = 0.02
+_SIZE_SHARE = 0.02
 _FOCAL_LOG = 0.4
 _CENTRE_SHARE = 0.007
 _K1, _K2 = 0.12, 0.03
@@ -59,11 +61,15 @@ def solve_from_anchors(rig: Rig, squares: Sequence[Array], pixels: Sequence[Arra
         return np.ravel((camera.project(_flat(corners)) - seen.reshape(-1, 2)) / _CORNER_PIXELS)
 
     start = _first_guess(rig, laid.reshape(-1, 2), seen.reshape(-1, 2), _is_mirrored(seen[0]))
-    return _solve(rig, start, misfit, len(spread))
+    return _solve(rig, start, misfit, len(spread))[0]
 
 
 def solve_from_corners(rig: Rig, board: tuple[float, float], pixels: Array) -> Camera:
-    """From the pixels of the board's corners (0, 0), (w, 0), (w, h) and (0, h)."""
+    """From the pixels of the board's corners (0, 0), (w, 0), (w, h) and (0, h).
+
+    Four points say nothing of distortion. If they are not of a board of these proportions, the
+    picture is taken to be stretched, which keeps straight lines straight: see `size_slip`.
+    """
     outline = pixels.astype(np.float32)
     if not cv2.isContourConvex(outline) or cv2.contourArea(outline) < 100:
         raise CalibrationError(
@@ -72,10 +78,20 @@ def solve_from_corners(rig: Rig, board: tuple[float, float], pixels: Array) -> C
         )
     laid = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * board
 
-    def misfit(camera: Camera, _: Array) -> Array:
-        return np.ravel((camera.project(_flat(laid)) - pixels) / _CLICK_PIXELS)
+    def stretched(camera: Camera, slack: Array) -> Camera:
+        lens = rig.lens or replace(camera.lens, distortion=(0.0,) * 5)
+        return replace(camera, lens=replace(lens, fy=lens.fy * math.exp(slack[0] * _SIZE_SHARE)))
 
-    return _solve(rig, _first_guess(rig, laid, pixels, _is_mirrored(pixels[::-1])), misfit, 0)
+    def misfit(camera: Camera, slack: Array) -> Array:
+        return np.ravel((stretched(camera, slack).project(_flat(laid)) - pixels) / _CLICK_PIXELS)
+
+    start = _first_guess(rig, laid, pixels, _is_mirrored(pixels[::-1]))
+    return stretched(*_solve(rig, start, misfit, 1))
+
+
+def size_slip(rig: Rig, camera: Camera) -> float:
+    """By what share the board's proportions differ from those that its corners were given."""
+    return abs(camera.lens.fy / camera.lens.fx / (rig.lens.fy / rig.lens.fx if rig.lens else 1) - 1)
 
 
 def follow(camera: Camera, points: Array, pixels: Array) -> Camera:
@@ -92,8 +108,8 @@ def follow(camera: Camera, points: Array, pixels: Array) -> Camera:
 
 def _solve(
     rig: Rig, start: Camera, misfit: Callable[[Camera, Array], Array], slacks: int
-) -> Camera:
-    """The unknowns are the pose, then lens terms and slacks in standard deviations."""
+) -> tuple[Camera, Array]:
+    """The camera and the slacks. Those and the lens's terms are in standard deviations."""
     terms = 0 if rig.lens else 5
 
     def camera_of(unknowns: Array) -> Camera:
@@ -110,7 +126,8 @@ def _solve(
     first = np.concatenate([start.rotation, start.translation, np.zeros(terms + slacks)])
     if terms:
         first[6] = np.log(start.lens.fx / (_USUAL_FOCAL * max(rig.size))) / _FOCAL_LOG
-    return camera_of(least_squares(residuals, first, x_scale="jac", max_nfev=60).x)
+    best = least_squares(residuals, first, x_scale="jac", max_nfev=60).x
+    return camera_of(best), best[6 + terms :]
 
 
 def _webcam_lens(size: tuple[int, int], terms: Array) -> Lens:

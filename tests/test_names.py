@@ -10,8 +10,6 @@ ROOT = Path(__file__).parents[1]
 PACKAGES = ("table", "web_ui", "calibration", "firmware_bridge")
 # Each game is a vocabulary of its own, with its own `Spell` and `Attack`.
 GAME_FOLDERS = [ROOT / "table" / "rules" / game for game in GAMES]
-# The tracker and the calibration code use these names too.
-STILL_SHARED = {"Card", "Figure", "Option", "Scene", "Sheet", "Step"}
 
 
 def test_no_two_classes_outside_the_games_share_a_name():
@@ -23,4 +21,4 @@ def test_no_two_classes_outside_the_games_share_a_name():
                     files[node.name].append(path.relative_to(ROOT).as_posix())
     assert "LiveTable" in files
     shared = {name: paths for name, paths in files.items() if len(paths) > 1}
-    assert {name: shared[name] for name in shared.keys() - STILL_SHARED} == {}
+    assert shared == {}

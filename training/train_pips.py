@@ -22,8 +22,8 @@ from dice_scenes import SIZE, Thing, between, chance, draw_scene, spread
 from torch import nn
 from torch.nn import functional
 
-from table.vision.pips import network
-from table.vision.pips.reading import finds_in
+from table.vision.dice import network
+from table.vision.dice.reading import finds_in
 
 Scene = tuple[np.ndarray, list[Thing]]
 

@@ -15,7 +15,7 @@ from calibration.boards import PRINTED_BOARD
 from calibration.camera import CalibrationError
 from calibration.sheets.lettering import FONTS_IN_USE, write
 from calibration.sheets.marker_cards import (
-    Card,
+    MarkerCard,
     Point,
     dictionary_named,
     draw_card,
@@ -43,8 +43,8 @@ class PrintJob:
     title: str
     dictionary: str
     board: Point
-    anchors: Sequence[Card]
-    tags: Sequence[Card]
+    anchors: Sequence[MarkerCard]
+    tags: Sequence[MarkerCard]
 
 
 def reads_mirrored(dictionary: str, marker: int) -> bool:
@@ -87,10 +87,10 @@ def make_pdf(job: PrintJob, paper: Paper) -> bytes:
     return file.getvalue()
 
 
-def _pack(cards: Sequence[Card], paper: Paper) -> list[list[tuple[Card, Point]]]:
+def _pack(cards: Sequence[MarkerCard], paper: Paper) -> list[list[tuple[MarkerCard, Point]]]:
     """In rows, with the top left corner of each."""
     right, top = paper.size[0] - _EDGE, paper.size[1] - _HEAD
-    pages: list[list[tuple[Card, Point]]] = []
+    pages: list[list[tuple[MarkerCard, Point]]] = []
     x, y, lowest = _EDGE, top, top
     for card in cards:
         width, height = card.room

@@ -20,7 +20,7 @@ _TICK = 2.0
 
 
 @dataclass(frozen=True)
-class Card:
+class MarkerCard:
     marker: int
     size: float
     label: str
@@ -50,7 +50,7 @@ def dictionary_named(name: str) -> cv2.aruco.Dictionary:
     return cv2.aruco.getPredefinedDictionary(getattr(cv2.aruco, name))
 
 
-def draw_card(canvas: Canvas, card: Card, dictionary: str, x: float, y: float) -> None:
+def draw_card(canvas: Canvas, card: MarkerCard, dictionary: str, x: float, y: float) -> None:
     """Into the room whose top left corner is (x, y)."""
     left, bottom, right, top = card.bounds
     canvas.saveState()

@@ -41,7 +41,7 @@ class Look:
     """One look at the table. A piece that is not on the board is left out."""
 
     steady: bool
-    """False while a hand is over the board; the pieces are then as last seen."""
+    """False while a hand is at work over the board. What it hides or holds is as last seen."""
     models: tuple[ModelSighting, ...] = ()
     terrain: tuple[TerrainSighting, ...] = ()
     doubts: tuple[Doubt, ...] = ()

@@ -33,7 +33,7 @@ from table.game.views.snapshot import Snapshot
 from table.game.views.view import CameraView, Chore, GameView
 from table.rules.outcomes import Drawing
 from table.rules.step_data import StepData
-from table.vision.pips import TrayDie
+from table.vision.dice import TrayDie
 
 log = logging.getLogger(__name__)
 

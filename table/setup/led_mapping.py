@@ -18,7 +18,7 @@ from table.board.hardware import LightEntry, RingEntry, Run
 from table.board.reading import parse_toml, read_text
 from table.board.saving import replace_text
 from table.board.table_file import TableFile
-from table.vision.mount import Mount
+from table.vision.geometry.pose import CameraPose
 from table.vision.sources import Source
 
 Places: TypeAlias = dict[int, Point | None]
@@ -51,7 +51,7 @@ def next_picture(source: Source) -> Array:
 
 
 def find_camera(table: TableFile, folder: Path, source: Source) -> Camera:
-    mount = Mount(table, folder)
+    mount = CameraPose(table, folder)
     for _ in range(_LOOKS_FOR_ANCHORS):
         mount.read(next_picture(source))
         if mount.camera:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from calibration.boards import Board
-from calibration.lens import MOST_VIEWS, LensSurvey, Verdict
+from calibration.lens import MOST_VIEWS, LensSurvey, ViewVerdict
 from calibration.lens_file import LensFile
 from table.board.saving import replace_file
 from table.vision.sources import Frame, Source
@@ -34,7 +34,7 @@ def measure_lens(source: Source, board: Board, tell: Callable[[str], None]) -> L
                 tell(f"Picture {stills}: {_news(survey, frame, survey.add(frame.image))}")
             elif frame.time - looked >= _LOOK_EVERY:
                 looked, verdict = frame.time, survey.add(frame.image, filmed=True)
-                if verdict is Verdict.USED or looked - told >= _NAG_EVERY:
+                if verdict is ViewVerdict.USED or looked - told >= _NAG_EVERY:
                     told = looked
                     tell(f"View {_news(survey, frame, verdict)}")
     lens = survey.solve()
@@ -50,8 +50,8 @@ def save_lens(path: Path, lens: LensFile) -> None:
     replace_file(path, f"{lens.model_dump_json(indent=2)}\n".encode())
 
 
-def _news(survey: LensSurvey, frame: Frame, verdict: Verdict) -> str:
-    if verdict is not Verdict.USED:
+def _news(survey: LensSurvey, frame: Frame, verdict: ViewVerdict) -> str:
+    if verdict is not ViewVerdict.USED:
         return f"skipped, as {verdict}."
     advice = "" if frame.time is None or survey.enough else f" Now try the {survey.barest}."
     return f"used ({len(survey.views)} so far, {survey.coverage:.0%} of the frame covered).{advice}"

@@ -1,7 +1,7 @@
 """Everything that a table file needs printed."""
 
 from calibration.camera import CalibrationError
-from calibration.sheets import Card, Paper, PrintJob, make_pdf, reads_mirrored
+from calibration.sheets import MarkerCard, Paper, PrintJob, make_pdf, reads_mirrored
 from table.board.errors import BadInput
 from table.board.pieces import ModelEntry, Tag
 from table.board.shapes import base_radius, base_shape, placed, to_board
@@ -13,11 +13,13 @@ _LONGEST_TAB = 150.0
 def table_pdf(table: TableFile, paper: Paper = Paper.A4) -> bytes:
     """Its anchors, terrain tags and base tabs, a plan of the anchors, and the lens board."""
     anchors = [
-        Card(one.marker, one.size, f"Anchor {one.marker}", one.at, one.angle, keeps_label=True)
+        MarkerCard(
+            one.marker, one.size, f"Anchor {one.marker}", one.at, one.angle, keeps_label=True
+        )
         for one in table.anchor
     ]
     tags = [
-        Card(piece.marker.id, piece.marker.size, piece.name or piece.id)
+        MarkerCard(piece.marker.id, piece.marker.size, piece.name or piece.id)
         for piece in table.terrain
         if piece.marker
     ]
@@ -36,7 +38,7 @@ def mirrorable_anchors(table: TableFile) -> list[int]:
     return [marker for marker in markers if reads_mirrored(table.markers.dictionary, marker)]
 
 
-def _tab(model: ModelEntry, tag: Tag) -> Card:
+def _tab(model: ModelEntry, tag: Tag) -> MarkerCard:
     """With the outline of the base to glue on, where the tag lies clear of it."""
     label = f"{model.name} ({model.id})" if model.name else model.id
     x, y = to_board(tag.at, (0, 0), -tag.angle)
@@ -44,4 +46,4 @@ def _tab(model: ModelEntry, tag: Tag) -> Card:
     outline = placed(((point[0], point[1]) for point in base), (-x, -y), -tag.angle)
     clear = all(max(map(abs, corner)) > tag.size / 2 for corner in outline)
     fits = max(abs(x), abs(y)) + tag.size + 2 * base_radius(model.base) < _LONGEST_TAB
-    return Card(tag.id, tag.size, label, base=outline if clear and fits else ())
+    return MarkerCard(tag.id, tag.size, label, base=outline if clear and fits else ())

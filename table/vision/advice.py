@@ -1,31 +1,45 @@
 """What a player could do to help a camera that has found the board."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from calibration.camera import Camera
+from table.board.pieces import ModelEntry
+from table.board.shapes import rectangle
 from table.board.table_file import TableFile
-from table.vision.view import View
 
 FEWEST_PIXELS_A_BASE = 16
-STEEPEST_TILT = 35
+STEEPEST_TILT = 57
+"""Degrees: the 55 that the manual promises, and the error of measuring it."""
+
+_MOST_NAMED = 12
 
 
-def advise(table: TableFile, view: View, dark: bool = False) -> Iterator[str]:
-    camera = view.camera
-    if dark:
-        yield "The camera cannot make out the board. Check the light, the lens and where it points."
-    corners = camera.project(np.column_stack([view.sheet.outline, np.zeros(4)]))
-    if (corners < 0).any() or (corners > camera.lens.size).any():
+def advise(table: TableFile, camera: Camera, first: bool = True) -> Iterator[str]:
+    """Only the `first` camera must see the whole board, and has keys in the table file."""
+    middle = table.board.size[0] / 2, table.board.size[1] / 2
+    corners = camera.project(np.column_stack([rectangle(middle, *table.board.size), np.zeros(4)]))
+    if first and ((corners < 0).any() or (corners > camera.lens.size).any()):
         yield "Part of the board is out of the picture. Raise the camera, or turn it."
     smallest = min((min(np.ravel(model.base).tolist()) for model in table.model), default=25)
-    pixels = smallest * camera.scale_at(np.divide(table.board.size, 2))
+    pixels = smallest * camera.scale_at(middle)
     if pixels < FEWEST_PIXELS_A_BASE:
         yield (
             f"The smallest base is {pixels:.0f} pixels wide and needs {FEWEST_PIXELS_A_BASE}. "
             "Lower the camera, or use a higher resolution."
         )
     if camera.tilt > STEEPEST_TILT:
-        yield f"The camera is tilted by {camera.tilt:.0f} degrees. Move it further over the board."
-    if table.camera.height is None and table.camera.lens is None:
+        yield f"The camera is tilted by {camera.tilt:.0f} degrees. Raise it, or move it nearer."
+    if first and table.camera.height is None and table.camera.lens is None:
         yield "Measure the height of the lens above the board, and give it as `height` in [camera]."
+
+
+def name_unfound(models: Sequence[ModelEntry]) -> Iterator[str]:
+    names = [model.name or model.id for model in models]
+    if names:
+        more = f" and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
+        yield (
+            f"The camera cannot find {', '.join(names[:_MOST_NAMED])}{more}. If a model is on the "
+            "board, stand it in plain sight at its starting place, and check its `base`."
+        )

@@ -1,107 +1,126 @@
 """From frames to looks at the table. This is what the rest of the program calls."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from calibration.camera import Array, Camera
-from calibration.markers import Found
-from table.board.fields import Point
-from table.board.pieces import ModelEntry
+from table.board.camera import CameraEntry
+from table.board.fields import Frozen, Point
+from table.board.pieces import ModelEntry, Tag
 from table.board.sightings import Look
 from table.board.table_file import TableFile
 from table.vision import memory as saving
-from table.vision.advice import advise
-from table.vision.arms import ArmWatch
-from table.vision.clarity import Clarity, is_elsewhere
-from table.vision.gate import Gate
-from table.vision.mount import Mount
-from table.vision.pace import Pace, Step
-from table.vision.pieces import Pieces
+from table.vision.advice import name_unfound
+from table.vision.detect.closer import CloserLook
+from table.vision.detect.detector import Shot
+from table.vision.detect.network import Network
+from table.vision.geometry.figure import Place
+from table.vision.geometry.terrain import Terrain
+from table.vision.observations import Hands
+from table.vision.observer import Observer
+from table.vision.recording.events import Corrected, Expected, Lit
+from table.vision.recording.recorder import Recorder
 from table.vision.sources import Frame
-from table.vision.view import Sheet, View
+from table.vision.track.beliefs import Beliefs
+from table.vision.track.models import Track
 
 _BETWEEN_STILLS = 12.0
 """Seconds: long enough that what lies unmoved in two pictures is no arm."""
-_SEARCH_EVERY = 0.5
-_LONGEST_BLUR = 3.0
-_FAR_KNOCK_MM = 60.0
-_PIXELS_A_BASE = 30
-_MOST_VIEW_PIXELS = 4e6
-_MARGIN_MM = 60.0
+_DROPPED_OUT = 2.0
 
 
 class Tracker:
-    """Follows the pieces of one table. Use it from one thread at a time."""
+    """Follows the pieces of one table, through any number of cameras.
 
-    def __init__(self, table: TableFile, folder: Path, memory: bytes | None = None) -> None:
-        self._table = table = table.as_seen()
-        self._mount = Mount(table, folder)
-        self._pieces = (memory and saving.recall(memory, table, self._mount)) or Pieces(table)
-        self._pace = Pace()
-        self._view: View | None = None
-        self._gate: Gate | None = None
-        self._arms: ArmWatch | None = None
-        self._dark = False
-        self._blurred_since: float | None = None
-        self._time = self._searched_at = -_BETWEEN_STILLS
-        self._look = Look(steady=True, located=False)
+    Use it from one thread at a time.
+    """
+
+    def __init__(
+        self,
+        table: TableFile,
+        folder: Path,
+        memory: bytes | None = None,
+        recorder: Recorder | None = None,
+    ) -> None:
+        self._table, self._folder, self._recorder = table.as_seen(), folder, recorder
+        self._network = Network()
+        self._terrain = Terrain(self._table.terrain)
+        self._lights: tuple[Point, ...] = ()
+        self._observers = [Observer(0, self._table, folder, self._terrain)]
+        self._beliefs = Beliefs(CloserLook(self._shots, self._network))
+        self._beliefs.tracks = {m.id: Track(m, table.deployed_at(m)) for m in table.model}
+        if memory:
+            saving.recall(memory, self._table, self._observer, self._terrain, self._beliefs)
+        self._time = 1.0
+        self._clock: float | None = None
+        self.last_look = Look(steady=True, located=False)
+        if recorder:
+            recorder.start(self._table, folder, self.memory())
 
     @property
     def camera(self) -> Camera | None:
-        return self._view.camera if self._view else None
+        """The first camera, once it has found the board."""
+        first = self._observers[0]
+        return first.view.camera if first.view and first.time else None
 
-    def look(self, frame: Frame) -> Look:
-        """The table in this frame. While nothing changes, the very same Look is returned."""
-        time = self._time + _BETWEEN_STILLS if frame.time is None else frame.time
-        if time < self._time:  # another source, with a clock of its own
-            self._pace, self._searched_at = Pace(), time - _SEARCH_EVERY
-        self._time = time
-        gate, arms, camera = self._gate, self._arms, self.camera
-        if frame.time is None:
-            self._examine(frame.image)
-        elif self._pace.dozes(time):
-            return self._look
-        elif gate and arms and camera and frame.image.shape[1::-1] == camera.lens.size:
-            self._watch(gate, arms, frame.image)
-        elif time - self._searched_at >= _SEARCH_EVERY:
-            self._searched_at = time
-            self._examine(frame.image)
-        return self._look
+    def look(self, *frames: Frame | None, carries: Sequence[tuple[Point, Point]] = ()) -> Look:
+        """The table, given each camera's new frame if it has one.
+
+        While nothing changes, the very same Look is returned. `carries` are from a recording.
+        """
+        before = self._is_steady(), len(self._watching()), self._hands().moved_at is None
+        self._tick(frames)
+        hurry = self._beliefs.has_news
+        due = {
+            number: frame
+            for number, frame in enumerate(frames)
+            if frame and self._observer(number).glance(frame, self._time, hurry)
+        }
+        if due:
+            self._examine(due, carries)
+        hands = self._hands()
+        if due or before != (self._is_steady(), len(self._watching()), hands.moved_at is None):
+            self._beliefs.rest(hands, self._time)
+            self._publish()
+        return self.last_look
 
     def expect(self, model: ModelEntry) -> None:
         """A summoned model, or one that should now stand at its `at`."""
-        if model.marker:
-            self._mount.want(model.marker.id)
-        self._pieces.expect(model)
-        self._publish()
+        self._record(Expected(model=model))
+        self._beliefs.expect(model, self._table.deployed_at(model))
 
     def correct(self, model_id: str, at: Point | None) -> None:
         """A player says where a model really is, or that it is off the board."""
-        if miniature := self._pieces.miniatures.get(model_id):
-            self._pieces.correct(miniature, at)
-            self._publish()
+        if (track := self._beliefs.tracks.get(model_id)) is None:
+            return
+        self._record(Corrected(model=model_id, at=at))
+        if at is None:
+            self._beliefs.correct(track, None)
+        elif shots := self._shots():
+            self._beliefs.correct(track, Place(at, shots[0].landscape.heights_at(np.array(at))[0]))
+        else:
+            self._beliefs.expect(track.entry, at)
+        self._publish()
 
     def answer(self, doubt_key: str, model_id: str) -> None:
         """A player says who a doubtful miniature is. A doubt that has since lapsed is ignored."""
-        if miniature := self._pieces.miniatures.get(model_id):
-            self._pieces.answer(doubt_key, miniature)
-            self._publish()
+        for doubt in (doubt for doubt in self.last_look.doubts if doubt.key == doubt_key):
+            self.correct(model_id, doubt.at)
 
     def memory(self) -> bytes:
         """All that has been learnt, for a later Tracker to resume with."""
-        return saving.remember(self._table, self._mount, self._pieces)
+        return saving.remember(self._table, self._observers, self._terrain, self._beliefs)
 
     def lights(self, points: Sequence[Point]) -> None:
         """Where the table's own LEDs are, so that their light is not taken for a piece."""
-        if tuple(points) != self._pieces.lights:
-            self._pieces.lights = tuple(points)
-            if self._view:
-                self._gate = Gate(self._view.camera, self._view.sheet, self._pieces.lights)
+        if tuple(points) != self._lights:
+            self._lights = tuple(points)
+            self._record(Lit(points=self._lights))
+            for observer in self._observers:
+                observer.light(self._lights)
 
     def board_picture(self, image: Array, width_px: int) -> Array | None:
         """The board as if from straight above, its far edge on top. None until it is found."""
@@ -114,101 +133,79 @@ class Tracker:
         maps = camera.ground_maps(to_board, (width_px, max(round(depth / mm), 1)))
         return cv2.remap(image, *maps, cv2.INTER_LINEAR)
 
-    def _watch(self, gate: Gate, arms: ArmWatch, image: Array) -> None:
-        thumbnail = gate.thumbnail(image)
-        wary = not self._look.steady or bool(self._pieces.lights)
-        step = self._pace.step(gate, gate.glance(thumbnail), self._time, wary)
-        if step is Step.EXAMINE:
-            self._examine(image)
-        elif step is Step.CHECK_FOR_ARMS:
-            arm = arms.sees_arm(thumbnail, self._time)
-            self._pace.checked(self._time, arm)
-            if arm and self._look.steady:
-                self._publish(steady=False)
-
-    def _examine(self, image: Array) -> None:
-        solutions = self._mount.solutions
-        found = self._mount.read(image)
-        self._aim(afresh=self._mount.solutions != solutions)
-        view, gate, arms = self._view, self._gate, self._arms
-        if view is None or gate is None or arms is None:
-            self._publish(steady=True)
-            return
-        thumbnail = gate.thumbnail(image)
-        self._pace.examined(gate.glance(thumbnail), self._time)
-        pixels = view.take(image)
-        terrain = self._pieces.terrain.shifted(view.camera, found)
-        steady = self._is_clear(view, pixels) and not arms.sees_arm(thumbnail, self._time, terrain)
-        if steady:
-            self._pieces.surroundings = arms.accept(thumbnail)
-            self._pieces.update(view, pixels, found)
-            if self._mount.improve(found):
-                self._realign(image, found)
-        self._publish(steady)
-
-    def _realign(self, image: Array, found: Found) -> None:
-        """The camera has not moved but is better known, so the same frame is taken afresh."""
-        self._arms = self._pieces.surroundings = None
-        self._aim(afresh=False)
-        view, gate, arms = self._view, self._gate, self._arms
-        assert view and gate and arms
-        self._pieces.surroundings = arms.accept(gate.thumbnail(image))
-        self._pieces.realign(view, view.take(image), found)
-
-    def _is_clear(self, view: View, pixels: Array) -> bool:
-        """Wait out darkness or another scene for good, and a hunting focus for a while."""
-        before = self._pieces.picture
-        if before is None:
-            return True
-        now, then = Clarity(pixels), Clarity(before.pixels)
-        self._dark = now.is_blank_beside(then) or (
-            self._mount.blind and is_elsewhere(pixels, before.pixels, view.in_frame)
-        )
-        if self._dark or not now.is_blurred_beside(then):
-            self._blurred_since = None
-            return not self._dark
-        if self._blurred_since is None:
-            self._blurred_since = self._time
-        return abs(self._time - self._blurred_since) > _LONGEST_BLUR
-
-    def _aim(self, afresh: bool) -> None:
-        """Make the views that go with the camera, if it has moved."""
-        camera, last = self._mount.camera, self._pieces.view
-        if camera is self.camera:
-            return
-        if camera is None:
-            self._view = self._gate = self._arms = None
-            return
-        if last and (afresh or math.dist(camera.position, last.camera.position) > _FAR_KNOCK_MM):
-            self._pieces.forget_the_view()
-            self._arms = None
-        sheet = last.sheet if last and self._pieces.picture else _sheet(self._table, camera)
-        self._view = View(camera, sheet)
-        self._gate = Gate(camera, sheet, self._pieces.lights)
-        if self._arms:
-            self._arms.aim(camera)
+    def _tick(self, frames: Sequence[Frame | None]) -> None:
+        """Our time only goes forwards, even if another source brings a clock of its own."""
+        last = self._clock
+        self._clock = max((f.time for f in frames if f and f.time is not None), default=None)
+        if self._clock is None:
+            self._time += _BETWEEN_STILLS
         else:
-            self._arms = ArmWatch(camera, self._table, self._gate.size, self._pieces.surroundings)
+            self._time += 1.0 if last is None else max(self._clock - last, 1e-3)
 
-    def _publish(self, steady: bool | None = None) -> None:
-        view = self._view
-        look = replace(
-            self._pieces.look() if view else Look(steady=True),
-            steady=self._look.steady if steady is None else steady,
-            located=view is not None,
-            advice=(*self._mount.advice, *(advise(self._table, view, self._dark) if view else ())),
+    def _observer(self, number: int) -> Observer:
+        """The table file's [camera] is about the first one. The others go by the anchors alone."""
+        while len(self._observers) <= number:
+            table = self._table.model_copy(update={"camera": CameraEntry()})
+            observer = Observer(len(self._observers), table, self._folder, self._terrain)
+            observer.light(self._lights)
+            self._observers.append(observer)
+        return self._observers[number]
+
+    def _watching(self) -> list[Observer]:
+        return [o for o in self._observers if o.view and self._time - o.time <= _DROPPED_OUT]
+
+    def _shots(self) -> list[Shot]:
+        return [observer.shot for observer in self._watching() if observer.shot]
+
+    def _is_steady(self) -> bool:
+        return not any(o.motion and o.motion.at_work for o in self._watching())
+
+    def _hands(self, carries: Sequence[tuple[Point, Point]] = ()) -> Hands:
+        each = [observer.motion.hands for observer in self._watching() if observer.motion]
+        times = [hands.moved_at for hands in each if hands.moved_at is not None]
+        return Hands(max(times, default=None), [*carries, *(c for h in each for c in h.carries)])
+
+    def _examine(self, due: dict[int, Frame], carries: Sequence[tuple[Point, Point]]) -> None:
+        query = self._beliefs.query()
+        tags: list[Tag] = [t.entry.marker for t in self._beliefs.tracks.values() if t.entry.marker]
+        answers = (
+            self._observers[n].examine(f, self._network, query, tags) for n, f in due.items()
         )
-        if look != self._look:
-            self._look = look
+        findings = [answer for answer in answers if answer]
+        pictures = {answer.camera: due[answer.camera].image for answer in findings}
+        hands = self._hands(carries)
+        if findings:
+            findings += [
+                o.vouch(query, self._time) for o in self._watching() if o.number not in pictures
+            ]
+            self._beliefs.update(query, findings, hands, self._time)
+        if self._recorder:
+            self._recorder.follow(hands.carries)
+            if pictures and self._is_steady():
+                self._recorder.add(pictures, self.memory)
 
+    def _record(self, event: Frozen) -> None:
+        if self._recorder:
+            self._recorder.note(event)
 
-def _sheet(table: TableFile, camera: Camera) -> Sheet:
-    """Fine enough to show the smallest base well, but not much finer than the camera sees."""
-    width, depth = table.board.size
-    bases = [float(np.min(model.base)) for model in table.model]
-    mm = max(
-        float(np.clip(min(bases, default=25), 15, 25)) / _PIXELS_A_BASE,
-        0.7 / camera.scale_at((width / 2, depth / 2)),
-        (width * depth / _MOST_VIEW_PIXELS) ** 0.5,
-    )
-    return Sheet((width, depth), _MARGIN_MM, mm)
+    def _publish(self) -> None:
+        tracks, located = self._beliefs.tracks.values(), any(o.view for o in self._observers)
+        look = Look(
+            steady=self._is_steady(),
+            models=tuple(seen for track in tracks if located and (seen := track.sighting)),
+            terrain=self._terrain.sightings() if located else (),
+            doubts=tuple(track.doubt for track in tracks if located and track.spot and track.doubt),
+            located=located,
+            advice=tuple(self._advice()),
+        )
+        if look != self.last_look:
+            self.last_look = look
+
+    def _advice(self) -> Iterator[str]:
+        used = [observer for observer in self._observers if observer.time]
+        for observer in used:
+            named = f"Camera {observer.number + 1}: " * (len(used) > 1)
+            yield from (named + line for line in observer.advice)
+        yield from name_unfound([track.entry for track in self._beliefs.unfound])
+        if self._recorder and self._recorder.trouble:
+            yield self._recorder.trouble

@@ -4,7 +4,7 @@ import pytest
 
 from calibration.boards import Charuco
 from calibration.camera import CalibrationError
-from calibration.lens import LensSurvey, Verdict
+from calibration.lens import LensSurvey, ViewVerdict
 
 BOARD = Charuco((6, 6), 30, 22, "DICT_4X4_50")
 FOCAL = 700
@@ -25,7 +25,7 @@ def photograph(lean, shift=0, legacy=False):
 def test_either_charuco_layout_gives_the_focal_length(legacy):
     survey = LensSurvey(BOARD)
     for index, lean in enumerate(LEANS):
-        assert survey.add(photograph(lean, 30 * index - 60, legacy)) is Verdict.USED
+        assert survey.add(photograph(lean, 30 * index - 60, legacy)) is ViewVerdict.USED
     lens = survey.solve()
     assert (lens.fx, lens.fy) == pytest.approx((FOCAL, FOCAL), rel=0.01)
     assert 0.3 < survey.coverage < 0.8
@@ -34,11 +34,11 @@ def test_either_charuco_layout_gives_the_focal_length(legacy):
 
 def test_unusable_views_are_skipped_with_their_reason():
     survey, view = LensSurvey(BOARD), photograph(LEANS[0])
-    assert survey.add(view * 0) is Verdict.NO_BOARD
-    assert survey.add(view, filmed=True) is Verdict.MOVING
-    assert survey.add(view, filmed=True) is Verdict.USED
-    assert survey.add(view) is Verdict.SEEN_BEFORE
-    assert survey.add(view[:400]) is Verdict.OTHER_SIZE
+    assert survey.add(view * 0) is ViewVerdict.NO_BOARD
+    assert survey.add(view, filmed=True) is ViewVerdict.MOVING
+    assert survey.add(view, filmed=True) is ViewVerdict.USED
+    assert survey.add(view) is ViewVerdict.SEEN_BEFORE
+    assert survey.add(view[:400]) is ViewVerdict.OTHER_SIZE
     with pytest.raises(CalibrationError, match="there were 1"):
         survey.solve()
 

@@ -44,6 +44,21 @@ def test_json_has_a_line_for_each_picture(game):
     )
 
 
+def test_two_cameras_are_recorded_and_played_again(game, tmp_path):
+    far, kept = tmp_path / "far", tmp_path / "kept"
+    far.mkdir()
+    for path in game.glob("*.jpg"):
+        cv2.imwrite(str(far / path.name), cv2.rotate(cv2.imread(str(path)), cv2.ROTATE_180))
+    runs = (
+        invoke("track", game / "table.toml", game, far, "--json", "--record", kept),
+        invoke("track", kept / "table.toml", kept, "--json"),
+    )
+    for line in (json.loads(result.stdout.splitlines()[-1]) for result in runs):
+        assert line["models"][0]["at"] == pytest.approx([280, 180], abs=2)
+        assert line["doubts"] == []
+    assert len(list(kept.glob("frames-2/*.jpg"))) == 2
+
+
 def test_without_json_it_says_what_moved(game):
     *_, hand, move = invoke("track", game / "table.toml", game).stdout.splitlines()
     assert hand == "frame 1: a hand is over the board"

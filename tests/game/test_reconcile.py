@@ -1,6 +1,6 @@
 import pytest
 
-from table.board.sightings import Doubt, Look
+from table.board.sightings import Doubt, Look, ModelSighting
 from tests.game.as_json import log_json
 from tests.game.harness import IN_TURNS, OPEN, SKIRMISH, cell
 
@@ -215,3 +215,10 @@ def test_a_model_taken_off_while_the_table_was_down_is_asked_about(sit):
     assert table.put(troll=None) == []
     table.answer("leave")
     assert (table.model("troll").alive, table.chores, table.view.questions) == (False, {}, ())
+
+
+def test_a_finished_move_counts_while_a_hand_is_at_work_but_nothing_leaves(sit):
+    table = sit(OPEN)
+    table.live.receive_look(Look(steady=False, models=(ModelSighting("scout", (150, 100)),)))
+    assert table.model("scout").at == (150, 100)
+    assert table.model("troll").alive

@@ -13,7 +13,7 @@ from table.rules.games import game_from
 from table.rules.step_data import StepData
 from table.virtual.demo import virtual_table
 from table.virtual.hub import VirtualHub
-from table.vision.pips import read_pips
+from table.vision.dice import read_pips
 from tests.game.as_json import act_json, log_json
 
 CORNERS = [[-40, 30], [560, -30], [560, 350], [-40, 290]]

@@ -72,6 +72,29 @@ def test_clicked_corners_serve_for_anchors_and_a_knock_is_still_followed():
     table.assert_true_to_the_table()
 
 
+@pytest.mark.parametrize(("depth", "warned"), [(300, False), (294, True)])
+def test_a_size_that_does_not_fit_the_corners_is_warned_of_and_bends_nothing(depth, warned):
+    table = Watched(size=(1280, 960))
+    corners = [table.pixel(at) for at in ((0, 0), (400, 0), (400, 300), (0, 300))]
+    keys = {"board": {"size": [400, depth]}, "camera": {"height": 700, "corners": corners}}
+    look = Tracker(table_file(anchor=[], **keys), Path()).look(Frame(table.picture()))
+    assert any("does not fit its `corners`" in line for line in look.advice) == warned
+    for model in look.models:
+        x, y = table.top.where(model.id)
+        assert model.at == pytest.approx((x, y * depth / 300), abs=1.5)
+    assert len(look.models) == 3
+
+
+def test_a_model_that_is_missing_at_the_start_is_named_until_it_comes():
+    table = Watched(start=None)
+    table.top.take("skeleton-2")
+    table.assert_true_to_the_table()
+    assert table.last.advice[0].startswith("The camera cannot find skeleton-2.")
+    table.put("skeleton-2", (112, 246))
+    table.assert_true_to_the_table()
+    assert table.last.advice == ()
+
+
 def test_corners_out_of_order_are_refused():
     corners = [[0, 400], [600, 0], [600, 400], [0, 0]]
     with pytest.raises(BadInput, match=r"corners: .*near left, near right"):

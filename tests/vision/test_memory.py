@@ -47,6 +47,15 @@ def test_the_first_release_s_memory_still_opens():
     assert len(look.doubts) == 2
 
 
+def test_the_second_format_still_opens():
+    """In it a skeleton is off the board. Then it came back, and the knight moved."""
+    frozen = FROZEN.with_name("camera-memory-2")
+    tracker = Tracker(table_file(terrain=[TOWER]), Path(), (frozen / "memory.bin").read_bytes())
+    look = tracker.look(Frame(read_picture(frozen / "next.jpg")))
+    places = [value for model in look.models for value in model.at]
+    assert places == pytest.approx([200, 60, 150, 150, 60, 180], abs=2)
+
+
 def _changed(**keys):
     memory = json.loads(zlib.decompress((FROZEN / "memory.bin").read_bytes()))
     return zlib.compress(json.dumps(memory | keys).encode())
@@ -57,7 +66,7 @@ def _changed(**keys):
     [
         lambda: b"not deflated",
         lambda: (FROZEN / "memory.bin").read_bytes()[:5000],
-        lambda: _changed(version=2),
+        lambda: _changed(version=3),
         lambda: _changed(miniatures=[{}]),
     ],
     ids=["rubbish", "cut short", "newer", "wrong shape"],

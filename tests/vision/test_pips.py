@@ -9,8 +9,8 @@ from table.board.hardware import TrayEntry
 from table.board.reading import Document
 from table.board.table_file import TableFile
 from table.virtual.tabletop import Tabletop
-from table.vision.mount import Mount
-from table.vision.pips import TrayWatcher, read_pips
+from table.vision.dice import TrayWatcher, read_pips
+from table.vision.geometry.pose import CameraPose
 from table.vision.sources import Frame
 
 TRAY = (140, 110)
@@ -32,7 +32,7 @@ class Evening:
 
     def __init__(self, folder, lying=()):
         self.top = Tabletop(TABLE, size=(720, 420))
-        mount = Mount(TABLE, folder)
+        mount = CameraPose(TABLE, folder)
         mount.read(self.top.draw())
         self.camera, self.watcher, self.time = mount.camera, TrayWatcher(TABLE), 0.0
         self.top.throw(lying)

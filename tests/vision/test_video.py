@@ -38,13 +38,34 @@ def test_something_that_never_stops_moving_does_not_hold_the_game_up():
     table.assert_true_to_the_table(table.film(2, 10)[-1])
 
 
-def test_a_book_left_over_the_edge_is_no_arm_for_long():
+def test_a_book_left_over_the_edge_holds_nothing_up():
     table = Watched(start=None)
     table.film(0.2, 5)
     table.covering(((300, -30), (60, 110), (90, 40, 30)))
     table.put("knight", (150, 130))
-    assert not table.film(1, 5)[-1].steady
-    table.assert_true_to_the_table(table.film(12, 5)[-1])
+    table.assert_true_to_the_table(table.film(2, 5)[-1])
+
+
+def test_a_move_is_reported_while_an_arm_rests_elsewhere():
+    table = Watched(start=None)
+    table.film(0.2, 10)
+    table.top.reach((340, 60))
+    assert not table.film(0.3, 10)[-1].steady
+    table.put("knight", (130, 130))
+    table.film(0.5, 10)
+    assert not table.last.steady
+    assert table.seen("knight").at == pytest.approx((130, 130), abs=2)
+    table.assert_true_to_the_table(table.film(1.2, 5)[-1])
+
+
+def test_a_model_held_still_in_a_hand_has_not_left_the_board():
+    table = Watched(start=None)
+    before = table.film(0.2, 5)[-1].models
+    table.top.take("knight")
+    table.top.reach((300, 100))
+    assert all(look.models == before for look in table.film(3, 5))
+    table.top.reach(None)
+    table.assert_true_to_the_table(table.film(1, 5)[-1])
 
 
 def test_a_lost_focus_is_waited_out():

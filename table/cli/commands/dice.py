@@ -74,7 +74,7 @@ def dice(
 
 
 def _read_picture(path: Path, json: bool) -> None:
-    from table.vision.pips import read_pips
+    from table.vision.dice import read_pips
     from table.vision.sources import read_picture
 
     found = read_pips(read_picture(path))

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from table.board.errors import BadInput
+from table.cli.cameras import RecordOption
 from table.cli.console import PLAYING, GameOption, LanOption, NoBrowserOption, PortOption
 from table.cli.serving.club import (
     AuthorityOption,
@@ -30,14 +31,15 @@ def play(
         ),
     ] = None,
     camera: Annotated[
-        str | None,
+        list[str] | None,
         typer.Option(
             metavar="SOURCE",
             help="A webcam's number, a stream's URL, a video or a folder of pictures. "
-            "By default the table file's, or else webcam 0.",
+            "By default the table file's, or else webcam 0. Repeat it for more cameras.",
         ),
     ] = None,
     no_camera: Annotated[bool, typer.Option("--no-camera", help="Play by tapping.")] = False,
+    record: RecordOption = None,
     game: GameOption = None,
     dice_port: Annotated[
         list[str] | None, typer.Option(metavar="PORT", help="Read dice from this serial port too.")
@@ -60,12 +62,16 @@ def play(
     from table.cli.serving.game_server import GameServer
     from table.cli.serving.hosting import serve, start_logging
     from table.cli.serving.open_table import InputOptions, offer_to_continue
+    from table.vision.recording.recorder import free_folder
 
-    if camera is not None and no_camera:
-        raise BadInput("give --camera or --no-camera, not both")
+    if no_camera and (camera or record):
+        raise BadInput(f"give {'--camera' if camera else '--record'} or --no-camera, not both")
+    if record:
+        free_folder(record)
+    first, *further = camera or [""]
     club = ClubOptions(tuio, hall, table_name, broker_ca)
     start_logging()
-    inputs = InputOptions(camera, no_camera, dice_port or (), bluetooth)
+    inputs = InputOptions(first or None, no_camera, dice_port or (), bluetooth, further, record)
     if table is None and game is None:
         from table.cli.serving.guide import serve_guide
 

@@ -1,26 +1,32 @@
 """`smart-table track`: follow the pieces, with no rules."""
 
 import math
-from collections.abc import Iterator
-from contextlib import closing, nullcontext, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from table.board.errors import BadInput
 from table.board.fields import Json
+from table.board.reading import typed_path
 from table.board.sightings import Look, ModelSighting, TerrainSighting
+from table.board.table_file import TableFile
+from table.cli.cameras import RecordOption, check_further_cameras, start_recorder
 from table.cli.console import CHECKING, JsonOption, TableArgument, emit, say
 from table.cli.serving.club import TuioOption
 
 if TYPE_CHECKING:
-    from table.vision.sources import Frame, Source
+    from table.vision.sources.several import Sources
+    from table.vision.tracker import Tracker
 
-SourceArgument = Annotated[
-    str,
+SourcesArgument = Annotated[
+    list[str],
     typer.Argument(
-        metavar="SOURCE",
-        help="A camera number such as 0, a stream's URL, a video, a picture or a folder of them.",
+        metavar="SOURCE...",
+        help="A camera number such as 0, a stream's URL, a video, a picture or a folder of them. "
+        "Give one for each camera, or the folder that `--record` made.",
         show_default=False,
     ),
 ]
@@ -31,9 +37,13 @@ def register(app: typer.Typer) -> None:
 
 
 def track(
-    table: TableArgument, source: SourceArgument, json: JsonOption = False, tuio: TuioOption = None
+    table: TableArgument,
+    sources: SourcesArgument,
+    json: JsonOption = False,
+    record: RecordOption = None,
+    tuio: TuioOption = None,
 ) -> None:
-    """Follow the miniatures and terrain that a camera sees, and say what moves.
+    """Follow the miniatures and terrain that cameras see, and say what moves.
 
     Places are millimetres from the board's near left corner. With `--json`, every frame gets a
     line. Stop a live camera with Ctrl+C.
@@ -41,29 +51,22 @@ def track(
     import cv2
 
     from table.cli.loading import load_table
-    from table.exchange.tuio import TuioMapper, TuioSender, find_client
-    from table.vision.sources import open_source
-    from table.vision.tracker import Tracker
 
     # The work comes in pieces too small to share out: more threads only burn more power.
     cv2.setNumThreads(1)
     layout = load_table(table)
-    tracker, things = Tracker(layout.as_seen(), table.parent), TuioMapper(layout)
-    sender = None if tuio is None else TuioSender(find_client(tuio))
     last = Look(steady=True, located=False)
     located = False
-    leaving = closing(sender) if sender else nullcontext()
-    with closing(open_source(source)) as frames, leaving, suppress(KeyboardInterrupt):
-        if frames.live:
-            say(frames.description)
-        for number, frame in enumerate(_frames(frames)):
-            look = tracker.look(frame)
+    with ExitStack() as stack, suppress(KeyboardInterrupt):
+        send = None if tuio is None else _tuio_sender(stack, layout, tuio)
+        looks, live = _open(stack, layout, table.parent, sources, record)
+        for number, look in enumerate(looks):
             located = located or look.located
-            if look.located or frames.live:
+            if look.located or live:
                 for advice in (line for line in look.advice if line not in last.advice):
                     say(advice)
-            if sender:
-                sender.send(things.seen_in(look))
+            if send:
+                send(look)
             if json:
                 emit({"frame": number, **as_json(look)})
             elif look is not last:
@@ -71,17 +74,50 @@ def track(
                     print(f"frame {number}: {change}", flush=True)
             last = look
         if not located:
-            raise BadInput(f"{source}: the board was never found. {' '.join(last.advice)}")
+            names = ", ".join(sources)
+            raise BadInput(f"{names}: the board was never found. {' '.join(last.advice)}")
 
 
-def _frames(source: "Source") -> Iterator["Frame"]:
-    trouble = None
-    while (frame := source.read()) or source.live:
-        if source.trouble != trouble:
-            trouble = source.trouble
-            say(trouble or source.description)
-        if frame:
-            yield frame
+def _tuio_sender(stack: ExitStack, table: TableFile, address: str) -> Callable[[Look], None]:
+    from table.exchange.tuio import TuioMapper, TuioSender, find_client
+
+    sender, things = (
+        stack.enter_context(closing(TuioSender(find_client(address)))),
+        TuioMapper(table),
+    )
+    return lambda look: sender.send(things.seen_in(look))
+
+
+def _open(
+    stack: ExitStack, table: TableFile, folder: Path, names: list[str], record: Path | None
+) -> tuple[Iterator[Look], bool]:
+    """The looks, and whether they are live."""
+    from table.vision.recording.events import is_recording
+    from table.vision.recording.replay import Playback
+    from table.vision.sources import open_sources
+    from table.vision.sources.several import Sources
+    from table.vision.tracker import Tracker
+
+    if len(names) == 1 and is_recording(recording := typed_path(names[0])):
+        playback = Playback(recording)
+        return playback.looks(
+            Tracker(table, folder, playback.memory, start_recorder(record))
+        ), False
+    check_further_cameras(table, names)
+    sources = Sources(stack.enter_context(open_sources(names)))
+    if sources.live:
+        say(sources.description)
+    return _looks(Tracker(table, folder, recorder=start_recorder(record)), sources), sources.live
+
+
+def _looks(tracker: "Tracker", sources: "Sources") -> Iterator[Look]:
+    troubles: list[str] = []
+    while (frames := sources.read()) or sources.live:
+        if sources.troubles != troubles:
+            troubles = sources.troubles
+            say(" ".join(troubles) or sources.description)
+        if frames:
+            yield tracker.look(*frames)
 
 
 def as_json(look: Look) -> Json:
@@ -94,6 +130,7 @@ def as_json(look: Look) -> Json:
         "terrain": [
             {"id": t.id, "at": t.at, "angle": t.angle, "seen": t.seen} for t in look.terrain
         ],
+        "doubts": [{"key": d.key, "at": d.at, "candidates": d.candidates} for d in look.doubts],
     }
 
 

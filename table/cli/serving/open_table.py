@@ -12,6 +12,7 @@ import typer
 from table.board.errors import BadInput
 from table.board.hardware import DeviceSections
 from table.board.table_file import TableFile
+from table.cli.cameras import check_further_cameras, start_recorder
 from table.cli.console import say
 from table.cli.serving.hosting import open_journal
 from table.devices.hardware import Hardware
@@ -24,8 +25,8 @@ from table.game.storage.saved_games import new_game_path, note_table, noted_tabl
 from table.rules.game import Game
 from table.rules.games import load_game
 from table.setup.guide.rematch import remembered_paints, undeployed_game
-from table.vision.sources import Source, open_source
-from table.vision.tracker import Tracker
+from table.vision.geometry.pose import CameraPose
+from table.vision.sources import Source, open_source, open_sources
 
 _EQUIPMENT = {"camera", "markers", "anchor", *DeviceSections.model_fields}
 
@@ -38,6 +39,8 @@ class InputOptions:
     no_camera: bool = False
     dice_ports: Sequence[str] = ()
     bluetooth: bool = False
+    further_cameras: Sequence[str] = ()
+    record: Path | None = None
 
 
 @contextmanager
@@ -49,7 +52,7 @@ def open_table(
     paints = remembered_paints(table, game.table) if rematch and game and table else None
     with ExitStack() as stack:
         # The camera comes first, so that bad input leaves no empty game behind.
-        source = _camera(stack, game.table, table.parent, inputs) if game and table else None
+        sources = _cameras(stack, game.table, table.parent, inputs) if game and table else []
         path = saved or new_game_path(table.stem if table else "game")
         journal = stack.enter_context(open_journal(path, game))
         if paints:
@@ -62,9 +65,13 @@ def open_table(
         else:
             layout = History(journal).latest().game.table
             folder = (noted_table(journal) or path).parent
-            source = _camera(stack, layout, folder, inputs)
+            sources = _cameras(stack, layout, folder, inputs)
         hardware = Hardware(layout, dice_ports=inputs.dice_ports, bluetooth=inputs.bluetooth)
-        camera = CameraWorker(layout, folder, source, journal.note(CAMERA_NOTE)) if source else None
+        camera = None
+        if sources:
+            recorder = start_recorder(inputs.record)
+            memory = journal.note(CAMERA_NOTE)
+            camera = CameraWorker(layout, folder, sources[0], memory, sources[1:], recorder)
         live = stack.enter_context(LiveTable(journal, folder, hardware, camera))
         if game and _plays_otherwise(game, journal):
             live.offer_change(game.record())
@@ -93,30 +100,32 @@ def _plays_otherwise(game: Game[Any], journal: Journal) -> bool:
     return filed != played
 
 
-def _camera(
+def _cameras(
     stack: ExitStack, table: TableFile, folder: Path, inputs: InputOptions
-) -> Source | None:
+) -> list[Source]:
     if inputs.no_camera:
-        return None
+        return []
     if not table.locates_board:
         raise BadInput(
             "the table file has no [[anchor]] and no camera.corners, so a camera cannot find "
             "the board; add them, or play with --no-camera"
         )
-    name = inputs.camera or table.camera.source or "0"
-    source = stack.enter_context(closing(open_source(name)))
-    say(f"Watching {source.description}")
-    if source.live:
-        return source
-    _check_shows_board(name, Tracker(table, folder))
-    return PacedSource(source)
+    names = [inputs.camera or table.camera.source or "0", *inputs.further_cameras]
+    check_further_cameras(table, names)
+    sources = stack.enter_context(open_sources(names))
+    for name, source in zip(names, sources, strict=True):
+        say(f"Watching {source.description}")
+        if not source.live:
+            _check_shows_board(name, CameraPose(table, folder))
+    return [source if source.live else PacedSource(source) for source in sources]
 
 
-def _check_shows_board(name: str, tracker: Tracker) -> None:
+def _check_shows_board(name: str, pose: CameraPose) -> None:
     """A live camera may yet be pointed at the board; a recording never will."""
     with closing(open_source(name)) as source:
         while frame := source.read():
-            if tracker.look(frame).located:
+            pose.read(frame.image)
+            if pose.camera:
                 return
     raise BadInput(
         f"{name}: no picture in it shows the table file's anchors; "

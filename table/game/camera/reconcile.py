@@ -6,7 +6,7 @@ the rules refuse, becomes a chore, which lasts until the camera sees it done.
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from pydantic import BaseModel, JsonValue
@@ -63,8 +63,12 @@ class Reconciler:
         self._compared = self._referee.state
 
     def receive_look(self, look: Look) -> None:
-        if look.steady and look.located:
+        """While a hand is at work, a finished move counts, but nothing has left the board yet."""
+        if look.located and look.steady:
             self._look = look
+        elif look.located and self._look:
+            models = {sighting.id: sighting for sighting in (*self._look.models, *look.models)}
+            self._look = replace(self._look, models=tuple(models.values()))
 
     def follow(self) -> None:
         """Deal with all that differs. Called in every transaction, after the action itself."""

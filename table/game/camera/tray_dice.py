@@ -9,7 +9,7 @@ from table.game.referee import dice
 from table.game.referee.referee import Referee
 from table.game.storage.entries import Waiting
 from table.game.views.view import Question
-from table.vision.pips import TrayDie
+from table.vision.dice import TrayDie
 
 _NAME = "the tray"
 _FACES = range(1, 7)

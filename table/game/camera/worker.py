@@ -21,8 +21,10 @@ from table.board.table_file import TableFile
 from table.game.camera.tolerances import BUMP, stands_at
 from table.game.views.view import CameraView
 from table.rules.state import State
-from table.vision.pips import TrayDie, TrayWatcher
+from table.vision.dice import TrayDie, TrayWatcher
+from table.vision.recording.recorder import Recorder
 from table.vision.sources import Frame, Source
+from table.vision.sources.several import Frames, Sources
 from table.vision.tracker import Tracker
 
 log = logging.getLogger(__name__)
@@ -46,15 +48,25 @@ class CameraWorker:
     """Runs the tracker in a thread of its own. Other threads queue their commands for it."""
 
     def __init__(
-        self, table: TableFile, folder: Path, source: Source, memory: bytes | None = None
+        self,
+        table: TableFile,
+        folder: Path,
+        source: Source,
+        memory: bytes | None = None,
+        further: Sequence[Source] = (),
+        recorder: Recorder | None = None,
     ) -> None:
-        """`memory` is what the tracker had learnt: the saved game's note `CAMERA_NOTE`."""
+        """`memory` is what the tracker had learnt: the saved game's note `CAMERA_NOTE`.
+
+        `further` cameras only help to track: the screens and the dice tray go by the first.
+        """
         self.frame: Frame | None = None
+        self._last_frames: dict[int, Frame] = {}
         self.ended = threading.Event()
         """Set when a file has been played to its end."""
-        self._table, self._source = table, source
+        self._table, self._sources = table, Sources([source, *further])
         self._listener: CameraListener
-        self._tracker = Tracker(table.as_seen(), folder, memory)
+        self._tracker = Tracker(table.as_seen(), folder, memory, recorder)
         self._tray = TrayWatcher(table)
         self._commands: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._entries = {model.id: model for model in table.model}
@@ -104,9 +116,10 @@ class CameraWorker:
 
     def view(self, tracking: bool) -> CameraView:
         look = self._look
-        advice = (*(look.advice if look else ()), *self._tray.advice)
-        if trouble := self._fault or self._source.trouble:
-            return CameraView(state="trouble", text=trouble)
+        troubles = self._sources.troubles
+        advice = (*troubles, *(look.advice if look else ()), *self._tray.advice)
+        if self._fault or self._sources.has_failed:
+            return CameraView(state="trouble", text=self._fault or " ".join(troubles))
         if not tracking:
             return CameraView(state="paused", text="Tracking is paused.")
         if self.ended.is_set():
@@ -141,7 +154,7 @@ class CameraWorker:
             self._save()
 
     def _troubles(self) -> object:
-        return self._fault, self._source.trouble, self._tray.advice
+        return self._fault, self._sources.troubles, self._tray.advice
 
     def _report_fault(self, error: Exception) -> None:
         fault = f"Tracking failed ({error}). It keeps trying; you can play by tapping."
@@ -151,35 +164,37 @@ class CameraWorker:
         self._stop.wait(0.5)
 
     def _process_frame(self) -> None:
-        frame = self._next_frame()
-        if frame is None:
+        frames = self._next_frames()
+        if frames is None:
             return
-        self.frame = frame
+        self._last_frames |= {number: frame for number, frame in enumerate(frames) if frame}
+        self.frame = frames[0] or self.frame
         while not self._commands.empty():
             self._commands.get()()
-        look = self._tracker.look(frame)
+        look = self._tracker.look(*frames)
         if look != self._look:
             self._look = look
             self._listener.receive_look(look)
             self._save_at = self._save_at or time.monotonic() + _SECONDS_BETWEEN_SAVES
-        if self.camera and (dice := self._tray.watch(frame, self.camera)):
+        if frames[0] and self.camera and (dice := self._tray.watch(frames[0], self.camera)):
             self._listener.receive_tray_dice(dice)
         if self._save_at and look.steady and time.monotonic() >= self._save_at:
             self._save()
 
-    def _next_frame(self) -> Frame | None:
+    def _next_frames(self) -> Frames | None:
         if self.ended.is_set():
-            # The last picture stays, so that corrections and answers still take effect.
+            # The last pictures stay, so that corrections and answers still take effect.
             self._stop.wait(0.1)
-            return (
-                None if self._commands.empty() or not self.frame else Frame(self.frame.image, None)
-            )
-        frame = self._source.read()
-        if frame is None and not self._source.live:
+            if self._commands.empty() or not self._last_frames:
+                return None
+            last = map(self._last_frames.get, range(max(self._last_frames) + 1))
+            return tuple(frame and Frame(frame.image) for frame in last)
+        frames = self._sources.read()
+        if frames is None and not self._sources.live:
             self.ended.set()
             self._save()
             self._listener.refresh()
-        return frame
+        return frames
 
     def _save(self) -> None:
         self._save_at = None

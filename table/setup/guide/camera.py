@@ -9,7 +9,7 @@ from calibration.camera import Array, Camera
 from calibration.markers import Found
 from table.board.camera import DICTIONARY_SIZES
 from table.board.table_file import TableFile
-from table.vision.mount import Mount
+from table.vision.geometry.pose import CameraPose
 from table.vision.sources import Frame, open_source
 
 MARGIN = 0.06
@@ -29,7 +29,7 @@ class GuideCamera:
         self.turns = 0
         self.ended = False
         self.found: Found = {}
-        self._mount: Mount | None = None
+        self._mount: CameraPose | None = None
         self._setup: object = None
         self._examined: Frame | None = None
         self.frame = self.source.read()
@@ -81,10 +81,10 @@ class GuideCamera:
         return cv2.remap(self.frame.image, *maps, cv2.INTER_LINEAR)
 
 
-def _mount(table: TableFile, folder: Path) -> Mount | None:
+def _mount(table: TableFile, folder: Path) -> CameraPose | None:
     if not table.locates_board:
         return None
-    mount = Mount(table, folder)
+    mount = CameraPose(table, folder)
     for marker in range(DICTIONARY_SIZES[table.markers.dictionary]):
         mount.want(marker)
     return mount

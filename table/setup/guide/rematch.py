@@ -13,9 +13,7 @@ from table.game.storage.saved_games import noted_table, saved_games
 from table.rules.game import Game
 from table.rules.games import game_from
 from table.setup.guide.add_models import unplaced
-from table.vision import memory
-from table.vision.mount import Mount
-from table.vision.pieces import Pieces
+from table.vision.memory import appearances_only
 
 
 def undeployed_game(path: Path) -> Game[Any]:
@@ -28,17 +26,10 @@ def undeployed_game(path: Path) -> Game[Any]:
 
 def remembered_paints(path: Path, table: TableFile) -> bytes | None:
     """A camera's memory of how each miniature is painted, from this table's latest games."""
-    pieces = Pieces(table)
-    for saved in saved_games():
-        if last := _last_sight(saved, path, table):
-            pieces.first_tone = last.first_tone
-            for key, miniature in last.miniatures.items():
-                pieces.miniatures[key].paints = list(miniature.known_paints)
-            return memory.remember(table, Mount(table, path.parent), pieces)
-    return None
+    return next(filter(None, (_last_sight(saved, path, table) for saved in saved_games())), None)
 
 
-def _last_sight(saved: Path, path: Path, table: TableFile) -> Pieces | None:
+def _last_sight(saved: Path, path: Path, table: TableFile) -> bytes | None:
     try:
         with Journal(saved, write=False) as journal:
             if journal.empty or noted_table(journal) != path.resolve():
@@ -47,10 +38,6 @@ def _last_sight(saved: Path, path: Path, table: TableFile) -> Pieces | None:
             played = History(journal).latest().game.table
     except BadInput:
         return None
-    pieces = memory.recall(note, table, Mount(table, path.parent)) if note else None
-    if pieces is None:
-        return None
     # A model that has been photographed anew may be another miniature.
     same = {(m.id, m.portrait) for m in played.model} & {(m.id, m.portrait) for m in table.model}
-    pieces.miniatures = {key: pieces.miniatures[key] for key, _ in same}
-    return pieces if any(one.known_paints for one in pieces.miniatures.values()) else None
+    return appearances_only(note, {model for model, _ in same}) if note else None

@@ -14,8 +14,8 @@ from table.setup.guide.arrival import ArrivalDetector
 from table.setup.guide.camera import GuideCamera
 from table.setup.guide.device_trial import DeviceTrial
 from table.setup.guide.draft import TableDraft
-from table.vision.relief import Solid
-from table.vision.terrain import Terrain
+from table.vision.geometry.terrain import Terrain
+from table.vision.geometry.terrain_solids import Solid
 
 
 @dataclass

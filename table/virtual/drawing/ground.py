@@ -8,7 +8,7 @@ from table.board.table_file import BoardEntry
 from table.virtual.drawing import paints
 from table.virtual.drawing.pinhole import Floats, Pinhole, pixels_of
 from table.virtual.drawing.solids import Face
-from table.vision.view import Box
+from table.vision.geometry.rectified import Box
 
 _WOOD = paints.courses((104, 70, 46), 1900, 140, streak=40)
 _GRASS = paints.mottled((122, 148, 84), (156, 168, 100), patch=70, rough=0.03)

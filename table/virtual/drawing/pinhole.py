@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from table.board.fields import Point
-from table.vision.view import Box
+from table.vision.geometry.rectified import Box
 
 Floats: TypeAlias = NDArray[np.floating]
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from table.virtual.drawing.pinhole import Floats, Pinhole, pixels_of
 from table.virtual.drawing.solids import Colour, Spot
 from table.virtual.drawing.sprites import Sprite
-from table.vision.view import Box
+from table.vision.geometry.rectified import Box
 
 _SHADOW_DEPTH = 0.36
 _FLOOR_SLACK = 4.0

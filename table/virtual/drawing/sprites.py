@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from table.virtual.drawing.pinhole import Floats, Pinhole, pixels_of
 from table.virtual.drawing.solids import Face, Limb, Solid
-from table.vision.view import Box
+from table.vision.geometry.rectified import Box
 
 _NOTHING = -1000.0
 _LAMP = np.array([-0.5, -0.27, 0.823])

@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import cv2
@@ -13,7 +15,9 @@ from table.vision.sources.live import Live
 from table.vision.sources.pictures import SUFFIXES, Pictures, pictures_in, read_picture
 from table.vision.sources.video import Video
 
-__all__ = ["Frame", "Source", "list_cameras", "open_source", "read_picture"]
+__all__ = ["Frame", "Source", "list_cameras", "open_source", "open_sources", "read_picture"]
+
+MOST_CAMERAS = 8
 
 _WEBCAM = re.compile(r"(?:/dev/video)?(\d{1,3})(?:@(\d{3,4})[x×](\d{3,4}))?", re.IGNORECASE)
 
@@ -35,6 +39,24 @@ def open_source(text: str) -> Source:
             "give a camera number such as 0, a stream's URL, a video or a folder of pictures"
         )
     return Pictures(path, [path]) if path.suffix.lower() in SUFFIXES else Video(path)
+
+
+@contextmanager
+def open_sources(texts: Sequence[str]) -> Iterator[list[Source]]:
+    """One table's cameras, which must be all live, all videos or all pictures."""
+    if len(texts) > MOST_CAMERAS:
+        raise BadInput(f"{len(texts)} cameras are over the limit of {MOST_CAMERAS}; give fewer")
+    if twice := next((text for text in texts if texts.count(text) > 1), None):
+        raise BadInput(f"{twice[:200]}: this source is given twice; give each camera once")
+    with ExitStack() as stack:
+        sources = [stack.enter_context(closing(open_source(text))) for text in texts]
+        for source in sources:
+            if type(source) is not type(sources[0]):
+                raise BadInput(
+                    f"{source.description}: this cannot be matched with {sources[0].description}; "
+                    "give all live cameras, all videos or all folders of pictures"
+                )
+        yield sources
 
 
 def _hush_opencv() -> None:

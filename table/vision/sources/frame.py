@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Protocol
 
+import cv2
+
 from calibration.camera import Array
 
 MOST_PIXELS = 64_000_000
@@ -10,9 +12,19 @@ MOST_PIXELS = 64_000_000
 
 
 class Frame:
-    def __init__(self, image: Array | Callable[[], Array], time: float | None = None) -> None:
-        """An `image` that is a function is decoded only if it is looked at."""
-        self._image = image
+    """One picture from a source."""
+
+    def __init__(
+        self,
+        image: Array | Callable[[int], Array],
+        time: float | None = None,
+        size: tuple[int, int] | None = None,
+    ) -> None:
+        """An `image` that is a function is decoded only if it is looked at, and needs its `size`.
+
+        It is told by how much to shrink the picture: 1, 2, 4 or 8 times.
+        """
+        self._image, self._size = image, size
         self.time = time
         """Seconds. None is a still, taken some seconds after the one before."""
 
@@ -20,8 +32,20 @@ class Frame:
     def image(self) -> Array:
         """Blue, green and red, a byte each."""
         image = self._image
-        self._image = pixels = image() if callable(image) else image
+        self._image = pixels = image(1) if callable(image) else image
         return pixels
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self._size or (self.image.shape[1], self.image.shape[0])
+
+    def thumbnail(self, shrink: int) -> Array:
+        """The picture with its sides divided by 1, 2, 4 or 8, and rounded up."""
+        small = self._image(shrink) if callable(self._image) else self._image
+        width, height = (-(-side // shrink) for side in self.size)
+        while small.shape[1] >= 2 * width:  # halving is far quicker than any other averaging
+            small = cv2.resize(small, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        return cv2.resize(small, (width, height))
 
 
 class Source(Protocol):

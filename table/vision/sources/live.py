@@ -56,9 +56,10 @@ class Live:
             return f"{self._feed.name} sends no pictures; {self._feed.mend}"
         return self._trouble
 
-    def read(self) -> Frame | None:
+    def read(self, patience: float | None = None) -> Frame | None:
+        wait = PATIENCE if patience is None else patience
         with self._arrived:
-            self._arrived.wait_for(lambda: self._newest or self._closed.is_set(), PATIENCE)
+            self._arrived.wait_for(lambda: self._newest or self._closed.is_set(), wait)
             frame, self._newest = self._newest, None
         return frame
 

@@ -16,13 +16,19 @@ from table.vision.sources.headers import picture_size
 
 LARGEST_FILE = 200_000_000
 SUFFIXES = frozenset({".jpg", ".jpeg", ".jfif", ".png", ".bmp", ".webp"})
+_SHRUNK = {
+    1: cv2.IMREAD_COLOR,
+    2: cv2.IMREAD_REDUCED_COLOR_2,
+    4: cv2.IMREAD_REDUCED_COLOR_4,
+    8: cv2.IMREAD_REDUCED_COLOR_8,
+}
 _KINDS = "JPEG, PNG, BMP or WebP"
 
 
-def decode_picture(data: bytes) -> Array | None:
+def decode_picture(data: bytes, shrink: int = 1) -> Array | None:
     """In colour, or None if it is damaged. Check its `picture_size` against a limit first."""
     try:
-        return cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
+        return cv2.imdecode(np.frombuffer(data, np.uint8), _SHRUNK[shrink])
     except cv2.error:
         return None
 

@@ -35,7 +35,7 @@ class Video:
             )
         rate = capture.get(cv2.CAP_PROP_FPS)
         self._rate = rate if 0.01 <= rate <= 1000 else _USUAL_RATE
-        self._count, self._packed = 0, False
+        self._count, self._good = 0, b""
         self._first = None if capture.get(cv2.CAP_PROP_FOURCC) == _TEXT else self._decode()
         if self._first is None:
             self.close()
@@ -44,9 +44,9 @@ class Video:
                 "use MP4 or AVI, or JPEG or PNG pictures"
             )
         self.description = f"{path}: {width} x {height} at {self._rate:.3g} frames a second"
-        self._good = self._first.image
+        self._size = self._first.size
         if capture.get(cv2.CAP_PROP_FOURCC) == _MJPG:
-            self._read_packed(path)
+            self._read_packed(path, self._first.image)
 
     def read(self) -> Frame | None:
         first, self._first = self._first, None
@@ -55,32 +55,34 @@ class Video:
     def close(self) -> None:
         self._capture.release()
 
-    def _read_packed(self, path: Path) -> None:
+    def _read_packed(self, path: Path, first: Array) -> None:
         """Each frame of MJPEG stands alone, so those that nobody looks at need no decoding."""
         packets = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG, [cv2.CAP_PROP_FORMAT, -1])
         read, packet = packets.read()
-        image = self._unpacked(packet) if read else None
+        image = self._unpacked(packet.tobytes(), 1) if read else None
         # It is otherwise if the video is interlaced, or is to be turned.
-        if image is not None and cv2.absdiff(image, self._good).mean() < _SAME_LEVELS:
-            self._capture, packets, self._packed = packets, self._capture, True
+        if image is not None and cv2.absdiff(image, first).mean() < _SAME_LEVELS:
+            self._capture, packets, self._good = packets, self._capture, packet.tobytes()
         packets.release()
 
-    def _unpacked(self, packet: Array) -> Array | None:
-        data = packet.tobytes()
-        image = decode_picture(data) if picture_size(data) == self._good.shape[1::-1] else None
-        return image if image is not None and image.shape == self._good.shape else None
+    def _unpacked(self, data: bytes, shrink: int) -> Array | None:
+        image = decode_picture(data, shrink) if picture_size(data) == self._size else None
+        sides = tuple(-(-side // shrink) for side in self._size)
+        return image if image is not None and image.shape[1::-1] == sides else None
 
-    def _unpack(self, packet: Array) -> Array:
+    def _unpack(self, data: bytes, shrink: int) -> Array:
         """A damaged frame repeats the last good one."""
-        if (image := self._unpacked(packet)) is not None:
-            self._good = image
-        return self._good
+        if (image := self._unpacked(data, shrink)) is None:
+            return self._unpack(self._good, shrink)
+        self._good = data
+        return image
 
     def _decode(self) -> Frame | None:
         decoded, image = self._capture.read()
         if not decoded:
             return None
         self._count += 1
-        return Frame(
-            partial(self._unpack, image) if self._packed else image, (self._count - 1) / self._rate
-        )
+        time = (self._count - 1) / self._rate
+        if self._good:
+            return Frame(partial(self._unpack, image.tobytes()), time, self._size)
+        return Frame(image, time)

@@ -101,7 +101,7 @@ export const words = {
     other: "Or a phone's stream, a video or a folder",
     example: "http://phone:8080/video",
     frame:
-      "Fix the camera above the board, with the whole mat and a hand's width round it in view.",
+      "Stand the camera high beside the table, or fix it above the board. Keep the whole mat and a hand's width round it in view.",
     absent: "No camera is picked. Pick one, or go on and play by tapping this board.",
     waiting: "Waiting for the camera's picture…",
     sharp: (base, pixels) => `Sharp enough: a ${base} mm base can be ${pixels} pixels wide.`,

@@ -23,7 +23,6 @@ from table.setup.guide import views
 from table.setup.guide.session import Edit, GuideSession
 from table.setup.guide.steps.markers import ANCHOR_IDS, ANCHOR_SIZE
 from table.vision.advice import advise
-from table.vision.view import Sheet, View
 
 FEWEST_ANCHORS = 3
 
@@ -112,7 +111,7 @@ def view(session: GuideSession) -> views.AnchorsStepView:
         anchored=bool(table.anchor),
         lines=lines,
         faults=dict(_faults(session, camera, seen)) if camera else {},
-        advice=_advice(table, camera) if camera else [],
+        advice=list(advise(table, camera)) if camera else [],
     )
     return views.AnchorsStepView(fit=fit)
 
@@ -154,11 +153,6 @@ def _grid(table: TableFile) -> Iterator[Array]:
         side = size @ across
         for offset in [*np.arange(0, side - pitch / 10, pitch), side]:
             yield np.linspace(offset * across, offset * across + size * along, _POINTS_A_LINE)
-
-
-def _advice(table: TableFile, camera: Camera) -> list[str]:
-    view = View(camera, Sheet(table.board.size, 0, max(table.board.size) / 10))
-    return list(advise(table, view, dark=False))
 
 
 def _faults(session: GuideSession, camera: Camera, seen: Found) -> Iterator[tuple[str, float]]:

@@ -20,7 +20,7 @@ from table.setup.guide.device_trial import DeviceTrial
 from table.setup.guide.draft import put
 from table.setup.guide.session import Edit, GuideSession
 from table.setup.guide.steps.anchors import Pixel, pixels_of
-from table.vision.pips.tray import FEWEST_PIXELS_A_DIE, USUAL_DIE
+from table.vision.dice.tray import FEWEST_PIXELS_A_DIE, USUAL_DIE
 
 _RING_OF_A_CELL = 0.9
 _SMALLEST_TRAY = 50.0

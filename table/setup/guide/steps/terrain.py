@@ -23,8 +23,8 @@ from table.setup.guide.session import Edit, GuideSession
 from table.setup.guide.sketch import Sketch
 from table.setup.guide.steps import scenarios
 from table.setup.guide.steps.markers import ANCHOR_IDS, TAG_SIZE
-from table.vision.figure import Place as Pose
-from table.vision.relief import Solid
+from table.vision.geometry.figure import Place as Pose
+from table.vision.geometry.terrain_solids import Solid
 
 _SIZE_SLACK = 0.1
 

@@ -1,0 +1,1 @@
+"""From one camera's pixels to observations of miniatures."""

@@ -1,0 +1,216 @@
+"""One camera: its pose, its last settled picture, and what it tells the tracker of each new one."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from calibration.camera import Array, Camera
+from calibration.markers import Found
+from table.board.fields import Point
+from table.board.pieces import Tag
+from table.board.table_file import TableFile
+from table.vision.advice import advise
+from table.vision.detect.detector import Shot, TileSearch
+from table.vision.detect.inspection import Inspection
+from table.vision.detect.network import Network
+from table.vision.geometry.figure import Place
+from table.vision.geometry.pose import CameraPose
+from table.vision.geometry.rectified import BoardArea, Box, Rectifier
+from table.vision.geometry.tags import tag_place
+from table.vision.geometry.terrain import Terrain
+from table.vision.geometry.terrain_solids import Landscape, Solid
+from table.vision.motion.change import Change, tone_curve
+from table.vision.motion.clarity import Clarity, is_elsewhere, unglared
+from table.vision.motion.watch import MotionWatch
+from table.vision.observations import Findings, Query, Verdict
+from table.vision.sources import Frame
+
+_SEARCH_EVERY, _CURRENT = 0.5, 0.19
+_LONGEST_BLUR = 3.0
+_FAR_KNOCK_MM = 60.0
+_PIXELS_A_BASE = 24
+_MOST_VIEW_PIXELS = 3e6
+_MARGIN_MM = 60.0
+_LEANING = 40.0
+_DARK = "The camera cannot make out the board. Check the light, the lens and where it points."
+
+
+class Observer:
+    """All the pixels that are kept of one camera stay here."""
+
+    def __init__(self, number: int, table: TableFile, folder: Path, terrain: Terrain) -> None:
+        self.number = number
+        self._table, self._terrain = table, terrain
+        self.pose = CameraPose(table, folder)
+        self.view: Rectifier | None = None
+        self.motion: MotionWatch | None = None
+        self.picture: Array | None = None
+        """The view as it last was when settled, each part by itself."""
+        self.first_tone: Array | None = None
+        self.shot: Shot | None = None
+        self.time = 0.0
+        """Of the last frame, or 0 before the first."""
+        self._lights: Sequence[Point] = ()
+        self._searched_at = -math.inf
+        self._blurred_since: float | None = None
+        self._dark = False
+
+    @property
+    def advice(self) -> list[str]:
+        found = advise(self._table, self.view.camera, self.number == 0) if self.view else ()
+        return [*self.pose.advice, *[_DARK] * self._dark, *found]
+
+    def resume(self, view: Rectifier, picture: Array, surroundings: Array) -> None:
+        self.pose.camera, self.view, self.picture = view.camera, view, picture
+        self.motion = MotionWatch(self._table.board.size, view.camera, surroundings)
+
+    def light(self, lights: Sequence[Point]) -> None:
+        self._lights = lights
+        if self.motion:
+            self.motion.light(lights)
+
+    def glance(self, frame: Frame, time: float, hurry: bool) -> bool:
+        """Whether a frame is worth examining. Most frames of a video are not even decoded."""
+        self.time = time
+        if frame.time is None:
+            return True
+        if self.motion and self.motion.dozes(time):
+            return False
+        if self.motion and self.view and frame.size == self.view.camera.lens.size:
+            return self.motion.glance(frame, time, hurry)
+        if due := abs(time - self._searched_at) >= _SEARCH_EVERY:
+            self._searched_at = time
+        return due
+
+    def examine(
+        self, frame: Frame, network: Network, query: Query, tags: Sequence[Tag]
+    ) -> Findings | None:
+        """None if nothing can be made of this frame."""
+        image, still = frame.image, frame.time is None
+        for tag in tags:
+            self.pose.want(tag.id)
+        found = self._locate(frame)
+        view, motion = self.view, self.motion
+        if view is None or motion is None:
+            return None
+        now = view.take(image)
+        rebuilt = self._terrain.shifted(view.camera, found, self.number)
+        motion.find_arms(rebuilt)
+        busy, unsettled = motion.masks(view)
+        # A still does not show whether the hand in it is carrying something.
+        if not self._is_clear(view, now) or (still and motion.at_work):
+            motion.examined(accepted=False)
+            return None
+        found = {key: at for key, at in found.items() if not _is_within(view, at, busy)}
+        change = self._compare(view, now, busy, unsettled)
+        motion.examined(accepted=True)
+        sameness = partial(_sameness, change, view, busy)
+        self._terrain.follow(view, found, self.number, sameness)
+        self.shot = self._shot(image, view, now, change)
+        faces = (face for solid in rebuilt for face in solid.faces(view))
+        pauses = [at for carry in motion.hands.carries for at in carry]
+        search = TileSearch(network, self.shot)
+        inspection = Inspection(self.shot, search, query, busy, view.box.mask(*faces), pauses)
+        observations = inspection.observations()
+        supports = [solid for solid in self._terrain.solids.values() if solid.bears]
+        tagged = {tag.id: _tagged(view, tag, found, supports) for tag in tags if tag.id in found}
+        return Findings(self.number, inspection.verdicts(observations), observations, tagged)
+
+    def vouch(self, query: Query, time: float) -> Findings:
+        """With no new picture examined: the places at which nothing has stirred."""
+        places = [watch.place for watch in query.watches.values()]
+        current = time - self.time < _CURRENT
+        calm = self.motion.is_calm(places) if self.motion and current else [False] * len(places)
+        verdicts = (Verdict.UNCHANGED if still else Verdict.UNWATCHED for still in calm)
+        return Findings(self.number, dict(zip(query.watches, verdicts, strict=True)))
+
+    def _shot(self, image: Array, view: Rectifier, now: Array, change: Change | None) -> Shot:
+        board = Box.around(view.pixels(view.area.outline)).meet(view.box)
+        tone = np.array(cv2.mean(board.of(now)[::4], board.of(view.in_frame)[::4])[:3])
+        if self.first_tone is None:
+            self.first_tone = tone
+        landscape = Landscape(view, self._terrain.solids.values())
+        return Shot(image, view, landscape, change, tone, self.first_tone)
+
+    def _locate(self, frame: Frame) -> Found:
+        """Read the markers, and make the views that go with the camera if it has moved."""
+        solutions, last = self.pose.solutions, self.view
+        found = self.pose.read(frame.image)
+        if (camera := self.pose.camera) and self.pose.improve(found):
+            camera = self.pose.camera
+            self._terrain.reread(camera, found, self.number)
+        if camera is None:
+            self.view = self.motion = self.picture = None
+            return found
+        if last is None or camera is not last.camera:
+            far = last is None or math.dist(camera.position, last.camera.position) > _FAR_KNOCK_MM
+            if far or self.pose.solutions != solutions:
+                self.picture = self.motion = None
+            kept = last.area if last and self.picture is not None else None
+            self.view = Rectifier(camera, kept or _area(self._table, camera))
+            if self.motion:
+                self.motion.aim(camera)
+            else:
+                self.motion = MotionWatch(self._table.board.size, camera)
+                self.motion.light(self._lights)
+        if self.motion and (frame.time is None or self.view is not last):
+            self.motion.take(frame, self.time)
+        return found
+
+    def _compare(self, view: Rectifier, now: Array, busy: Array, unsettled: Array) -> Change | None:
+        """What has changed. The picture that is kept takes on all that has settled."""
+        before, self.picture = self.picture, now
+        if before is None:
+            return None
+        clear = unglared(view, [now, before], self._lights) & view.space(_LEANING) & ~busy
+        if cv2.countNonZero(unsettled):
+            relit = cv2.LUT(before, tone_curve(now, before, clear))
+            self.picture = cv2.copyTo(now, ~unsettled, relit)
+        return Change(now, before, clear)
+
+    def _is_clear(self, view: Rectifier, pixels: Array) -> bool:
+        """Wait out darkness or another scene for good, and a hunting focus for a while."""
+        if self.picture is None:
+            return True
+        now, then = Clarity(pixels), Clarity(self.picture)
+        self._dark = now.is_blank_beside(then) or (
+            self.pose.blind and is_elsewhere(pixels, self.picture, view.in_frame)
+        )
+        if self._dark or not now.is_blurred_beside(then):
+            self._blurred_since = None
+            return not self._dark
+        if self._blurred_since is None:
+            self._blurred_since = self.time
+        return abs(self.time - self._blurred_since) > _LONGEST_BLUR
+
+
+def _sameness(change: Change | None, view: Rectifier, busy: Array, top: Array, tag: Array) -> float:
+    """What cannot be seen is taken to be as it was."""
+    box = Box.around(top).meet(view.box)
+    return 1.0 if change is None or box.empty or box.of(busy).any() else change.sameness(top, tag)
+
+
+def _is_within(view: Rectifier, corners: Array, mask: Array) -> bool:
+    box = Box.around(view.pixels(view.camera.cut(corners))).meet(view.box)
+    return not box.empty and bool(box.of(mask).any())
+
+
+def _tagged(view: Rectifier, tag: Tag, found: Found, supports: Sequence[Solid]) -> Place | None:
+    place = tag_place(view.camera, tag, found[tag.id], tag.z or 0.0, supports)
+    return place if view.area.holds(np.array(place.at)) else None
+
+
+def _area(table: TableFile, camera: Camera) -> BoardArea:
+    """Fine enough to show the smallest base well, but not much finer than the camera sees."""
+    width, depth = table.board.size
+    bases = [float(np.min(model.base)) for model in table.model]
+    mm = max(
+        float(np.clip(min(bases, default=25), 15, 25)) / _PIXELS_A_BASE,
+        0.7 / camera.scale_at((width / 2, depth / 2)),
+        (width * depth / _MOST_VIEW_PIXELS) ** 0.5,
+    )
+    return BoardArea((width, depth), _MARGIN_MM, mm)

@@ -1,0 +1,1 @@
+"""From every camera's observations to who is where. No pixels come here."""
