@@ -62,6 +62,7 @@ class Hardware:
     """Runs a table's dice and lights, as a context manager.
 
     It never blocks or raises, and calls `on_throw` and `on_change` from one thread of its own.
+    In a game, `on_throw` is `LiveTable.receive_throw`, which hands the die to the referee.
     """
 
     def __init__(
