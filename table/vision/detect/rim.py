@@ -106,8 +106,19 @@ def _search(
             scores -= _PULL * np.abs(shifts / loose) ** 2 / len(spokes) ** 0.5
             turned, moved = np.unravel_index(scores.argmax(), scores.shape)
             shift, turn = complex(shifts[moved]), float(turns[turned])
+        shift += step * _peak(scores[turned].reshape(len(line), -1))
         best.append((float(scores.max()), shift, turn))
     return max(best, key=lambda found: found[0])
+
+
+def _peak(scores: Array) -> complex:
+    """How far the true peak lies from the best point of a grid, in steps, by a parabola."""
+    x, y = divmod(int(scores.argmax()), scores.shape[1])
+    offsets = []
+    for line, at in ((scores[:, y], x), (scores[x], y)):
+        before, best, after = line[at - 1 : at + 2] if 0 < at < len(line) - 1 else (0, 0, 0)
+        offsets.append((after - before) / (2 * (2 * best - before - after) + 1e-9))
+    return complex(*offsets)
 
 
 def _shapes(figure: FigureSize) -> list[_Shape]:
