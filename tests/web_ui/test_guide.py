@@ -16,7 +16,7 @@ from tests.web_ui.touching import PHONE, press, serious_findings, tap
 from web_ui.access import Tokens
 
 NAMES = ["<img src=x onerror=alert(1)>", "Некромант", "弓兵"]
-STATED_ERROR = {"desert-easy": 0.3, "snow-ruins": 0.7, "town-grid-tags": 1.2, "meadow-hard": 1.4}
+STATED_ERROR = {"desert-easy": 0.3, "snow-ruins": 0.7, "town-grid-tags": 1.2, "meadow-hard": 1.3}
 """Millimetres, as in docs/measurements.md."""
 
 
