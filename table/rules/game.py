@@ -10,7 +10,7 @@ from table.board.parts import Part, parts_of
 from table.board.shapes import Outline
 from table.board.surfaces import Surface
 from table.board.table_file import TableFile
-from table.rules.offers import Card, Objective, Offer, Reading, Turn
+from table.rules.offers import Card, Objective, Offer, Reading, Turn, Unit
 from table.rules.outcomes import Outcome
 from table.rules.state import State
 from table.rules.step_data import StepData
@@ -82,6 +82,18 @@ class Game(ABC, Generic[S]):
         """The step meant by taking a living model off the board, if the game has one."""
         return None
 
+    def units(self, state: S) -> tuple[Unit, ...]:
+        """Every model's unit. Empty if the table has no units and no rulebook."""
+        return ()
+
+    def are_alike(self, state: S, model: str, other: str) -> bool:
+        """Whether they are identical, unhurt models of one unit, so that either may be either."""
+        return False
+
+    def lifted_instead(self, state: S, model: str, casualty: str) -> StepData | None:
+        """The step meant by taking a living model off the board, and leaving a dead one on it."""
+        return None
+
     def parts(self, state: S) -> tuple[Part, ...]:
         """The terrain that stands on the board, in three dimensions."""
         entries = {entry.id: entry for entry in self.table.terrain}
@@ -109,6 +121,10 @@ class Game(ABC, Generic[S]):
 
     def chances(self, state: S, step: StepData) -> Iterable[Share] | None:
         """Each way that a legal step may go, where it has too many rolls to rule on all."""
+        return None
+
+    def forecast(self, state: S, step: StepData) -> StepData | None:
+        """A question whose ruling gives the odds of this step, if the game has one."""
         return None
 
     def due(self, state: S) -> StepData | None:

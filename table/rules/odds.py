@@ -40,6 +40,8 @@ def odds(game: Game[Any], state: State, step: StepData) -> Odds:
         return Odds(text=first.text)
     if isinstance(first, Ruling) and not first.ok:
         return Odds(text=first.text, refused=first.refused, drawing=first.drawing)
+    if question := game.forecast(state, step):
+        return odds(game, state, question)
     chances = _chances(game, state, step)
     text = first.text if isinstance(first, Ruling) else _describe(state, chances)
     return Odds(text=text, struck=first.drawing.struck, chances=chances, drawing=first.drawing)

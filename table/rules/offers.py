@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from table.board.fields import Cell, Frozen, Point
 from table.rules.outcomes import Option
 from table.rules.step_data import StepData
@@ -11,10 +13,12 @@ class Blank(Frozen):
     """A key of a step that the player has yet to fill in, by tapping or typing."""
 
     key: str
-    kind: Literal["model", "models", "terrain", "cell", "point", "number", "length", "pick", "text"]
+    kind: Literal[
+        "model", "models", "unit", "terrain", "cell", "point", "number", "length", "pick", "text"
+    ]
     prompt: str
     options: tuple[Option, ...] = ()
-    """For `pick`, the choices; for models and terrain, the legal ids."""
+    """For `pick`, the choices; for models, units and terrain, the legal ids."""
     cells: Cell = (1, 1)
     """For `cell`, the footprint or area whose lowest-left cell is wanted."""
     least: float | None = None
@@ -84,6 +88,22 @@ class Objective(Frozen):
     at: Point
     side: str | None = None
     """Who holds it."""
+    reach: float | None = None
+    """Millimetres. A base that is this near counts towards holding it."""
+
+
+class Unit(Frozen):
+    """Models that act together. A model that is in no unit is a unit of one, by its own id."""
+
+    id: str
+    name: str
+    side: str
+    models: tuple[str, ...]
+    """In the table file's order, with the dead."""
+    strays: tuple[str, ...] = ()
+    """Those that are too far from the rest."""
+    played: bool = False
+    """True if units take turns, and it has had its turn in this round."""
 
 
 class Turn(Frozen):
@@ -94,7 +114,16 @@ class Turn(Frozen):
     deploying: bool = False
     """True until play begins. Pieces are then put anywhere, with no rule applied."""
     round: int = 0
+    rounds: int | None = None
+    """The last round, if the game has one."""
+    phase: str | None = None
+    phases: tuple[str, ...] = ()
+    """All those of a turn, in order."""
+    points: dict[str, float] = Field(default_factory=dict)
+    """Each side's score, in a game that keeps one."""
     side: str | None = None
+    unit: str | None = None
+    """The unit that has the turn, where units take turns."""
     models: tuple[str, ...] = ()
     """The models acting now, where the game singles some out."""
     shows_reach: bool = False

@@ -204,6 +204,22 @@ class Ruling(Generic[S_co]):
         return keys
 
 
+class Option(Frozen):
+    """One thing that a player may choose, and the value that it gives the step."""
+
+    label: str
+    value: JsonValue
+
+
+class Tally(Frozen):
+    """Says that one number may stand for the dice: the step's `successes` for that `stage`."""
+
+    stage: str
+    most: int
+    criticals: bool = False
+    """True if it matters how many of them are criticals, which go in the step's `criticals`."""
+
+
 class RollRequest(Frozen):
     """The next dice, in order: as many as are sure to be wanted whatever they show."""
 
@@ -211,13 +227,14 @@ class RollRequest(Frozen):
     drawing: Drawing = Drawing()
     independent: bool = False
     """True if no dice follow these, and each decides the fate of its own model alone."""
+    so_far: str = ""
+    """What the step's earlier dice have come to."""
+    tally: Tally | None = None
+    adjustments: tuple[Option, ...] = ()
+    """One-off modifiers and rerolls. Each value is keys that replace the step's own.
 
-
-class Option(Frozen):
-    """One thing that a player may choose, and the value that it gives the step."""
-
-    label: str
-    value: JsonValue
+    The faces that were given before this request still count after any of them.
+    """
 
 
 class ChoiceRequest(Frozen):

@@ -137,7 +137,17 @@ interface Battlefield {
 }
 interface Blank {
   key: string;
-  kind: "model" | "models" | "terrain" | "cell" | "point" | "number" | "length" | "pick" | "text";
+  kind:
+    | "model"
+    | "models"
+    | "unit"
+    | "terrain"
+    | "cell"
+    | "point"
+    | "number"
+    | "length"
+    | "pick"
+    | "text";
   prompt: string;
   options: Option[];
   cells: [number, number];
@@ -625,6 +635,7 @@ interface GameView {
   models: ModelView[];
   terrain: TerrainView[];
   objectives: Objective[];
+  units: Unit[];
   lone_player: string | null;
   game: string;
   number: number;
@@ -651,7 +662,14 @@ interface Turn {
   text: string;
   deploying: boolean;
   round: number;
+  rounds: number | null;
+  phase: string | null;
+  phases: string[];
+  points: {
+    [k: string]: number;
+  };
   side: string | null;
+  unit: string | null;
   models: string[];
   shows_reach: boolean;
   over: boolean;
@@ -693,6 +711,15 @@ interface Objective {
   name: string;
   at: [number, number];
   side: string | null;
+  reach: number | null;
+}
+interface Unit {
+  id: string;
+  name: string;
+  side: string;
+  models: string[];
+  strays: string[];
+  played: boolean;
 }
 interface LoggedRuling {
   do: string;
@@ -907,6 +934,7 @@ interface VisitorView {
   models: ModelView[];
   terrain: TerrainView[];
   objectives: Objective[];
+  units: Unit[];
   lone_player: string | null;
   game: string;
   number: number;

@@ -64,6 +64,7 @@ def position_view(
         models=tuple(_model(game, state, one, one.id in pictured, storeys) for one in state.models),
         terrain=terrain,
         objectives=game.objectives(state),
+        units=game.units(state),
         lone_player=game.lone_player(state),
     )
 

@@ -11,7 +11,7 @@ from table.board.shapes import Base, Outline
 from table.board.table_file import BoardEntry
 from table.devices.hardware import DeviceStatus
 from table.game.storage.log import SentRuling
-from table.rules.offers import Card, Objective, Offer, Turn
+from table.rules.offers import Card, Objective, Offer, Turn, Unit
 from table.rules.outcomes import Die, Drawing
 
 
@@ -174,6 +174,7 @@ class PositionView(Frozen):
     models: tuple[ModelView, ...]
     terrain: tuple[TerrainView, ...]
     objectives: tuple[Objective, ...] = ()
+    units: tuple[Unit, ...] = ()
     lone_player: str | None = None
     """The one side that a person plays, in a game against the table."""
 
