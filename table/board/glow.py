@@ -5,10 +5,10 @@ from typing import Literal
 from table.board.fields import Frozen
 from table.board.shapes import Outline
 
-Meaning = Literal["zone", "reach", "area", "active", "warning", "chore", "hit", "fall"]
-"""From the bottom layer up: a zone of control; where a model can go; a spell's or template's area;
-the model that is acting; a friend inside an area; a place that a piece has to be put or taken
-from; a model that was just hit; one that just fell."""
+Meaning = Literal["zone", "objective", "reach", "area", "active", "warning", "chore", "hit", "fall"]
+"""From the bottom layer up: a zone of control or of threat; an objective; where a model can go; a
+spell's or template's area; the model that is acting; a friend inside an area, or a stray; a place
+that a piece has to be put or taken from; a model that was just hit; one that just fell."""
 
 
 class Glow(Frozen):

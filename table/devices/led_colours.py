@@ -20,6 +20,7 @@ CONTESTED = "#b4b4b4"
 
 MEANING_COLOURS: dict[Meaning, str] = {
     "zone": "#707070",
+    "objective": "#707070",
     "reach": "#00c878",
     "area": "#f0e442",
     "active": "#ffffff",
@@ -28,7 +29,7 @@ MEANING_COLOURS: dict[Meaning, str] = {
     "hit": "#ff7a00",
     "fall": "#b66dff",
 }
-"""A zone has its side's colour, and this one only if it has no side."""
+"""A zone or an objective has its side's colour, and this one only if it has no side."""
 
 # Okabe and Ito's palette, in the order in which sides take it, with the names that ask for each.
 _SHADES = {
@@ -105,7 +106,8 @@ class LightField:
                 continue
             if centres is not None and glow.meaning in _ON_A_MODEL:
                 inside |= _inside(rings, np.asarray(centres, float).reshape(-1, 2))
-            colour = to_rgb(MEANING_COLOURS[glow.meaning])
+            holder = self._sides.get(glow.side or "") if glow.meaning == "objective" else None
+            colour = to_rgb(holder or MEANING_COLOURS[glow.meaning])
             colours[inside] += (colour - colours[inside]) * strength(glow)
         return colours.round().astype(np.uint8)
 

@@ -18,14 +18,14 @@ from table.devices.led_layout import places_of
 from table.game.camera.chores import chores, goals
 from table.game.camera.worker import CAMERA_NOTE, CameraWorker
 from table.game.pictures.sharing import TablePictures
-from table.game.referee import actions, corrections, dice, undo
+from table.game.referee import actions, clock, corrections, dice, undo
 from table.game.referee.dispatch import Dispatcher, secret_refusal
 from table.game.referee.referee import Referee
 from table.game.referee.wording import readable_text
 from table.game.storage.history import Position
 from table.game.storage.journal import Journal, SaveFailed
 from table.game.storage.log import LoggedRuling, RulingRecord
-from table.game.views.build import RULINGS_SHOWN, drawing_of, game_id, sides_of
+from table.game.views.build import RULINGS_SHOWN, clock_view, drawing_of, game_id, sides_of
 from table.game.views.cache import ViewCache
 from table.game.views.consequences import Consequences, consequences
 from table.game.views.glow_cache import GlowCache
@@ -92,6 +92,10 @@ class LiveTable:
 
     def __exit__(self, *_: object) -> None:
         self._running.close()
+        with self._reporting_faults("The clock"), self._lock:
+            if self._referee.cursor.clock:
+                with self._referee.transaction():
+                    clock.save_clock(self._referee)
 
     # What players do.
 
@@ -164,11 +168,13 @@ class LiveTable:
             with self._lock:
                 return readable_text(self._referee.journal.entry(number), side)
 
-        faces = step.dice if isinstance(step, actions.Correct) else None
+        faces, tallies = (
+            (step.dice, step.tallies) if isinstance(step, actions.Correct) else (None, None)
+        )
         try:
             with self._preview_rules.held():
                 with self._lock:
-                    correction = corrections.look_up(self._referee, step.ruling, faces)
+                    correction = corrections.look_up(self._referee, step.ruling, faces, tallies)
                 game = self._preview_rules.on_copy(correction.start).game
                 return consequences(game, correction, side, text_of)
         except Refusal as refusal:
@@ -241,7 +247,11 @@ class LiveTable:
             }
             # If anything has changed meanwhile, `refresh` has thrown `views` away.
             views[side, offers] = view.model_copy(update=equipment)
-        return views[side, offers]
+        if self._referee.cursor.clock is None:
+            return views[side, offers]
+        # A screen that joins later must not be given the time of the last ruling.
+        with self._lock:
+            return views[side, offers].model_copy(update={"clock": clock_view(self._referee)})
 
     def log(self, side: str | None = None, after: int = 0, limit: int = -1) -> list[LoggedRuling]:
         """The rulings that `side` may read, oldest first. The lock is taken a page at a time."""

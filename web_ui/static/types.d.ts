@@ -50,6 +50,9 @@ interface AskedRoll {
   dice: WantedDie[];
   can_cancel: boolean;
   by: string | null;
+  so_far: string;
+  tally: Tally | null;
+  adjustments: string[];
 }
 interface WantedDie {
   sides: number;
@@ -59,6 +62,11 @@ interface WantedDie {
   hidden: boolean;
   from_zero: boolean;
   face: number | null;
+}
+interface Tally {
+  stage: string;
+  most: number;
+  criticals: boolean;
 }
 interface BandResult {
   band: string;
@@ -303,6 +311,14 @@ interface Chore {
   stands: [number, number] | null;
   belongs: [number, number] | null;
   can_overrule: boolean;
+}
+interface ClockView {
+  seconds: number;
+  left: {
+    [k: string]: number;
+  };
+  side: string | null;
+  paused: boolean;
 }
 interface Consequence {
   number: number;
@@ -652,6 +668,7 @@ interface GameView {
   can_redo: boolean;
   advisory: boolean;
   own_decisions: boolean;
+  clock: ClockView | null;
   camera: CameraView;
   devices: DeviceStatus[];
   leds: [number, number, string][];
@@ -755,7 +772,8 @@ interface Roll {
   face: number;
 }
 interface Glow {
-  meaning: "zone" | "reach" | "area" | "active" | "warning" | "chore" | "hit" | "fall";
+  meaning:
+    "zone" | "objective" | "reach" | "area" | "active" | "warning" | "chore" | "hit" | "fall";
   outlines: [number, number][][];
   side: string | null;
   z: number;
@@ -951,6 +969,7 @@ interface VisitorView {
   can_redo: boolean;
   advisory: boolean;
   own_decisions: boolean;
+  clock: ClockView | null;
   camera: CameraView;
   devices: DeviceStatus[];
   leds: [number, number, string][];

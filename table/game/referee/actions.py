@@ -4,11 +4,12 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
-from table.board.fields import Count, Height, Name, Place, Section, Word, fold
+from table.board.fields import Count, Height, Json, Name, Place, Section, Word, fold
 from table.board.reading import Document
 from table.rules.step_data import StepData
 
 Faces = Annotated[tuple[Count, ...], Field(max_length=1000)]
+MOST_MINUTES = 24 * 60
 
 
 class GameStep(Section):
@@ -44,6 +45,29 @@ class EnterDie(Section):
     slot: Count | None = None
 
 
+class EnterDice(Section):
+    """Faces for several dice that are wanted. With no `values`, the table rolls them."""
+
+    do: Literal["dice"]
+    values: Faces | None = None
+    slots: Faces | None = None
+
+
+class EnterTally(Section):
+    """How many of the wanted dice succeeded, in place of their faces."""
+
+    do: Literal["tally"]
+    successes: Count
+    criticals: Count = 0
+
+
+class Adjust(Section):
+    """Pick one of the one-off modifiers or rerolls that the wanted dice can have."""
+
+    do: Literal["adjust"]
+    option: Count
+
+
 class Answer(Section):
     """Pick one option of a question that the table is asking."""
 
@@ -61,11 +85,26 @@ class Overrule(Section):
 
 
 class Correct(Section):
-    """Give an earlier ruling other dice."""
+    """Give an earlier ruling other dice, or other numbers for the stages that were tallied."""
 
     do: Literal["correct"]
     ruling: Annotated[int, Field(ge=1, le=10**12)]
     dice: Faces
+    successes: dict[Name, Count] | None = None
+    criticals: dict[Name, Count] | None = None
+
+    @property
+    def tallies(self) -> Json:
+        """The keys that replace those of the ruling's step."""
+        return self.model_dump(include={"successes", "criticals"}, exclude_none=True)
+
+
+class SetClock(Section):
+    """Give each side so many `minutes`, or with 0 put the clock away. `on` starts or pauses it."""
+
+    do: Literal["clock"]
+    minutes: Annotated[int, Field(ge=0, le=MOST_MINUTES)] | None = None
+    on: bool | None = None
 
 
 class Switch(Section):
@@ -92,8 +131,19 @@ class Locate(Section):
     """It is on the floor nearest to this height. Left out, the table asks if it must."""
 
 
+RollStep = EnterDie | EnterDice | EnterTally | Adjust
 TableStep = (
-    Undo | Redo | Cancel | EnterDie | Answer | Overrule | Correct | Switch | ChoreDone | Locate
+    RollStep
+    | Undo
+    | Redo
+    | Cancel
+    | Answer
+    | Overrule
+    | Correct
+    | Switch
+    | SetClock
+    | ChoreDone
+    | Locate
 )
 _TABLE_STEPS: dict[object, type[TableStep]] = {
     word: kind

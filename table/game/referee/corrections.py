@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from table.board.fields import Json
 from table.game.referee.deals import HANDS_SEEN
 from table.game.referee.referee import HIDDEN_DICE, Referee, log_record
 from table.game.referee.rewriting import Replayed, Rewrite, fate_of, rewrite
@@ -36,15 +37,20 @@ class Correction:
     """From `start` until now."""
     hands_seen: bool
     """True if hands were dealt, seen and taken back."""
+    tallies: Json | None = None
+    """Keys of the step that give numbers in place of dice."""
 
     def work_out(self, game: Game[Any]) -> Rewrite:
         """Raises `Refusal` if the change cannot be made."""
-        ruling = next(play.ruling for play in self.plays if play.told_in == self.number)
-        result = rewrite(game, self.start.state, self.plays, ruling, self.faces)
+        played = next(play for play in self.plays if play.told_in == self.number)
+        if self.tallies and "successes" not in played.step:
+            raise Refusal("wrong-dice", "No number stood for the dice of that ruling.")
+        ruling = played.ruling
+        result = rewrite(game, self.start.state, self.plays, ruling, self.faces, self.tallies)
         if self.faces is not None:
             if any(roll.hidden for one in result.own for roll in (*one.was.rolls, *one.now.rolls)):
                 raise Refusal("hidden-dice", HIDDEN_DICE)
-            if not any(one.was.rolls for one in result.own):
+            if not any(one.was.rolls or "successes" in one.play.step for one in result.own):
                 raise Refusal("wrong-dice", "No dice were rolled for that ruling.")
             if advice := _misfit(game, result.own, self.faces):
                 raise Refusal("wrong-dice", f"Those dice do not fit that ruling: {advice}.")
@@ -76,7 +82,9 @@ def _what_is_wrong(game: Game[Any], one: Replayed) -> str:
     return "undo it, and roll again"
 
 
-def look_up(referee: Referee, number: int, faces: Sequence[int] | None) -> Correction:
+def look_up(
+    referee: Referee, number: int, faces: Sequence[int] | None, tallies: Json | None = None
+) -> Correction:
     """Raises `Refusal` if that ruling no longer counts, and `BadInput` if there is none."""
     referee.journal.entry(number)
     basis, plays = referee.history.plays_since(referee.cursor.head, number)
@@ -89,17 +97,20 @@ def look_up(referee: Referee, number: int, faces: Sequence[int] | None) -> Corre
         start=referee.history.position(basis),
         plays=tuple(plays),
         hands_seen=bool(referee.cursor.dealt),
+        tallies=tallies,
     )
 
 
-def correct(referee: Referee, number: int, faces: Sequence[int] | None) -> Entry:
+def correct(
+    referee: Referee, number: int, faces: Sequence[int] | None, tallies: Json | None = None
+) -> Entry:
     """Give a ruling other dice or, with None, go on as if it had not been made.
 
     Each later ruling that this changes is told again, and then the correction itself.
     """
     do = "overrule" if faces is None else "correct"
     try:
-        correction = look_up(referee, number, faces)
+        correction = look_up(referee, number, faces, tallies)
         result = correction.work_out(referee.game)
     except Refusal as refusal:
         return referee.refuse(do, refusal.word, refusal.text)

@@ -12,7 +12,7 @@ from table.game.camera.questions import OpenQuestion
 from table.game.camera.reconcile import Reconciler, SeenPieces
 from table.game.camera.tray_dice import TrayDice
 from table.game.camera.worker import CameraWorker
-from table.game.referee import actions, corrections, decisions, dice, undo
+from table.game.referee import actions, clock, corrections, decisions, dice, undo
 from table.game.referee.referee import Referee
 from table.game.referee.table_edits import apply_table_edit
 from table.game.referee.wording import CHOICE
@@ -135,11 +135,13 @@ class Dispatcher:
                 whose = [waiting.play.by] if waiting else []
                 return decisions.refuse_for(referee, step.do, whose) or undo.cancel(referee)
             case actions.Correct():
-                return corrections.correct(referee, step.ruling, step.dice)
+                return corrections.correct(referee, step.ruling, step.dice, step.tallies)
             case actions.Overrule():
                 return self._overrule(step, side)
-            case actions.EnterDie():
-                return dice.enter_face(referee, step.value, step.slot)
+            case actions.EnterDie() | actions.EnterDice() | actions.EnterTally() | actions.Adjust():
+                return self._answer_roll(step)
+            case actions.SetClock():
+                return clock.set_clock(referee, step.minutes, step.on)
             case actions.Answer():
                 return self._answer(step)
             case actions.Switch():
@@ -149,6 +151,19 @@ class Dispatcher:
                 return referee.announce(step.do, "A player says that the chore is done.")
             case actions.Locate():
                 return self._locate(step)
+        assert_never(step)
+
+    def _answer_roll(self, step: actions.RollStep) -> Entry:
+        referee = self._referee
+        match step:
+            case actions.EnterDie():
+                return dice.enter_face(referee, step.value, step.slot)
+            case actions.EnterDice():
+                return dice.enter_faces(referee, step.values, step.slots)
+            case actions.EnterTally():
+                return dice.enter_tally(referee, step.successes, step.criticals)
+            case actions.Adjust():
+                return dice.adjust(referee, step.option)
         assert_never(step)
 
     def _switch(self, step: actions.Switch) -> Entry:

@@ -8,10 +8,11 @@ from functools import partial
 from itertools import takewhile
 from typing import Any
 
+from table.board.fields import Json
 from table.game.referee import deals
 from table.game.referee.standing import Standing
 from table.game.referee.wording import CHOICE, called_off, prompt_for
-from table.game.storage.entries import Cursor, Entry, Play, StateChange, Waiting
+from table.game.storage.entries import Clock, Cursor, Entry, Play, StateChange, Waiting
 from table.game.storage.history import History, Position, play_again
 from table.game.storage.journal import Journal
 from table.game.storage.log import LoggedRuling, RulingRecord
@@ -52,6 +53,8 @@ class Referee:
         self.position = self.history.position(self.cursor.head)
         self.asked_at = time.monotonic()
         """When the dice that are wanted now were first asked for."""
+        self._written_at = time.monotonic()
+        """The cursor's clock is as of then. So time before the program started does not count."""
 
     @property
     def cursor(self) -> Cursor:
@@ -65,15 +68,23 @@ class Referee:
     def state(self) -> State:
         return self.position.state
 
+    @property
+    def clock(self) -> Clock | None:
+        """The chess clock at this moment."""
+        clock = self.cursor.clock
+        if clock and (side := on_the_clock(self.cursor, self.position)):
+            return clock.charged(side, time.monotonic() - self._written_at)
+        return clock
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """One action and all that follows from it: saved whole, or forgotten whole."""
-        before = self.last, self.position
+        before = self.last, self.position, self._written_at
         try:
             with self.journal.transaction():
                 yield
         except BaseException:
-            self.last, self.position = before
+            self.last, self.position, self._written_at = before
             self.standing.forget_after(self.last.number)
             raise
 
@@ -132,7 +143,7 @@ class Referee:
         if waiting := self.cursor.own_wait:
             self.announce("cancel", called_off(waiting), waiting=None)
 
-    def _rule(self, play: Play, *, awaited: bool = False) -> Entry:
+    def _rule(self, play: Play, *, awaited: bool = False, kept: Waiting | None = None) -> Entry:
         # A step that comes with its faces is a scenario's, whose choices have their defaults.
         asking = awaited or not play.faces
         rule = partial(self.game.rule, self.state, play.step, lenient=play.lenient, asking=asking)
@@ -144,7 +155,8 @@ class Referee:
             faces = (*play.faces, *(roll_die(die.sides) for die in unseen))
             play, outcome = play.model_copy(update={"faces": faces}), rule(faces)
         if not isinstance(outcome, Ruling):
-            filled = (None,) * len(outcome.dice) if isinstance(outcome, RollRequest) else ()
+            unrolled = (None,) * len(outcome.dice) if isinstance(outcome, RollRequest) else ()
+            filled = kept.filled if kept and kept.wants_the_dice_of(outcome) else unrolled
             before = self.last.number if awaited else None
             return self._wait(Waiting(play=play, request=outcome, filled=filled, before=before))
         if not self._is_a_step(outcome):
@@ -204,15 +216,22 @@ class Referee:
         undone = None if waiting.begun else self.cursor.undone
         return self.write(record, listed=False, waiting=waiting, undone=undone)
 
-    def roll(self, slot: int, face: int) -> Entry:
-        """Give a face for one of the dice being waited for."""
+    def roll(self, faces: Mapping[int, int]) -> Entry:
+        """Give faces for some of the dice being waited for, by their slots."""
         waiting = self.cursor.waiting
         assert waiting
-        filled = (*waiting.filled[:slot], face, *waiting.filled[slot + 1 :])
+        filled = tuple(faces.get(slot, face) for slot, face in enumerate(waiting.filled))
         if None in filled:
             return self._wait(waiting.updated(filled=filled, before=self.last.number))
         play = waiting.play.updated(faces=waiting.play.faces + filled)
         return self._rule(play.updated(by=self.actor) if play.due else play, awaited=True)
+
+    def amend(self, keys: Json, *, keep_faces: bool = False) -> Entry:
+        """Change keys of the step that waits for dice, and rule on it again."""
+        waiting = self.cursor.waiting
+        assert waiting
+        play = waiting.play.updated(step=waiting.play.step | keys)
+        return self._rule(play, awaited=True, kept=waiting if keep_faces else None)
 
     def choose(self, option: int) -> Entry:
         """Make the choice being waited for."""
@@ -286,12 +305,13 @@ class Referee:
         number = self.last.number + 1
         keys = {"by": self.actor} | record.as_json()
         ruling = LoggedRuling(**keys, number=number, time=round(time.time(), 3))
-        return Entry(number=number, ruling=ruling, cursor=self.cursor.updated(**cursor))
+        changes = {"clock": self.clock, **cursor}
+        return Entry(number=number, ruling=ruling, cursor=self.cursor.updated(**changes))
 
     def _add(self, entry: Entry, state: str | None = None) -> Entry:
         if _wanted(entry.cursor) != _wanted(self.cursor) or entry.ruling.do == "undo":
             self.asked_at = time.monotonic()
-        self.last = entry
+        self.last, self._written_at = entry, time.monotonic()
         self.journal.add(entry, state)
         return entry
 
@@ -300,6 +320,16 @@ def log_record(ruling: Ruling[Any], play: Play) -> RulingRecord:
     """A ruling as the log gives it, with the step that it rules on."""
     record = RulingRecord(**ruling.as_json(), step=play.step, by=play.by)
     return record.updated(due=True) if play.due else record
+
+
+def on_the_clock(cursor: Cursor, position: Position) -> str | None:
+    """Whose time is running: the side that is waited for, or else the one that has the turn."""
+    if not (cursor.clock and cursor.clock.running):
+        return None
+    turn = position.game.turn(position.state)
+    if turn.deploying or turn.over:
+        return None
+    return (cursor.waiting and cursor.waiting.side) or turn.side
 
 
 def _wanted(cursor: Cursor) -> Play | None:

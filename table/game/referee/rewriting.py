@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, Literal
 
+from table.board.fields import Json
 from table.game.storage.entries import Play
 from table.game.storage.history import dropped, rulings_on
 from table.rules.game import Game
@@ -68,16 +69,23 @@ class Rewrite:
 
 
 def rewrite(
-    game: Game[Any], state: State, plays: Sequence[Play], ruling: int, faces: Sequence[int] | None
+    game: Game[Any],
+    state: State,
+    plays: Sequence[Play],
+    ruling: int,
+    faces: Sequence[int] | None,
+    keys: Json | None = None,
 ) -> Rewrite:
-    """Give the plays of `ruling` other faces or, with None, leave them out."""
+    """Give the plays of `ruling` other faces and `keys` or, with no faces, leave them out."""
     replayed, old = [], state
     for played, was in zip(plays, rulings_on(game, state, plays), strict=True):
         if played.ruling == ruling and faces is None:
             play, now = played, dropped(played, state, "It is struck out.")
-        else:
-            wanted = played.updated(faces=tuple(faces or ())) if played.ruling == ruling else played
+        elif played.ruling == ruling:
+            wanted = played.updated(faces=tuple(faces or ()), step=played.step | (keys or {}))
             play, now = _let_stand(game, state, wanted)
+        else:
+            play, now = _let_stand(game, state, played)
         replayed.append(Replayed(play, was, now, (old, state)))
         old, state = was.state, now.state
     return Rewrite(ruling, tuple(replayed))

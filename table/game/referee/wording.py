@@ -6,13 +6,15 @@ from typing import Any
 from table.game.storage.entries import Entry, Waiting
 from table.rules.engine.words import capital, short_list, spoken
 from table.rules.game import Game
-from table.rules.outcomes import ChoiceRequest, Die
+from table.rules.outcomes import ChoiceRequest, RollRequest
 from table.rules.state import Model, State
+from table.rules.step_data import StepData
 
 SECRET = "something that only one side knows."
 CHOICE = "choice"
 """The key of the question that a waiting step asks."""
 
+_MANY_DICE = 10
 _FATES = {
     "changes": ("turns out differently", "turn out differently"),
     "illegal": ("is now against the rules, but stands", "are now against the rules, but stand"),
@@ -75,31 +77,49 @@ def changed_floors(game: Game[Any], before: State, after: State) -> str:
 
 
 def called_off(waiting: Waiting) -> str:
+    step = waiting.play.step
+    name = step.get({"act": "action", "declare": "move"}.get(step.do, "do"), step.do)
     rolled = ", and the dice rolled for it do not count" if waiting.begun else ""
-    return f"The {waiting.play.step.do} is called off{rolled}."
+    return f"The {name} is called off{rolled}."
 
 
 def last_given(before: Waiting, after: Waiting) -> str:
-    """The die or the choice that was put into a wait."""
+    """The dice, the number, the adjustment or the choice that was put into a wait."""
     if isinstance(before.request, ChoiceRequest):
         return f"the answer to “{before.request.text}”"
+    if after.play.step != before.play.step:
+        return _amendment(before.play.step, before.request, after.play.step)
     same_request = after.play.faces == before.play.faces
     faces = after.filled if same_request else after.play.faces[len(before.play.faces) :]
     slots = zip(before.request.dice, before.filled, faces, strict=False)
-    die, face = next((die, face) for die, old, face in slots if old is None and face)
+    (die, face), *others = ((die, face) for die, old, face in slots if old is None and face)
+    if others:
+        why = die.why if all(other.why == die.why for other, _ in others) else ""
+        return f"the {len(others) + 1} dice {why}".rstrip() + "."
     shown = face % die.sides if die.from_zero else face
     return f"the {shown} on a d{die.sides} {die.why}".rstrip() + "."
+
+
+def _amendment(step: StepData, request: RollRequest, amended: StepData) -> str:
+    numbers = amended.get("successes")
+    if request.tally and isinstance(numbers, dict) and request.tally.stage in numbers:
+        stage = request.tally.stage
+        return f"the {numbers[stage]} of {request.tally.most} for “{spoken(stage)}”."
+    for option in request.adjustments:
+        if isinstance(option.value, dict) and step | option.value == amended:
+            return f"“{option.label}”."
+    return "the change to the roll."
 
 
 def prompt_for(waiting: Waiting) -> str:
     """What the table is waiting for, as the referee would ask for it."""
     if isinstance(waiting.request, ChoiceRequest):
         return waiting.request.text
-    slots = zip(waiting.request.dice, waiting.filled, strict=True)
-    first, *others = (die for die, face in slots if face is None)
-    return _ask(first) + (f" Then {len(others)} more." if others else "")
-
-
-def _ask(die: Die) -> str:
-    who = f"{capital(die.side)} rolls" if die.side else "Roll"
-    return f"{who} a d{die.sides} {die.why}".rstrip() + "."
+    dice = list(waiting.open_dice.values())
+    first, count = dice[0], 1
+    if waiting.request.tally or waiting.request.adjustments or len(waiting.filled) > _MANY_DICE:
+        # These are thrown by the handful, not one after another.
+        count = sum((d.sides, d.side, d.why) == (first.sides, first.side, first.why) for d in dice)
+    who = f"{capital(first.side)} rolls" if first.side else "Roll"
+    asked = f"{who} {'a' if count == 1 else count} d{first.sides} {first.why}".rstrip()
+    return f"{asked}." + (f" Then {len(dice) - count} more." if len(dice) > count else "")

@@ -4,7 +4,7 @@ from pydantic import AliasChoices, Field
 
 from table.board.fields import Frozen
 from table.game.storage.log import LoggedRuling
-from table.rules.outcomes import ChoiceRequest, RollRequest
+from table.rules.outcomes import ChoiceRequest, Die, RollRequest
 from table.rules.step_data import StepData
 
 
@@ -46,6 +46,42 @@ class Waiting(Frozen):
     def begun(self) -> bool:
         return bool(self.play.faces or self.before) or any(self.filled)
 
+    @property
+    def open_dice(self) -> dict[int, Die]:
+        """The dice not rolled yet, by their place in the request."""
+        dice = self.request.dice if isinstance(self.request, RollRequest) else ()
+        return {slot: die for slot, die in enumerate(dice) if self.filled[slot] is None}
+
+    @property
+    def side(self) -> str | None:
+        """Who has to choose, or to roll the next die. None: anybody."""
+        if isinstance(self.request, ChoiceRequest):
+            return self.request.side
+        return next(iter(self.open_dice.values())).side
+
+    def wants_the_dice_of(self, other: RollRequest | ChoiceRequest) -> bool:
+        """Whether both ask the same players for the same dice, whatever those now need."""
+        own, others = (
+            [(die.sides, die.side, die.model) for die in request.dice]
+            if isinstance(request, RollRequest)
+            else []
+            for request in (self.request, other)
+        )
+        return own == others
+
+
+class Clock(Frozen):
+    """A chess clock, as it stood when its entry was written."""
+
+    seconds: int
+    """What each side has for the whole game."""
+    spent: dict[str, float] = Field(default_factory=dict)
+    """Seconds, by side."""
+    running: bool = True
+
+    def charged(self, side: str, seconds: float) -> "Clock":
+        return self.updated(spent=self.spent | {side: round(self.spent.get(side, 0) + seconds, 3)})
+
 
 class Cursor(Frozen):
     """Where the game stands after an entry: which state counts, and what is waited for."""
@@ -61,6 +97,7 @@ class Cursor(Frozen):
     tracking: bool = True
     own_decisions: bool = False
     """True if a side's page may not decide or roll for another side."""
+    clock: Clock | None = None
 
     @property
     def own_wait(self) -> Waiting | None:

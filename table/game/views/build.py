@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from table.devices.led_colours import side_colours
+from table.game.referee.referee import Referee, on_the_clock
 from table.game.referee.wording import prompt_for
 from table.game.storage.entries import Waiting
 from table.game.storage.history import Position
@@ -14,6 +15,7 @@ from table.game.views.storeys import Storeys
 from table.game.views.terrain import storeys_of, terrain_views
 from table.game.views.view import (
     AskedRoll,
+    ClockView,
     GameView,
     ModelView,
     PositionView,
@@ -89,8 +91,27 @@ def asked(waiting: Waiting | None) -> AskedRoll | None:
         return None
     slots = zip(waiting.request.dice, waiting.filled, strict=True)
     dice = tuple(WantedDie(**die.model_dump(), face=face) for die, face in slots)
-    play = waiting.play
-    return AskedRoll(text=prompt_for(waiting), dice=dice, can_cancel=not play.due, by=play.by)
+    return AskedRoll(
+        text=prompt_for(waiting),
+        dice=dice,
+        can_cancel=not waiting.play.due,
+        by=waiting.play.by,
+        so_far=waiting.request.so_far,
+        tally=waiting.request.tally,
+        adjustments=tuple(option.label for option in waiting.request.adjustments),
+    )
+
+
+def clock_view(referee: Referee) -> ClockView | None:
+    if (clock := referee.clock) is None:
+        return None
+    sides = sides_of(referee.position)
+    return ClockView(
+        seconds=clock.seconds,
+        left={side: round(clock.seconds - clock.spent.get(side, 0), 1) for side in sides},
+        side=on_the_clock(referee.cursor, referee.position),
+        paused=not clock.running,
+    )
 
 
 def _model(

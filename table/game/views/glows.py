@@ -12,28 +12,39 @@ from table.board.glow import Glow, Meaning
 from table.board.shapes import Outline, base_radius, base_shape, outlines
 from table.game.views.view import Chore
 from table.rules.game import Game
+from table.rules.offers import Objective
 from table.rules.outcomes import Drawing
 from table.rules.state import Model, State
 
 # Wide enough to take in a ring of LEDs around the base.
 _HALO = 12.0
 _OBJECTIVE = 40.0
+_RIM = 14.0
 
 
 def state_glows(game: Game[Any], state: State) -> tuple[Glow, ...]:
-    """What is lit for as long as the state lasts: zones, objectives, and the models that act."""
+    """What is lit for as long as the state lasts: zones, objectives, strays, and those who act."""
     zones, turn = game.zones(state).items(), game.turn(state)
     movers = turn.models if turn.shows_reach else ()
     glows = [
         *(Glow(meaning="zone", outlines=zone, side=side) for side, zone in zones),
-        *(
-            Glow(meaning="zone", outlines=outlines(base_shape(_OBJECTIVE, one.at)), side=one.side)
-            for one in game.objectives(state)
-        ),
+        *(_objective_glow(objective) for objective in game.objectives(state)),
         *(reach_glow(game, state, model, turn.side) for model in movers),
         *_around(game, state, "active", turn.models),
+        *_around(
+            game, state, "warning", (one for unit in game.units(state) for one in unit.strays)
+        ),
     ]
     return tuple(glow for glow in glows if glow.outlines)
+
+
+def _objective_glow(objective: Objective) -> Glow:
+    """Its spot and the rim of its reach. Between them, the zones of those who fight there show."""
+    shape: BaseGeometry = base_shape(_OBJECTIVE, objective.at)
+    if objective.reach:
+        within = base_shape(2 * objective.reach, objective.at)
+        shape = shape.union(within.difference(within.buffer(-_RIM)))
+    return Glow(meaning="objective", outlines=outlines(shape), side=objective.side)
 
 
 def reach_glow(game: Game[Any], state: State, model: str, side: str | None) -> Glow:

@@ -42,11 +42,16 @@ def preview(
 ) -> tuple[SharedPreview, Preview]:
     if step is not None:
         chances = odds(game, state, step)
-        side = next((m.side for m in state.models if m.id == step.model), None)
-        return SharedPreview(chances.drawing, side), Preview(odds=chances)
+        return SharedPreview(chances.drawing, _side_of(game, state, step)), Preview(odds=chances)
     if model is None or not (chosen := model_in(state, model)).on_table:
         return SharedPreview(), Preview()
     glow = reach_glow(game, state, model, chosen.side)
     seen = dict(game.in_sight(state, model)) if sight else {}
     shared = SharedPreview(glows=(glow,) if glow.outlines else ())
     return shared, Preview(reach=glow.outlines, sight=seen)
+
+
+def _side_of(game: Game[Any], state: State, step: StepData) -> str | None:
+    if step.model is None and "unit" in step:
+        return next((unit.side for unit in game.units(state) if unit.id == step["unit"]), None)
+    return next((model.side for model in state.models if model.id == step.model), None)

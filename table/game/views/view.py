@@ -12,7 +12,7 @@ from table.board.table_file import BoardEntry
 from table.devices.hardware import DeviceStatus
 from table.game.storage.log import SentRuling
 from table.rules.offers import Card, Objective, Offer, Turn, Unit
-from table.rules.outcomes import Die, Drawing
+from table.rules.outcomes import Die, Drawing, Tally
 
 
 class SideView(Frozen):
@@ -117,6 +117,24 @@ class AskedRoll(Frozen):
     can_cancel: bool
     by: str | None = None
     """The side whose page sent the step, and so may call it off."""
+    so_far: str = ""
+    """What the step's earlier dice have come to."""
+    tally: Tally | None = None
+    """If the step `tally` may give one number for these dice."""
+    adjustments: tuple[str, ...] = ()
+    """One-off modifiers and rerolls. The step `adjust` takes the index of one."""
+
+
+class ClockView(Frozen):
+    """The chess clock, at the moment when the view was asked for."""
+
+    seconds: int
+    """What each side has for the whole game."""
+    left: dict[str, float]
+    """Seconds, by side. Below 0 once a side is over its time."""
+    side: str | None
+    """Whose time is running."""
+    paused: bool
 
 
 class Question(Frozen):
@@ -203,6 +221,7 @@ class GameView(PositionView):
     advisory: bool = False
     own_decisions: bool = False
     """True if a side's page may not decide or roll for another side."""
+    clock: ClockView | None = None
     camera: CameraView = CameraView()
     devices: tuple[DeviceStatus, ...] = ()
     leds: tuple[tuple[float, float, str], ...] = ()
