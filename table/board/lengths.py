@@ -21,14 +21,14 @@ _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 _EXAMPLES = 'write millimetres as a number, or a unit in quotes: "36in", "3ft", "2.5cm"'
 
 
-def parse_length(value: object) -> float:
+def parse_length(value: object, *, longest: float = LONGEST) -> float:
     """Millimetres, from a bare number or from text with a unit."""
     if isinstance(value, str):
         value = _parse_text(value)
     if isinstance(value, bool) or not isinstance(value, int | float):
         raise ValueError(f"this is not a length; {_EXAMPLES}")
-    if abs(value) > LONGEST:
-        raise ValueError(f"a length is at most {LONGEST / 1000:g} m; check its unit")
+    if abs(value) > longest:
+        raise ValueError(f"a length is at most {longest / 1000:g} m; check its unit")
     if math.isnan(value):
         raise ValueError(f"nan is not a length; {_EXAMPLES}")
     return float(value)

@@ -12,9 +12,9 @@ from table.board.fields import Json, fold, suggest
 from table.board.reading import Document, read_toml
 from table.board.table_file import heights_word
 from table.rules.engine.keys import GameTable
-from table.rules.engine.rule_data import complete, merged, read_stock
+from table.rules.engine.rule_data import merged, read_stock
 from table.rules.engine.step_game import RECORD_VERSION, StepGame
-from table.rules.warnings import TableWarning, find_warnings
+from table.rules.warnings import TableWarning
 
 Warn: TypeAlias = Callable[[str], None]
 
@@ -45,7 +45,8 @@ def load_game(path: Path, warn: Warn | None = None) -> StepGame[Any, Any]:
 def game_from(document: Document, folder: Path, warn: Warn | None = None) -> StepGame[Any, Any]:
     """`folder` holds the files that the document includes. `warn` is told each warning."""
     kind = _named_in(document)
-    game = kind(complete(document, folder, kind.stock, kind.book_type))
+    document = kind.completed(document, folder)
+    game = kind(document)
     for fault in unsafe_addresses(game.table, folder):
         raise document.complaint(str(fault), *fault.place)
     if warn:
@@ -55,7 +56,7 @@ def game_from(document: Document, folder: Path, warn: Warn | None = None) -> Ste
 
 
 def table_warnings(table: GameTable) -> list[TableWarning]:
-    return find_warnings(table, game_type(table.rules).traits)
+    return game_type(table.rules).warnings(table)
 
 
 def restore_game(record: Json) -> StepGame[Any, Any]:

@@ -41,7 +41,8 @@ def odds(game: Game[Any], state: State, step: StepData) -> Odds:
     if isinstance(first, Ruling) and not first.ok:
         return Odds(text=first.text, refused=first.refused, drawing=first.drawing)
     if question := game.forecast(state, step):
-        return odds(game, state, question)
+        # The step itself is legal, even if its odds are too many to work out.
+        return odds(game, state, question).updated(refused=None)
     chances = _chances(game, state, step)
     text = first.text if isinstance(first, Ruling) else _describe(state, chances)
     return Odds(text=text, struck=first.drawing.struck, chances=chances, drawing=first.drawing)

@@ -107,6 +107,7 @@ class Facts(TypedDict, total=False):
     affected: list[str]
     alive: bool
     altitude: float
+    attackers: list[str]
     at: list[float] | None
     backlash: int
     cell: list[int] | None
@@ -115,10 +116,12 @@ class Facts(TypedDict, total=False):
     close: bool
     cost: float
     count: int
+    cover: list[str]
     covers: list[str]
     creature: str | None
     culprits: list[str]
     damage: int
+    damage_per_100: float
     destroyed: list[str]
     did: str
     distance: float
@@ -128,41 +131,56 @@ class Facts(TypedDict, total=False):
     elevation: int
     encounter: bool
     engaged: list[str]
+    enters: list[str]
     experience: dict[str, int]
     faces: list[int]
     fell: bool
     gained: int
-    health: float
+    health: float | dict[str, int]
+    held: dict[str, list[str]]
     hit: bool
     hits: int
     horizontal: float
-    initiative: int
+    initiative: int | list[str]
     killed: list[str] | int
+    kills_per_100: float
+    leaves: list[str]
     march: bool
+    most: dict[str, float | None]
     moved: float
     open: bool
     order: list[str]
     outcome: str
     over: bool
+    phase: str | None
+    points: dict[str, float]
     received: int
     recruited: str
     resisted: list[str]
+    roll: int
+    round: int
     share: float
     sheltered: list[str]
+    side: str | None
     spell: str
-    stats: dict[str, float]
+    stages: dict[str, dict[str, int]]
+    stats: Mapping[str, float | str]
     steps: float
+    strays: list[str]
     struck: list[str]
     success: bool
     successes: int
     summoned: str | None
     target: str | None
     targets: list[str]
+    threatened_by: list[str]
     total: int
     treasure: dict[str, int]
+    unit: str | None
     verdict: str
     vertical: float
     winner: str | None
+    winners: list[str]
     z: float
 
 

@@ -93,6 +93,10 @@ class RuleContext(Generic[SceneT_co]):
         counted = zip(dice, faces, strict=True)
         return [face % die.sides if die.from_zero else face for die, face in counted]
 
+    @property
+    def dice_rolled(self) -> int:
+        return len(self._rolls)
+
     def ask(self, side: str, key: str, text: str, answers: Mapping[str, Any]) -> None:
         """Have a side choose the step's `key`, by label. With nobody to ask, the rule goes on."""
         if self._asking:

@@ -118,10 +118,14 @@ class GameTable(TableFile, Book):
     include: tuple[str, ...] = ()
     step: tuple[Json, ...] = Field((), max_length=MOST_STEPS)
 
+    @property
+    def moves_are_whole(self) -> bool:
+        return bool(self.board.cell)
+
     @model_validator(mode="after")
     def _moves_suit_the_board(self) -> Self:
         for index, model in enumerate(self.model):
-            if self.board.cell and model.stats.get("move", 0) % 1:
+            if self.moves_are_whole and model.stats.get("move", 0) % 1:
                 advice = "on a grid a move is a whole number of steps, with no unit"
                 raise Misplaced(advice, "model", index, "stats", "move")
         return self

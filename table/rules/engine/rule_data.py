@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 from importlib import resources
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeGuard
 
 from pydantic import Field
 
@@ -51,16 +51,20 @@ def complete(document: Document, folder: Path, stock: Iterable[str], book: type[
     return _with_profiles(document)
 
 
-def _read_included(
-    document: Document, index: int, name: str, folder: Path, book: type[Book]
-) -> Document:
+def read_named(document: Document, name: str, folder: Path, *place: str | int) -> Document:
     """A table file may name any file, so no message quotes one until it proves to be rule data."""
     name = name.replace("\\", "/")
     if fault := file_fault(name, folder):
-        raise document.complaint(fault, "include", index)
-    included = read_toml(folder / name, quote=False)
+        raise document.complaint(fault, *place)
+    return read_toml(folder / name, quote=False)
+
+
+def _read_included(
+    document: Document, index: int, name: str, folder: Path, book: type[Book]
+) -> Document:
+    included = read_named(document, name, folder, "include", index)
     keys, sections = included.data, [key for key in book.model_fields if key != "version"]
-    has_rules = any(keys.get(key) and _is_entries(keys[key]) for key in sections)
+    has_rules = any(keys.get(key) and is_entries(keys[key]) for key in sections)
     if not (has_rules or "house" in keys or keys.keys() <= book.model_fields.keys()):
         advice = f"this file holds no house rules; its headings must be {listed(sections, 'or')}"
         raise document.complaint(advice, "include", index)
@@ -77,12 +81,12 @@ def merged(over: Any, under: Any) -> Any:
 def _laid_over(document: Document, under: Json, book: type[Book]) -> Document:
     data: Json = merged(document.data, under)
     for key in book.model_fields:
-        if _is_entries(document.data.get(key)):
+        if is_entries(document.data.get(key)):
             data[key] = _entries_over(document, key, under.get(key, []))
     return replace(document, data=data)
 
 
-def _is_entries(value: object) -> bool:
+def is_entries(value: object) -> TypeGuard[list[Json]]:
     return isinstance(value, list) and all(isinstance(entry, dict) for entry in value)
 
 
@@ -107,7 +111,7 @@ def _entries_over(document: Document, key: str, under: list[Json]) -> list[Json]
 
 def _with_profiles(document: Document) -> Document:
     models = document.data.get("model")
-    if not models or not _is_entries(models):
+    if not models or not is_entries(models):
         return document
     profiles = {_id(profile): profile for profile in document.data.get("profile", [])}
     uses = Counter(_id(model, "profile") for model in models)

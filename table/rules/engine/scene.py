@@ -11,6 +11,7 @@ from table.board.lengths import show_length
 from table.rules.engine.keys import GameModel, GameTable
 from table.rules.engine.objectives import Result
 from table.rules.engine.steps import BadStep, SpotStep, find, find_name
+from table.rules.engine.words import possessive
 from table.rules.outcomes import Die, Facts
 from table.rules.state import Model, State
 
@@ -103,7 +104,7 @@ class Scene(Generic[SheetT_co]):
     def why_wait(self, model: Model) -> str:
         """Why the turn is not that model's."""
         side = self.state.turns.side
-        return f"it is {side}'s turn" if side else "initiative comes first"
+        return f"it is {possessive(side)} turn" if side else "initiative comes first"
 
     def stats(self, model: Model) -> dict[str, float]:
         """As modified now."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from functools import cache
 from inspect import signature
+from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar, get_type_hints
 
 from table.board.fields import Json
@@ -12,6 +13,7 @@ from table.board.reading import Document
 from table.rules.engine.budgets import Cost
 from table.rules.engine.context import NeedsInput, Refusal, RuleContext, SceneT
 from table.rules.engine.keys import Book, GameTable
+from table.rules.engine.rule_data import complete
 from table.rules.engine.scene import PlayState
 from table.rules.engine.steps import Action, BadStep, Step, find, parse_step, refuse_true_keys
 from table.rules.engine.turns import require_turn
@@ -19,6 +21,7 @@ from table.rules.game import Game
 from table.rules.outcomes import Facts, Outcome, Ruling
 from table.rules.state import Model
 from table.rules.step_data import StepData
+from table.rules.warnings import TableWarning, find_warnings
 
 RECORD_VERSION = 1
 
@@ -57,6 +60,15 @@ class StepGame(Game[S], Generic[S, SceneT]):
         self.table = document.check(self.table_type)
         self._data = {key: value for key, value in document.data.items() if key != "step"}
         self._last: SceneT | None = None
+
+    @classmethod
+    def completed(cls, document: Document, folder: Path) -> Document:
+        """The table file with its rule data laid in. `folder` holds the files that it names."""
+        return complete(document, folder, cls.stock, cls.book_type)
+
+    @classmethod
+    def warnings(cls, table: Any) -> list[TableWarning]:
+        return find_warnings(table, cls.traits)
 
     @abstractmethod
     def stage(self, state: S) -> SceneT: ...

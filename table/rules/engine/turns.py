@@ -6,7 +6,7 @@ from typing import Any
 from table.rules.engine.context import RuleContext
 from table.rules.engine.objectives import Result
 from table.rules.engine.scene import Scene, Turns
-from table.rules.engine.words import capital, listed
+from table.rules.engine.words import capital, listed, possessive
 from table.rules.offers import Turn
 from table.rules.outcomes import Die
 from table.rules.state import Model
@@ -65,13 +65,13 @@ def banner(turns: Turns) -> str:
     if turns.deploying:
         return "Deployment"
     if turns.side:
-        return f"Round {turns.round}: {turns.side}'s turn"
+        return f"Round {turns.round}: {possessive(turns.side)} turn"
     return f"Round {turns.round}: initiative" if turns.round else "Free play"
 
 
 def describe_free_turn(side: str | None) -> str:
     """For a new turn in a game that keeps no order of play."""
-    return f"{capital(side)}'s turn begins." if side else "A new turn begins."
+    return f"{possessive(capital(side))} turn begins." if side else "A new turn begins."
 
 
 def final_turn(result: Result, turns: Turns) -> Turn:

@@ -32,6 +32,11 @@ def ordinal(number: int) -> str:
     return f"{number}{ {1: 'st', 2: 'nd', 3: 'rd'}.get(last, 'th') }"
 
 
+def possessive(name: str) -> str:
+    """As "red's" or "heroes'"."""
+    return f"{name}'" if name.endswith("s") else f"{name}'s"
+
+
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 

@@ -10,6 +10,7 @@ from table.rules.engine.context import RuleContext
 from table.rules.engine.step_game import Rule
 from table.rules.heights import readings
 from table.rules.heights.flying import flight_reach
+from table.rules.heights.geometry import TrueGeometry
 from table.rules.heights.ground import TrueGround
 from table.rules.heights.keys import TrueBook, TrueTable
 from table.rules.heights.offers import level_offers
@@ -19,7 +20,9 @@ from table.rules.heights.steps import climbing, falling, measuring, moving, plac
 from table.rules.heights.templates import TOOLS, template
 from table.rules.offers import Card, Offer, Reading
 from table.rules.open.game import OpenGame
-from table.rules.open.scene import OpenScene, OpenState
+from table.rules.open.play.unit_steps import moving_together
+from table.rules.open.scene import OpenScene
+from table.rules.open.state import OpenState
 from table.rules.state import Model
 
 
@@ -30,12 +33,14 @@ class TrueGame(OpenGame):
     book_type = TrueBook
     scene_type = TrueScene
     ground_type = TrueGround
+    geometry_type = TrueGeometry
     stock = (*OpenGame.stock, "heights/stock.toml")
     rules: ClassVar[dict[str, Rule]] = {
         **OpenGame.rules,
         "place": placing.place,
         "distance": measuring.distance,
         "move": moving.move,
+        "move-unit": moving_together(moving.move, moving.WalkOrFly),
         "scramble": climbing.scramble,
         "climb": climbing.climb,
         "pathway": climbing.pathway,

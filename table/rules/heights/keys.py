@@ -6,9 +6,9 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from table.board.fields import LONGEST_NAME, Count, Folded, Height, Misplaced, Section, Size
 from table.rules.engine.basics import MOST_DICE
+from table.rules.open.keys import OpenBook, OpenTable
 from table.rules.open.notation import parse_notation
-from table.rules.open.scene import OpenTable
-from table.rules.terrain.keys import TerrainBook, TerrainHouse
+from table.rules.terrain.keys import TerrainHouse
 
 MOST_HITS = 1000
 
@@ -53,7 +53,7 @@ class TrueHouse(TerrainHouse):
     fall: FallCost
 
 
-class TrueBook(TerrainBook):
+class TrueBook(OpenBook):
     """The rule data of an open table with true heights."""
 
     house: TrueHouse

@@ -12,16 +12,15 @@ from table.board.surfaces import GROUND, Surface
 from table.rules.engine.context import RuleContext
 from table.rules.heights.ground import TrueGround, TrueStance
 from table.rules.heights.keys import TrueTable
-from table.rules.open.scene import OpenSheet
+from table.rules.open.scene import OpenScene
 from table.rules.outcomes import Facts
 from table.rules.state import Model
 from table.rules.terrain.bases import HAIR
 from table.rules.terrain.features import Feature, Floor
-from table.rules.terrain.scene import TerrainScene
 
 
 @dataclass(frozen=True)
-class TrueScene(TerrainScene[OpenSheet]):
+class TrueScene(OpenScene):
     """A state of an open table with true heights, for the rules to ask questions of."""
 
     table: TrueTable

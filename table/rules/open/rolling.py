@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from table.board.fields import Count, Name
@@ -30,6 +30,8 @@ class _Rolled:
     """One die of the notation, which may have been thrown several times."""
 
     handful: Handful
+    die: Die
+    """Who throws it, and why."""
     faces: list[int] = field(default_factory=list)
     rerolled: int | None = None
     kept: bool = True
@@ -71,22 +73,48 @@ def roll_total(
     context: RuleContext[Scene[Any]], notation: Notation, times: int, side: str, what: str
 ) -> tuple[int, str]:
     """Roll a notation so many times over, for `what`. Gives the total, and its arithmetic."""
-    handfuls = tuple(replace(handful) for _ in range(times) for handful in notation.handfuls)
-    dice, total = _rolled(context, Notation(what, handfuls, notation.bonus * times), side)
+    dice, total = _rolled(
+        context, Notation(what, notation.handfuls * times, notation.bonus * times), side
+    )
     return total, _describe_sum(dice, notation.bonus * times, total)
 
 
 def _rolled(
     context: RuleContext[Scene[Any]], notation: Notation, side: str | None
 ) -> tuple[list[_Rolled], int]:
-    dice = [_Rolled(handful) for handful in notation.handfuls for _ in range(handful.count)]
-    _throw_all(context, dice, notation.text, side)
-    for handful in notation.handfuls:
-        own = [die for die in dice if die.handful is handful]
-        own.sort(key=lambda die: die.value, reverse=handful.keeps == "highest")
-        for die in own[handful.keep or len(own) :]:
-            die.kept = False
-    return dice, sum(die.handful.sign * die.value for die in dice if die.kept) + notation.bonus
+    # "Red rolls a d6 for d6" would say nothing.
+    is_plain = notation.text.removeprefix("1") in (
+        f"d{one.sides}" for one in notation.handfuls if one.sides not in _READ_FROM_A_D6
+    )
+    die = Die(sides=0, why="" if is_plain else f"for {notation.text}", side=side)
+    return _rolled_together(context, [(notation, die)])[0]
+
+
+def throw_together(
+    context: RuleContext[Scene[Any]], throws: Sequence[tuple[Notation, Die]]
+) -> list[int]:
+    """The total of each notation, with all asked for at once. Its `Die` says by whom, and why."""
+    return [total for _, total in _rolled_together(context, throws)]
+
+
+def _rolled_together(
+    context: RuleContext[Scene[Any]], throws: Sequence[tuple[Notation, Die]]
+) -> list[tuple[list[_Rolled], int]]:
+    lots = [
+        [[_Rolled(handful, die) for _ in range(handful.count)] for handful in notation.handfuls]
+        for notation, die in throws
+    ]
+    _throw_all(context, [die for lot in lots for handful in lot for die in handful])
+    rolled = []
+    for (notation, _), lot in zip(throws, lots, strict=True):
+        for handful, own in zip(notation.handfuls, lot, strict=True):
+            ranked = sorted(own, key=lambda die: die.value, reverse=handful.keeps == "highest")
+            for die in ranked[handful.keep or len(own) :]:
+                die.kept = False
+        dice = [die for own in lot for die in own]
+        total = sum(die.handful.sign * die.value for die in dice if die.kept) + notation.bonus
+        rolled.append((dice, total))
+    return rolled
 
 
 def _notation(step: RollNotation) -> Notation:
@@ -98,28 +126,27 @@ def _notation(step: RollNotation) -> Notation:
         raise BadStep(str(error), "notation") from None
 
 
-def _throw_all(
-    context: RuleContext[Scene[Any]], dice: Sequence[_Rolled], text: str, side: str | None
-) -> None:
-    def throw(these: Sequence[_Rolled], why: str) -> None:
+def _throw_all(context: RuleContext[Scene[Any]], dice: Sequence[_Rolled]) -> None:
+    def throw(these: Sequence[_Rolled], when: str = "") -> None:
         # Hardly anybody owns a d3, so the table waits for the d6 that players really throw.
         real = [6 if (n := die.handful.sides) in _READ_FROM_A_D6 else n for die in these]
-        faces = context.roll([Die(sides=sides, why=why, side=side) for sides in real])
+        faces = context.roll(
+            [
+                one.die.updated(sides=sides, why=f"{when} {one.die.why}".strip())
+                for one, sides in zip(these, real, strict=True)
+            ]
+        )
         for die, face, sides in zip(these, faces, real, strict=True):
             die.faces.append(math.ceil(face * die.handful.sides / sides))
 
-    # "Red rolls a d6 for d6" would say nothing.
-    is_plain = text.removeprefix("1") in (
-        f"d{die.handful.sides}" for die in dice if die.handful.sides not in _READ_FROM_A_D6
-    )
-    throw(dice, "" if is_plain else f"for {text}")
+    throw(dice)
     again = [die for die in dice if die.value == die.handful.reroll]
     for die in again:
         die.rerolled = die.faces.pop()
-    throw(again, f"again for {text}")
+    throw(again, "again")
     for _ in range(MOST_EXPLOSIONS):
         topped = [die for die in dice if die.faces[-1] == die.handful.sides]
-        throw([die for die in topped if die.handful.explodes], f"more for {text}")
+        throw([die for die in topped if die.handful.explodes], "more")
 
 
 def _describe_sum(dice: Sequence[_Rolled], bonus: int, total: int) -> str:

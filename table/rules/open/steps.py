@@ -1,23 +1,25 @@
 """The open table's own steps."""
 
 import math
-from typing import TypeAlias
 
-from table.board.fields import Name, Whole
+from pydantic import Field
+
+from table.board.fields import Json, Misplaced, Name, Whole
+from table.rules.engine import correcting
 from table.rules.engine.basics import PoseStep
-from table.rules.engine.context import RuleContext
 from table.rules.engine.damage import heal, hurt
 from table.rules.engine.keys import MOST_STATS
-from table.rules.engine.steps import Action, AnySideStep, BadStep, LivingStep
-from table.rules.engine.turns import banner, describe_free_turn, handed_on, led_by, new_round
-from table.rules.open.scene import OpenScene
+from table.rules.engine.steps import Action, BadStep, LivingStep, parse_step
+from table.rules.game import CAMERA_ERROR
+from table.rules.open.keys import split_stats
+from table.rules.open.play.moves import threats_passed
+from table.rules.open.rulebook.amounts import in_cells
+from table.rules.open.scene import OpenContext
 from table.rules.outcomes import Facts
 from table.rules.state import Model, cell_of
 from table.rules.terrain.steps import climbing
 from table.rules.terrain.steps.climbing import Fall
 from table.rules.terrain.steps.moving import Move, measure, walk
-
-OpenContext: TypeAlias = RuleContext[OpenScene]
 
 
 class Scramble(Action, PoseStep):
@@ -36,10 +38,31 @@ class Counter(Wound):
     name: Name
 
 
+class SetOpenStats(correcting.SetStep):
+    """A correction, with stats as the open table's file may give them."""
+
+    stats: Json = Field(default_factory=dict)
+
+
+def correct(context: OpenContext, step: SetOpenStats, model: Model) -> None:
+    table, stats = context.scene.table, step.stats
+    if table.has_rulebook and table.board.cell:
+        stats = {name: in_cells(value, table.scale) for name, value in stats.items()}
+    try:
+        numbers, dice = split_stats(stats)
+    except Misplaced as error:
+        raise BadStep(str(error), *error.place) from None
+    for name in dice:
+        raise BadStep("a correction gives a number; for dice, edit the table file", "stats", name)
+    keys = step.model_dump(exclude_unset=True) | {"stats": numbers}
+    correcting.correct(context, parse_step(keys, correcting.SetStep), model)
+
+
 def move(context: OpenContext, step: Move, model: Model) -> Facts:
+    before = context.scene
     facts, way = walk(context, step, model)
     count_distance(context, model, way.length)
-    return facts
+    return facts | threats_passed(context, before, step, model)
 
 
 def scramble(context: OpenContext, step: Scramble, model: Model) -> Facts:
@@ -61,10 +84,13 @@ def length_from_above(model: Model, end: Model) -> float:
 
 
 def count_distance(context: OpenContext, model: Model, length: float) -> None:
-    before = context.scene.sheet(model).moved
+    scene = context.scene
+    before, left = scene.sheet(model).moved, scene.allowance(model) if scene.table.move else None
     context.note(model, moved=before + length)
     if before and length:
-        context.say(f"That makes {measure(context.scene, before + length)} this turn.")
+        context.say(f"That makes {measure(scene, before + length)} this turn.")
+    if left is not None and length > left + (0 if scene.grid else CAMERA_ERROR):
+        context.say(f"That is {measure(scene, length - left)} more than it had left.")
 
 
 def fall(context: OpenContext, step: Fall, model: Model) -> Facts:
@@ -91,16 +117,3 @@ def counter(context: OpenContext, step: Counter, model: Model) -> Facts:
     context.note(model, counters=counters | ({name: count} if count else {}))
     context.say(f"{model.name}: {name} {count or 'is taken off'}.")
     return {"count": count}
-
-
-def next_turn(context: OpenContext, step: AnySideStep) -> None:
-    scene = context.scene
-    side = step.side and scene.side(step.side)
-    context.note_all(lambda sheet: sheet.updated(moved=0.0))
-    if not scene.table.turns:
-        context.say(describe_free_turn(side))
-        return
-    turns, sides = scene.state.turns, scene.playing or scene.sides
-    turns = handed_on(turns, sides, side) or new_round(turns, led_by(side, sides))
-    context.update(turns=turns)
-    context.say(f"{banner(turns)}.")

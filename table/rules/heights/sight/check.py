@@ -1,6 +1,6 @@
 """One viewer looking at one target: the verdict, the share that shows, and what is in the way."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -23,9 +23,13 @@ from table.rules.terrain.sight import Verdict
 class Viewer:
     """A model that looks, among the terrain and the other models."""
 
-    def __init__(self, scene: TrueScene, model: Model) -> None:
+    def __init__(
+        self, scene: TrueScene, model: Model, among: Sequence[Model] | None = None
+    ) -> None:
+        """`among` are the models that may be in the way, if not all are."""
         self.model, self.index = model, SolidIndex.of(scene.ground)
-        self.body, self.crowd = self.index.body(model), self.index.crowd(scene.state.models)
+        self.body = self.index.body(model)
+        self.crowd = self.index.crowd(scene.state.models if among is None else among)
         self.enough = scene.table.house.clear_share - 1e-9
         """The least share that is clear."""
         self._others = self.crowd.hiding(model, scene.table.house.models_obscure)

@@ -10,6 +10,7 @@ from table.rules.engine.scene import spot_keys
 from table.rules.engine.words import listed
 from table.rules.heights.scene import TrueContext, TrueScene, standing
 from table.rules.heights.steps.placing import LevelKeys
+from table.rules.open.play.moves import threats_passed
 from table.rules.open.steps import count_distance, length_from_above
 from table.rules.outcomes import Facts
 from table.rules.state import Model
@@ -45,7 +46,7 @@ def move(context: TrueContext, step: WalkOrFly, model: Model) -> Facts:
         facts, way = walk(context, step, model, end)
         draw_route(context, "walk", model, end, way.points)
     count_distance(context, model, way.length)
-    return {**facts, "z": round(surface.z, 2)}
+    return {**facts, "z": round(surface.z, 2), **threats_passed(context, scene, step, model)}
 
 
 def draw_route(

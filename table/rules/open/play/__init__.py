@@ -1,0 +1,1 @@
+"""Playing by a rulebook: its actions, moves, turns and score."""

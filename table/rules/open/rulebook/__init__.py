@@ -1,0 +1,1 @@
+"""Reading a rulebook: a player's own game as data. docs/rulebooks.md is its manual."""
