@@ -107,3 +107,8 @@ export function sideStyle(view, side) {
   const bright = 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18;
   return { index, style: { "--side": colour, "--on-side": bright ? "#0b0d10" : "#ffffff" } };
 }
+
+/** The colour of a glow that has its side's: a zone, or an objective. @param {View} view @param {{ meaning: string, side: string | null }} glow */
+export function sideTint(view, { meaning, side }) {
+  return ["zone", "objective"].includes(meaning) ? sideStyle(view, side).style["--side"] : null;
+}

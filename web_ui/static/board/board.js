@@ -16,6 +16,7 @@ const NUMBERED_RIM = 3.2;
 /**
  * @typedef {object} BoardOptions
  * @property {string[]} [picked] The models and terrain to ring.
+ * @property {string[]} [mates] The models to ring lightly, as of one unit with those.
  * @property {string[] | null} [pickable] If given, all other models are dimmed.
  * @property {string[]} [spent] The models to fade, as done for this turn.
  * @property {Content} [mat] Drawn in place of the plain mat.
@@ -38,7 +39,7 @@ export function wholeBoard(view) {
 
 /** @param {View} view @param {BoardOptions} [options] */
 export function board(view, options = {}) {
-  const { picked = [], pickable = null, spent = [], under, over, props } = options;
+  const { picked = [], mates = [], pickable = null, spent = [], under, over, props } = options;
   const mat = options.mat || background(view);
   const [width, height] = view.board.size;
   const unit = unitOfBoard(view);
@@ -65,7 +66,7 @@ export function board(view, options = {}) {
       h("g", null, groundMarks(view), under, sightLine(view)),
       h("g", null, terrainLabels(view, unit), objectives(view, unit)),
       h("g", null, bases(view)),
-      h("g", null, tokens(view, picked, pickable, spent)),
+      h("g", null, tokens(view, { picked, mates, pickable, spent })),
       h("g", null, topMarks(view, unit), over),
     ),
   );

@@ -9,7 +9,7 @@ import { isOnShownStorey } from "./storeys.js";
 import { tokenPlace, tokenRadius } from "./tokens.js";
 import { verdictOf } from "./verdict.js";
 
-const ON_THE_GROUND = ["zone", "reach", "area", "warning"];
+const ON_THE_GROUND = ["zone", "objective", "reach", "area", "warning"];
 const STAR = "M0-1 .26-.36.95-.31.43.14.59.81 0 .45-.59.81-.43.14-.95-.31-.26-.36Z";
 
 /** @param {View} view */
@@ -36,7 +36,7 @@ export function groundMarks(view) {
             elsewhere: meaning === "reach" && !isOnShownStorey(view, glow),
           }),
           "data-side": index % 2,
-          style,
+          style: side || meaning !== "objective" ? style : {},
           d: area(outlines),
         });
       }),

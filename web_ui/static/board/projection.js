@@ -1,7 +1,7 @@
 // The light field as a projector throws it: light on black, bent to lie on the board.
 
 import { h } from "../dom.js";
-import { sideStyle } from "../format.js";
+import { sideTint } from "../format.js";
 import { text } from "../text.js";
 import { background, grid, unitOfBoard } from "./board.js";
 import { sightLine } from "./marks.js";
@@ -10,7 +10,7 @@ import { isAmongFloors } from "./storeys.js";
 
 /** Pixels to the millimetre before it is bent. */
 const SHARPNESS = 2;
-const LAYERS = ["zone", "reach", "area", "active", "warning", "chore", "hit", "fall"];
+const LAYERS = ["zone", "objective", "reach", "area", "active", "warning", "chore", "hit", "fall"];
 
 /**
  * @param {View} view
@@ -38,7 +38,7 @@ export function lightField(view, corners, { outline, withGrid, withMap }) {
       ({ door, outline }) => door && h("path.door", { class: door, d: area([outline]) }),
     ),
     glows.map(({ meaning, outlines, side }) => {
-      const tint = meaning === "zone" ? sideStyle(view, side).style["--side"] : `var(--${meaning})`;
+      const tint = sideTint(view, { meaning, side }) ?? `var(--${meaning})`;
       return h("path.light", {
         key: meaning,
         class: meaning,

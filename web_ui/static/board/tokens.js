@@ -68,8 +68,8 @@ function leastRadius({ board: { size, cell } }, count, zoom) {
   return Math.min(Math.max(longest * SMALLEST, LEGIBLE_PX * pixel), room);
 }
 
-/** @param {View} view @param {string[]} picked @param {string[] | null} pickable @param {string[]} spent */
-export function tokens(view, picked, pickable, spent) {
+/** @param {View} view @param {Record<"picked" | "mates" | "spent", string[]> & { pickable: string[] | null }} marks */
+export function tokens(view, { picked, mates, pickable, spent }) {
   const { hurt, struck, sheltered, culprits, fallen, route } = view.drawing;
   const shown = shownStorey(view);
   // Those with counters go on top, so that no neighbour hides one. Nor may the sheltered hide the struck.
@@ -83,7 +83,7 @@ export function tokens(view, picked, pickable, spent) {
     const marks = classes({
       slain: !model.on_table,
       picked: picked.includes(id),
-      dimmed: pickable && !pickable.includes(id) && !picked.includes(id),
+      dimmed: pickable && ![pickable, picked, mates].some((ids) => ids.includes(id)),
       spent: spent.includes(id),
       culprit: culprits.includes(id),
       raised: model.z > RAISED_MM,
@@ -100,7 +100,9 @@ export function tokens(view, picked, pickable, spent) {
         "g",
         { transform: `translate(${dx} ${dy}) ${upright(view)} scale(${radius})` },
         view.turn.models.includes(id) && h("circle.acting", { r: 1.38 }),
-        picked.includes(id) && h("circle.chosen", { r: 1.42 }),
+        picked.includes(id)
+          ? h("circle.chosen", { r: 1.42 })
+          : mates.includes(id) && h("circle.mate", { r: 1.25 }),
         struck.includes(id) && view.drawing.template && h("circle.covered", { r: 1.3 }),
         struck.includes(id) &&
           h("path.struck", { d: "M0-1.6v.45M0 1.6v-.45M-1.6 0h.45M1.6 0h-.45" }),

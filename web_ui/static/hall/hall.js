@@ -20,7 +20,8 @@ import { fit, tile } from "./tiles.js";
 const words = text.hall;
 const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 /** What a table keeps to itself. */
-const UNTOLD = { chores: [], questions: [], troubles: [] };
+const UNTOLD = { chores: [], questions: [], troubles: [], units: [] };
+const UNTOLD_TURN = { points: {}, phases: [] };
 
 /** @type {Map<string, Table>} */
 const tables = new Map();
@@ -35,7 +36,8 @@ function take(news) {
   for (const name of tables.keys()) if (!news.names.includes(name)) tables.delete(name);
   for (const [table, { online, picture, view }] of Object.entries(news.tables)) {
     const background = picture ? address("/api/background", { table, is: String(picture) }) : null;
-    tables.set(table, { online, view: { ...view, ...UNTOLD, background } });
+    const turn = { ...view.turn, ...UNTOLD_TURN };
+    tables.set(table, { online, view: { ...view, ...UNTOLD, turn, background } });
   }
 }
 

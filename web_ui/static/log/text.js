@@ -6,6 +6,7 @@ export const logText = {
   illegal: "Against the rules",
   by: (/** @type {string} */ side) => `Sent by ${side}`,
   moreDice: (/** @type {number} */ count) => `+${count}`,
+  times: (/** @type {number} */ count) => `×${count}`,
   working: "Working out what this would change…",
   striking: "The game goes on as if this had never happened.",
   nothingLater: "No later ruling changes.",

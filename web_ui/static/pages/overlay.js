@@ -6,25 +6,26 @@ import { h, render } from "../dom.js";
 import { follow } from "../connection.js";
 import { capital, last, sideStyle } from "../format.js";
 import { turnBanner } from "../panels/banner.js";
+import { strength } from "../panels/forces.js";
 import { ruling } from "../panels/log.js";
 import { badge } from "../panels/parts.js";
 import { prompts } from "../panels/prompts.js";
 import { setting } from "../settings.js";
-import { text } from "../text.js";
+import { counted } from "../text.js";
 
 const parts = setting("show", "score,ruling").toLowerCase().split(/[ ,]+/);
 
 /** @param {View} view */
 function score(view) {
   const [first, ...others] = view.sides.map(({ id }) => {
-    const models = view.models.filter(({ side }) => side === id);
-    const standing = models.filter(({ alive }) => alive).length;
+    const points = new Map(Object.entries(view.turn.points)).get(id);
     return h(
       "p.tally",
       { style: sideStyle(view, id).style },
       badge(view, id),
       h("b", null, capital(id)),
-      text.forces.standing(standing, models.length),
+      strength(view.models.filter(({ side }) => side === id)),
+      points !== undefined && h("b.pill", null, counted(points, "point")),
     );
   });
   return h("header.score", null, first, turnBanner(view), others);

@@ -3,13 +3,14 @@
 import { stayAwake } from "../wake_lock.js";
 import { isBroad } from "../board/facing.js";
 import { cameraInvitation } from "../camera/invitation.js";
-import { h, render } from "../dom.js";
+import { classes, h, render } from "../dom.js";
 import { follow } from "../connection.js";
 import { capital } from "../format.js";
 import { linkStatus, turnBanner, waiting } from "../panels/banner.js";
 import { cameraPanel, lightsPanel } from "../panels/camera.js";
 import { demoBar, whileDemoPlays } from "../panels/demo.js";
 import { force } from "../panels/forces.js";
+import { FEW_DICE } from "../panels/handfuls.js";
 import { badge, button, notice, panel } from "../panels/parts.js";
 import { preferences } from "../panels/preferences.js";
 import { prompts } from "../panels/prompts.js";
@@ -19,8 +20,10 @@ import { Controller } from "../player/controller.js";
 import { locating } from "../player/draft.js";
 import { endingPanel, handPanel, leavePanel, screensPanel } from "../player/links.js";
 import { Pointing } from "../player/pointing.js";
+import { clockPanel, progress } from "../player/progress.js";
 import { redoButton, refereePanel, undoButton } from "../player/switches.js";
 import { tabletop } from "../player/tabletop.js";
+import { pickModel } from "../player/tapping.js";
 import { picturePanel, pictureQuestion } from "../sharing/outside_pictures.js";
 import { Sound } from "../sound.js";
 import { text } from "../text.js";
@@ -47,7 +50,7 @@ function draw() {
   if (!table) return;
   const { controller, pointing } = table;
   const props = {
-    class: isBroad(controller.view) && "broad",
+    class: classes({ broad: isBroad(controller.view), counting: isCounting(controller) }),
     "data-link": controller.link,
     "aria-busy": controller.taps.busy,
   };
@@ -61,6 +64,11 @@ function draw() {
     cameraInvitation(controller.view.seat.host && controller.view.camera.state !== "none", draw),
     sightSheet(controller.view, draw),
   );
+}
+
+/** A pad of numbers needs more of a phone's screen than the board does. @param {Controller} controller */
+function isCounting({ view: { asked }, draft, ruler }) {
+  return asked && !draft && !ruler && (asked.tally || asked.so_far || asked.dice.length > FEW_DICE);
 }
 
 /** @param {Controller} controller @param {Pointing} pointing */
@@ -92,6 +100,7 @@ function dashboard(controller, pointing) {
     h(
       "div.column.player-column",
       { tabindex: 0 },
+      progress(controller),
       notice(controller.notice),
       open
         ? switches(controller)
@@ -129,6 +138,7 @@ function phone(controller, pointing) {
 
   return [
     h("header.top", null, link === "live" ? [turnBanner(view), seatMark(view)] : linkStatus(link)),
+    progress(controller),
     tab === "play" && tabletop(controller, pointing),
     h("div.column", { key: tab, tabindex: 0 }, notice(controller.notice), sections[tab]()),
     hidesRulings && latestLine(view),
@@ -160,16 +170,18 @@ function forces(controller) {
   const { view } = controller;
   const own = (/** @type {{ id: string }} */ { id }) => Number(id === view.seat.side);
   const sides = [...view.sides].sort((one, other) => own(other) - own(one));
-  return sides.map(({ id }) => force(view, id, (model) => controller.select(model.id)));
+  return sides.map(({ id }) =>
+    force(view, id, { pick: (model) => pickModel(controller, model), draw }),
+  );
 }
 
 /** @param {Controller} controller */
 function asking(controller) {
   const { view } = controller;
-  const { asked, send, give } = controller;
+  const { asked, send, give, change } = controller;
   const misread = (/** @type {string} */ model) => controller.take(locating(view, model));
   return [
-    prompts({ ...view, asked }, view.seat.may_act ? { send, give, misread } : undefined),
+    prompts({ ...view, asked }, view.seat.may_act ? { send, give, change, misread } : undefined),
     pictureQuestion(view, draw),
   ];
 }
@@ -178,6 +190,7 @@ function asking(controller) {
 function switches(controller) {
   return [
     refereePanel(controller),
+    clockPanel(controller),
     preferences(controller.view, sound, () => controller.follow(controller.view, controller.link)),
     screensPanel(controller),
     picturePanel(controller.view, draw),

@@ -7,10 +7,11 @@ import { capital, sideStyle } from "../format.js";
 import { text } from "../text.js";
 import { turnBanner } from "./banner.js";
 import { fitting } from "./fitting.js";
-import { force } from "./forces.js";
+import { force, forceRows } from "./forces.js";
 import { keyStrip } from "./key.js";
 import { rulingList } from "./log.js";
 import { prompts } from "./prompts.js";
+import { scoreboard } from "./score.js";
 
 const RULINGS_TOLD = 8;
 const MOST_IN_ONE_COLUMN = 44;
@@ -24,7 +25,7 @@ const MOST_IN_ONE_COLUMN = 44;
 
 /** @param {View} view @param {Extras} [extras] */
 export function arena(view, { mat, status, diorama } = {}) {
-  const across = Math.ceil(Math.sqrt(view.models.length / MOST_IN_ONE_COLUMN)) || 1;
+  const across = Math.ceil(Math.sqrt(forceRows(view) / MOST_IN_ONE_COLUMN)) || 1;
   const turned = faced(view);
   const solid = diorama && diorama.ready;
   return [
@@ -51,6 +52,7 @@ export function arena(view, { mat, status, diorama } = {}) {
     h(
       "div.forces",
       { class: across > 1 && "crowded", style: { "--across": across }, after: fitting(".force") },
+      scoreboard(view),
       view.sides.map(({ id }) => force(view, id)),
     ),
   ];

@@ -17,21 +17,32 @@ function sideSwatch(view, side) {
   return h("span.swatch", { style: { "--tint": sideStyle(view, side).style["--side"] } });
 }
 
-/** The sides that have a zone, or hold an objective. @param {View} view */
-function zoned({ sides, glows }) {
-  return sides.filter(({ id }) => glows.some((one) => one.meaning === "zone" && one.side === id));
+/** The sides that have a zone, or hold an objective. @param {View} view @param {Glow["meaning"]} meaning */
+function sidesWith({ sides, glows }, meaning) {
+  return sides.filter(({ id }) => glows.some((one) => one.meaning === meaning && one.side === id));
+}
+
+/** Strays are lit as friends in an area are. @param {View} view @param {(typeof MEANINGS)[number]} meaning */
+function meaningNow({ units, drawing }, meaning) {
+  const strayed = units.some(({ strays }) => strays.length) && !drawing.area.length;
+  return meaning === "warning" && strayed ? words.stray : words[meaning];
 }
 
 /** One line for under the board, with only the colours that are on it now. @param {View} view @param {boolean} [flat] */
 export function keyStrip(view, flat = true) {
   const lit = new Set(view.glows.map(({ meaning }) => meaning));
-  const zones = zoned(view).map(({ id }) => sideSwatch(view, id));
+  /** @param {Glow["meaning"]} meaning @param {string} said */
+  function bySide(meaning, said) {
+    const swatches = sidesWith(view, meaning).map(({ id }) => sideSwatch(view, id));
+    return swatches.length > 0 && h("li", null, swatches, said);
+  }
   return h(
     "ul.key.strip",
     { "aria-label": words.title },
     flat && heightKeys(view),
-    MEANINGS.map((each) => lit.has(each) && h("li", null, swatch(each), words[each])),
-    zones.length > 0 && h("li", null, zones, view.objectives.length ? words.held : words.zones),
+    MEANINGS.map((each) => lit.has(each) && h("li", null, swatch(each), meaningNow(view, each))),
+    bySide("zone", view.units.length ? words.threat : words.zones),
+    bySide("objective", words.held),
   );
 }
 
@@ -49,19 +60,22 @@ function heightKeys(view) {
 
 /** Every colour that this game can show. @param {View} view */
 export function keyPanel(view) {
-  const sides = zoned(view);
-  const zone = view.objectives.length ? words.heldBy : words.zoneOf;
+  /** @param {Glow["meaning"]} meaning @param {(side: string) => string} say */
+  const bySide = (meaning, say) =>
+    sidesWith(view, meaning).map(({ id }) => h("li", null, sideSwatch(view, id), say(capital(id))));
   return panel(
     words.title,
     "colours",
     h(
       "ul.key",
       null,
-      sides.map(({ id }) => h("li", null, sideSwatch(view, id), zone(capital(id)))),
-      view.objectives.length > 0 && h("li", null, swatch("zone"), words.unheld),
-      sides.length > 1 && h("li", null, swatch("contested"), words.contested),
+      bySide("zone", view.units.length ? words.threatOf : words.zoneOf),
+      sidesWith(view, "zone").length > 1 && h("li", null, swatch("contested"), words.contested),
+      bySide("objective", words.heldBy),
+      view.objectives.length > 0 && h("li", null, swatch("objective"), words.unheld),
       h("li", null, swatch("active"), words.active),
       MEANINGS.map((each) => h("li", null, swatch(each), words[each])),
+      view.units.length > 0 && h("li", null, swatch("warning"), words.stray),
     ),
   );
 }

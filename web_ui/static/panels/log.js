@@ -1,14 +1,17 @@
 // The rulings, in the referee's words.
 
 import { classes, h } from "../dom.js";
-import { modelOf, nameOf, stands } from "../format.js";
+import { capital, nameOf, stands } from "../format.js";
 import { icon } from "../icons.js";
 import { logText } from "../log/text.js";
 import { text } from "../text.js";
+import { actingSide } from "../units.js";
+import { FEW_DICE, MOST_SIDES_COUNTED } from "./handfuls.js";
 import { badge, die } from "./parts.js";
 
-const MANY_DICE = 10;
-const MOST_DICE = 20;
+export const MOST_DICE = 20;
+/** With more, a line for each model's fate would be longer than the ruling. */
+const MOST_FATES = 4;
 
 /** Newest first. @param {View} view @param {LoggedRuling[]} rulings @param {(ruling: LoggedRuling) => Content} [extra] */
 export function rulingList(view, rulings, extra) {
@@ -25,7 +28,7 @@ export function rulingList(view, rulings, extra) {
 /** @param {View} view @param {LoggedRuling} told */
 export function ruling(view, told) {
   const { ok, text: words, rolls, step, by, upshots = {} } = told;
-  const side = modelOf(view, step?.model)?.side ?? by;
+  const side = actingSide(view, step) ?? by;
   // The first sentence says what was done, and the rest is its arithmetic.
   const lead = words.slice(0, words.indexOf(". ") + 1) || words;
   const rest = words.slice(lead.length);
@@ -47,13 +50,27 @@ export function ruling(view, told) {
         "span.said",
         null,
         h("span.lead", null, lead),
-        rest && !brief && fates.length > 0 && h("span.fates", null, fates.join("\n")),
-        rest && h("span.rest", { class: brief && "fate" }, rest),
+        rest &&
+          !brief &&
+          fates.length > 0 &&
+          fates.length <= MOST_FATES &&
+          h("span.fates", null, fates.join("\n")),
+        rest &&
+          h(
+            "span.rest",
+            { class: classes({ fate: brief }) },
+            step?.action && ok ? lines(rest) : rest,
+          ),
       ),
       sender && h("small.by", null, sender),
     ),
     rolls && dice(rolls),
   );
+}
+
+/** An action tells of one stage after another. @param {string} words */
+function lines(words) {
+  return (words.match(/.+?(?:\.(?= )|$)/g) ?? []).map((line) => h("span.line", null, line));
 }
 
 /** @param {LoggedRuling} told */
@@ -67,11 +84,29 @@ function markOf(told) {
 
 /** @param {Roll[]} rolls */
 function dice(rolls) {
+  const counted =
+    rolls.length > MOST_DICE && rolls.every(({ sides }) => sides <= MOST_SIDES_COUNTED);
+  if (counted) return h("div.dice.many.counted", null, countedDice(rolls));
   const left = rolls.length - MOST_DICE;
   return h(
     "div.dice",
-    { class: rolls.length > MANY_DICE && "many" },
+    { class: rolls.length > FEW_DICE && "many" },
     rolls.slice(0, MOST_DICE).map(die),
     left > 0 && logText.moreDice(left),
   );
+}
+
+/** For each thing that was rolled for, how many dice show each face. @param {Roll[]} rolls */
+function countedDice(rolls) {
+  return [...new Set(rolls.map(({ why }) => why))].map((why) => {
+    const own = rolls
+      .filter((roll) => roll.why === why)
+      .sort((one, other) => other.face - one.face);
+    const faces = own.flatMap((roll, index) => {
+      if (roll.face === own[index - 1]?.face) return [];
+      const count = own.filter(({ face }) => face === roll.face).length;
+      return h("span.times", null, die(roll), logText.times(count));
+    });
+    return h("p", null, why && h("span.quiet", null, capital(why)), faces);
+  });
 }

@@ -116,22 +116,29 @@ export function focus(input, isNew) {
   if (isNew) input.focus();
 }
 
-/** A form for one typed answer. @param {string} label @param {Record<string, any>} props For the input. @param {(typed: string) => unknown} onEnter */
-export function entry(label, props, onEnter) {
+/** @param {string} label @param {Record<string, any>} props For the input. */
+export function field(label, props) {
+  return h(
+    "label",
+    null,
+    h("span", null, label),
+    h("input", { required: true, autocomplete: "off", ...props }),
+  );
+}
+
+/** A form for one typed answer. @param {string} label @param {Record<string, any>} props For the input. @param {(typed: string, all: FormData) => unknown} onEnter @param {Content[]} [earlier] More fields, to go before it. */
+export function entry(label, props, onEnter, earlier = []) {
   /** @param {SubmitEvent & { currentTarget: HTMLFormElement }} event */
   function onsubmit(event) {
     event.preventDefault();
-    onEnter(String(new FormData(event.currentTarget).get("typed")));
+    const all = new FormData(event.currentTarget);
+    onEnter(String(all.get("typed")), all);
   }
   return h(
     "form.entry",
-    { key: label, onsubmit },
-    h(
-      "label",
-      null,
-      h("span", null, label),
-      h("input", { name: "typed", required: true, autocomplete: "off", ...props }),
-    ),
+    { key: label, class: earlier.length > 0 && "several", onsubmit },
+    earlier,
+    field(label, { name: "typed", ...props }),
     h("button.button.primary", null, text.prompts.enter),
   );
 }

@@ -6,13 +6,16 @@ import { capital } from "../format.js";
 import { icon } from "../icons.js";
 import { words as player } from "../player/text.js";
 import { text } from "../text.js";
+import { FEW_DICE, handful } from "./handfuls.js";
+import { MOST_DICE } from "./log.js";
 import { button, die, drawer, entry, focus, printed } from "./parts.js";
 
 /** @import { IconName } from "../icons.js" */
 /**
  * @typedef {object} Answers What a page that plays does with a tap on a prompt.
  * @property {(...steps: Step[]) => unknown} send
- * @property {(dice: Step[], more: boolean) => unknown} give `more`: another like these is wanted.
+ * @property {(dice: Step, more: boolean, then?: () => void) => unknown} give `more`: another like these is wanted.
+ * @property {(change: () => void) => unknown} change For a tap that sends nothing yet.
  * @property {(model: string) => unknown} misread
  */
 
@@ -66,31 +69,37 @@ function keepHeight(element) {
 }
 
 /** A side's phone gives its own dice first, and the other side's only from a drawer. @param {View} view @param {AskedRoll} asked @param {Answers} [answers] */
-function roll(view, { text: asks, dice, can_cancel, by }, answers) {
+function roll(view, asked, answers) {
+  const { text: asks, dice, can_cancel, by } = asked;
   const open = dice.flatMap((each, slot) =>
     each.face == null && !("given" in each) ? [slot] : [],
   );
-  const shown =
-    (dice.length > 1 || !answers || !open.length) &&
-    h("div.dice", { after: answers && keepHeight }, dice.map(die));
-  if (!answers || !open.length) return prompt("roll", "die", words.roll, asks, shown);
+  if (!answers || !open.length) return prompt("roll", "die", words.roll, asks, soFar(asked, false));
   const own = open.filter((slot) => isOwn(view, dice[slot].side));
   const slots = own.length ? own : open;
-  const [slot, next] = [slots[0], dice[slots[1]]];
+  const [slot] = slots;
   const { sides, side, why } = dice[slot];
-  const more = next?.sides === sides && next.side === side && next.why === why;
+  const alike = slots.filter(
+    (at) => dice[at].sides === sides && dice[at].side === side && dice[at].why === why,
+  );
   const give = (/** @type {number} */ value = 0) =>
-    answers.give([{ do: "die", slot, ...(value && { value }) }], more);
-  const all = slots.map((slot) => ({ do: "die", slot }));
-  const cancel = can_cancel && button(words.cancel, () => answers.send({ do: "cancel" }));
+    answers.give({ do: "die", slot, ...(value && { value }) }, alike.includes(slots[1]));
+  const giveAll = () => answers.give({ do: "dice", slots }, false);
+  const { pad, buttons, busy } = handful(asked, alike, answers);
+  const staged = Boolean(pad || asked.tally || asked.adjustments.length);
+  const cancel = can_cancel && !busy && button(words.cancel, () => answers.send({ do: "cancel" }));
   const ownCancel = isOwn(view, by) && cancel;
+  const rolls = { icon: /** @type {const} */ ("die"), class: "primary" };
   const giving = [
-    faces(dice[slot], slot, give),
+    pad || faces(dice[slot], slot, give),
     h(
       "div.buttons",
-      null,
-      button(words.rollForMe, () => give(), { icon: "die", class: "primary" }),
-      slots.length > 1 && button(words.rollAll(slots.length), () => answers.give(all, false)),
+      { class: staged && "commit" },
+      !busy && [
+        (slots.length === 1 || !staged) && button(words.rollForMe, () => give(), rolls),
+        slots.length > 1 && button(words.rollAll(slots.length), giveAll, staged ? rolls : {}),
+      ],
+      buttons,
       own.length ? ownCancel : !ownCancel && cancel,
     ),
   ];
@@ -99,11 +108,27 @@ function roll(view, { text: asks, dice, can_cancel, by }, answers) {
     "die",
     words.roll,
     slot === open[0] ? asks : words.yourRoll(sides, why),
-    shown,
+    soFar(asked, true, Boolean(pad)),
     own.length
       ? giving
       : [theirs(view, side, words.rollFor, giving), h("div.buttons", null, ownCancel)],
   );
+}
+
+/** What the earlier dice came to, and these dice. @param {AskedRoll} asked @param {boolean} giving @param {boolean} [atOnce] */
+function soFar({ so_far, dice }, giving, atOnce) {
+  // Rows of empty dice would say no more than their number does.
+  const shown = atOnce || dice.length > MOST_DICE ? dice.filter(({ face }) => face != null) : dice;
+  return [
+    so_far && h("p.quiet.so-far", null, so_far),
+    shown.length > 0 &&
+      (dice.length > 1 || !giving) &&
+      h(
+        "div.dice",
+        { class: dice.length > FEW_DICE && "many", after: giving ? keepHeight : null },
+        shown.map(die),
+      ),
+  ];
 }
 
 /** A d20 takes three rows, so that "Roll for me" stays on a phone's screen. @param {number} sides */

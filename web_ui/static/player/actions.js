@@ -3,11 +3,15 @@
 import { address } from "../client.js";
 import { h } from "../dom.js";
 import { capital, length } from "../format.js";
+import { strength } from "../panels/forces.js";
 import { badge, button, drawer, iconButton, meter, panel } from "../panels/parts.js";
 import { text } from "../text.js";
+import { actingUnit, leaderOf, membersOf, unitById } from "../units.js";
 import { filling } from "./blanks.js";
 import { locating } from "./draft.js";
+import { onward } from "./progress.js";
 import { rulerReading } from "./ruler.js";
+import { aims, draftTitle, movesOf } from "./targets.js";
 import { words as own } from "./text.js";
 
 /** @import { Controller } from "./controller.js" */
@@ -22,7 +26,7 @@ export function actions(controller) {
     return inHand(
       controller,
       `draft ${draft.offer.label} ${draft.values.length}`,
-      h("h2", null, capital(draft.offer.label)),
+      h("h2", null, draftTitle(controller.view, draft)),
       filling(controller, draft),
     );
   if (ruler)
@@ -59,13 +63,70 @@ function inHand(controller, key, title, ...content) {
 /** @param {Controller} controller */
 function overview(controller) {
   const { view } = controller;
-  const general = controller.offers.filter(({ step }) => !step.model);
+  const inBanner = onward(controller);
+  const general = controller.offers.filter((offer) => isGeneral(view, offer) && offer !== inBanner);
+  return view.units.length ? unitOverview(controller, general) : modelOverview(controller, general);
+}
+
+/** @param {View} view @param {Offer} offer */
+function isGeneral(view, { step }) {
+  return !step.model && !actingUnit(view, step);
+}
+
+/** The units that can do something, or else what the one that has the turn can do. @param {Controller} controller @param {Offer[]} general */
+function unitOverview(controller, general) {
+  const { view } = controller;
+  const canPlay = (/** @type {Unit} */ unit) =>
+    controller.offersOf(unit).some(({ kind }) => kind === "play") ||
+    controller.offers.some(
+      ({ kind, step }) =>
+        kind === "play" && step.do === "place" && unit.models.includes(step.model),
+    );
+  const ready = view.asked ? [] : view.units.filter(canPlay);
+  const acting = ready.find((unit) => unit === unitById(view, view.turn.unit));
+  const leader = acting && leaderOf(view, acting);
+  return panel(
+    acting ? capital(acting.name) : words.title,
+    "overview",
+    leader
+      ? deeds(controller, [
+          ...controller.offersOf(acting),
+          ...movesOf(controller, leader).slice(0, +(acting.models.length === 1)),
+        ])
+      : advice(view, ready.length > 0, words.pickUnit),
+    h(
+      "div.buttons.chips",
+      null,
+      ready
+        .filter((unit) => unit !== acting)
+        .map((unit) =>
+          button([badge(view, unit.side), capital(unit.name)], () =>
+            controller.select(leaderOf(view, unit).id),
+          ),
+        ),
+    ),
+    forAnybody(controller, general),
+  );
+}
+
+/** @param {LiveView} view @param {boolean} ready Whether this seat has anybody to play. @param {string} pick */
+function advice({ seat, turn: { side } }, ready, pick) {
+  const theirs = !ready && side && seat.side && side !== seat.side;
+  return h(
+    "p.quiet",
+    null,
+    !seat.may_act ? words.watching : theirs ? words.waitingFor(capital(side)) : pick,
+  );
+}
+
+/** @param {Controller} controller @param {Offer[]} general */
+function modelOverview(controller, general) {
+  const { view } = controller;
   const ready = view.models.filter(({ id }) =>
     controller.offers.some(({ kind, step }) => kind === "play" && step.model === id),
   );
-  const { side, models } = view.turn;
+  const { models } = view.turn;
   const acting = models.length === 1 && !view.asked && ready.find(({ id }) => id === models[0]);
-  const theirs = !ready.length && side && view.seat.side && side !== view.seat.side;
   return panel(
     acting ? capital(acting.name) : words.title,
     "overview",
@@ -74,15 +135,7 @@ function overview(controller) {
           controller,
           controller.offers.filter(({ step }) => step.model === acting.id),
         )
-      : h(
-          "p.quiet",
-          null,
-          !view.seat.may_act
-            ? words.watching
-            : theirs
-              ? words.waitingFor(capital(side))
-              : words.pickModel,
-        ),
+      : advice(view, ready.length > 0, words.pickModel),
     h(
       "div.buttons.chips",
       null,
@@ -92,6 +145,14 @@ function overview(controller) {
           button([badge(view, model.side), capital(model.name)], () => controller.select(model.id)),
         ),
     ),
+    forAnybody(controller, general),
+  );
+}
+
+/** The steps that name no model or unit, and the tools. @param {Controller} controller @param {Offer[]} general */
+function forAnybody(controller, general) {
+  const { view } = controller;
+  return [
     // A thumb that has just given a roll must not land on "End turn".
     !view.asked && [
       h(
@@ -111,7 +172,7 @@ function overview(controller) {
       ]),
     ),
     !view.asked && forOthers(controller),
-  );
+  ];
 }
 
 /** What is another side's to decide, such as conceding, is out of a thumb's way. @param {Controller} controller */
@@ -119,7 +180,7 @@ function forOthers(controller) {
   const { offers, sides, seat, own_decisions } = controller.view;
   if (!seat.side || own_decisions) return null;
   return sides.map(({ id }) => {
-    const theirs = offers.filter(({ side, step }) => side === id && !step.model);
+    const theirs = offers.filter((offer) => offer.side === id && isGeneral(controller.view, offer));
     const buttons = theirs.map((offer) => explained(controller, offer));
     return (
       id !== seat.side &&
@@ -132,7 +193,12 @@ function forOthers(controller) {
 /** @param {Controller} controller @param {ModelView} model */
 function card(controller, model) {
   const { view } = controller;
-  const its = controller.offers.filter(({ step }) => step.model === model.id);
+  const { unit } = controller;
+  const squad = unit && unit.models.length > 1 ? unit : undefined;
+  // Its tools only give odds, which a tap on an enemy does.
+  const ofUnit = controller.offersOf(unit).filter(({ kind }) => kind !== "tool");
+  const alone = controller.offers.filter(({ step }) => step.model === model.id);
+  const its = squad ? alone : [...ofUnit, ...alone];
   const face = model.portrait
     ? h("img.portrait", { src: address("/api/portrait", { model: model.id }), alt: "" })
     : badge(view, model.side, model.name);
@@ -148,20 +214,17 @@ function card(controller, model) {
     ...(lengthy ? [] : model.notes),
   ].filter(Boolean);
   const corrections = [
+    ...offered(controller, squad ? ofUnit : [], "correction"),
     ...offered(controller, its, "correction"),
     ...startingWith(controller, model, "correction"),
   ];
   const canSee = model.on_table && view.seat.may_act;
+  const own = h("span", null, capital(model.name), h("small", null, notes.join(" · ")));
   return inHand(
     controller,
     `card ${model.id}`,
     [
-      h(
-        "h2",
-        null,
-        face,
-        h("span", null, capital(model.name), h("small", null, notes.join(" · "))),
-      ),
+      h("h2", null, face, squad ? unitTitle(view, squad) : own),
       canSee &&
         iconButton(
           "eye",
@@ -175,6 +238,8 @@ function card(controller, model) {
     canSee &&
       controller.showSight &&
       h("p.quiet", null, controller.preview ? words.sightKey : words.working),
+    unit && unitDeeds(controller, unit, squad ? ofUnit : []),
+    squad && h("h3.member", null, own),
     h(
       "div.meters",
       null,
@@ -191,6 +256,23 @@ function card(controller, model) {
     misread(controller, model.id),
     corrections.length > 0 && drawer(words.corrections, h("div.buttons.fill", null, corrections)),
   );
+}
+
+/** @param {View} view @param {Unit} unit */
+function unitTitle(view, unit) {
+  const about = [
+    strength(membersOf(view, unit)),
+    unit.played && text.forces.played,
+    unit.strays.length > 0 && text.forces.strays(unit.strays.length),
+  ];
+  return h("span", null, capital(unit.name), h("small", null, about.filter(Boolean).join(" · ")));
+}
+
+/** @param {Controller} controller @param {Unit} unit @param {Offer[]} offers */
+function unitDeeds(controller, unit, offers) {
+  const { side } = controller.view.seat;
+  const canAim = (!side || side === unit.side) && aims(controller.offersOf(unit)).length > 0;
+  return [canAim && h("p.quiet", null, words.tapEnemy), deeds(controller, offers)];
 }
 
 /** @param {string} line */

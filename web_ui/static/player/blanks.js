@@ -6,8 +6,10 @@ import { capital, INCH, modelOf, nameOf, unitOf } from "../format.js";
 import { badge, button, entry, focus } from "../panels/parts.js";
 import { text } from "../text.js";
 import { sightButton } from "../three_d/sight_sheet.js";
+import { actingUnit, unitById } from "../units.js";
 import { dropWords, inOneRange } from "./falls.js";
 import { floorChoice } from "./floors.js";
+import { alternatives, caught, singleModels } from "./targets.js";
 
 /** @import { Controller } from "./controller.js" */
 /** @import { Draft } from "./draft.js" */
@@ -24,10 +26,14 @@ export function filling(controller, draft) {
   const refused = Boolean(controller.preview?.odds?.refused);
   const gone = draft.isLocating && blank?.kind === "point";
   const otherWay = otherFloor(controller, draft);
+  const onlyOdds = offer.kind === "tool" && actingUnit(controller.view, offer.step);
   return [
+    alternatives(controller, draft),
     // A phone has no room for both, and by now the hint has been read.
     floorChoice(controller, draft) ?? (offer.hint && h("p.quiet", null, offer.hint)),
     blank ? asking(controller, draft, blank) : odds(controller, draft),
+    onlyOdds && controller.preview?.odds && !refused && h("p.quiet", null, words.onlyOdds),
+    singleModels(controller, draft),
     h(
       "div.buttons.fill.commit",
       null,
@@ -41,6 +47,7 @@ export function filling(controller, draft) {
       otherWay,
       !blank &&
         !otherWay &&
+        !onlyOdds &&
         button(refused ? words.tryAnyway : words.confirm, () => controller.send(draft.step), {
           icon: "check",
           class: !refused && "primary",
@@ -124,6 +131,11 @@ function otherFloor(controller, { offer: { step }, mark }) {
 
 /** @param {Controller} controller @param {Draft} draft @param {Blank} blank @param {Option} option */
 function choice(controller, draft, { kind }, { label, value }) {
+  const unit = kind === "unit" && unitById(controller.view, value);
+  if (unit)
+    return button([badge(controller.view, unit.side), capital(label)], () =>
+      controller.edit(() => draft.aimAt(unit, null)),
+    );
   const model = kind.startsWith("model") && modelOf(controller.view, value);
   const floor = model && isAmongFloors(model) && h("small", null, text.storeys.short(model.storey));
   const content = model ? [badge(controller.view, model.side), capital(label), floor] : label;
@@ -135,7 +147,7 @@ function choice(controller, draft, { kind }, { label, value }) {
 }
 
 /** @param {Controller} controller @param {Draft} draft */
-function odds({ view, preview, draw }, draft) {
+function odds({ view, preview, draw, followsFinger }, draft) {
   if (!preview?.odds) return null;
   const { text: told, refused, struck, chances, drawing } = preview.odds;
   const touched = [...new Set([...struck, ...chances.map(({ model }) => model)])];
@@ -147,6 +159,7 @@ function odds({ view, preview, draw }, draft) {
     drop && h("p.asks", { role: "status" }, drop),
     // With chances, the sentence only says the table again.
     !chances.length && h("p", { role: "status", class: refused ? "refusal" : "asks" }, told),
+    !chances.length && caught(view, draft.step, preview.odds),
     chances.length > 0 &&
       h(
         "ul.odds",
@@ -178,6 +191,8 @@ function odds({ view, preview, draw }, draft) {
         }),
       ),
     sightButton(view, preview.odds, draw),
-    draft.tapped && h("p.quiet", null, words.tapAgain),
+    draft.tapped &&
+      draft.tapped.kind !== "unit" &&
+      h("p.quiet", null, followsFinger ? words.dragAgain : words.tapAgain),
   ];
 }

@@ -1,17 +1,18 @@
-// What one player has in hand on their screen, and what each tap does to it.
+// What one player has in hand on their screen, and what they send to the table.
 
 import { faced } from "../board/facing.js";
-import { contains, distance } from "../board/shapes.js";
-import { busyStorey, isLevel, levelAt, levelToWalkOn, shownStorey } from "../board/storeys.js";
+import { busyStorey } from "../board/storeys.js";
 import { address, pause, post, request, Trouble } from "../client.js";
 import { modelOf } from "../format.js";
 import { Taps } from "../taps.js";
-import { Draft, modelAt, shownModelAt, terrainAt } from "./draft.js";
+import { actingUnit, unitWith } from "../units.js";
+import { Draft } from "./draft.js";
+import { tapBoard } from "./tapping.js";
 
 /** @import { Mark } from "./aiming.js" */
 
 /** Each means something only to the prompt that it was tapped on. */
-const ANSWERS = ["die", "answer", "cancel"];
+const ANSWERS = ["die", "dice", "tally", "adjust", "answer", "cancel"];
 /** Each can change which earlier rulings stand. */
 const AMENDING = ["undo", "redo", "overrule", "correct"];
 const LONGEST_LAG_MS = 3000;
@@ -53,6 +54,8 @@ export class Controller {
   #onView = () => {};
   #aimed = "{}";
   #aiming = Promise.resolve();
+  /** Where a finger is dragging the aim. @type {Point | null} */
+  #dragged = null;
 
   /** @param {LiveView} view @param {() => void} draw */
   constructor(view, draw) {
@@ -65,7 +68,7 @@ export class Controller {
   get asked() {
     const { asked } = this.view;
     const dice = asked?.dice.map((die, index) => {
-      const given = this.#given.find(({ slot }) => slot === index);
+      const given = this.#given.find(({ slot, slots }) => slot === index || slots?.includes(index));
       return given && die.face == null ? { ...die, face: given.value ?? null, given: true } : die;
     });
     return asked && dice ? { ...asked, dice } : null;
@@ -73,6 +76,16 @@ export class Controller {
 
   get model() {
     return modelOf(this.view, this.selected);
+  }
+
+  /** The selected model's. */
+  get unit() {
+    return unitWith(this.view, this.selected);
+  }
+
+  /** What this seat may have a unit do now. @param {Unit | undefined} unit */
+  offersOf(unit) {
+    return unit ? this.offers.filter(({ step }) => actingUnit(this.view, step) === unit) : [];
   }
 
   /** What this seat may do now. */
@@ -201,82 +214,44 @@ export class Controller {
   async tap(point, slack) {
     // What a tap means depends on the model's reach, and a quick finger beats the table's answer.
     if (this.model && !this.draft) await this.#aiming;
-    const { view, ruler } = this;
-    if (ruler) {
-      const end = { at: point, z: view.true_heights ? levelAt(view, point).z : 0 };
-      return this.set({ ruler: ruler.length === 1 ? [...ruler, end] : [end] });
+    tapBoard(this, point, slack);
+  }
+
+  /** Whether a finger that moves over the board moves the aim, as for a unit's template. */
+  get followsFinger() {
+    const { draft, view } = this;
+    return Boolean(draft?.takesOnePlace && actingUnit(view, draft.offer.step));
+  }
+
+  /** The table is asked about one place at a time, and then about the latest. @param {Point} point */
+  async drag(point) {
+    const busy = this.#dragged;
+    this.#dragged = point;
+    if (busy) return;
+    let asked = null;
+    while (asked !== this.#dragged && this.followsFinger) {
+      /** @type {Point} */
+      const at = (asked = this.#dragged);
+      this.edit((draft) => draft.tap(this.view, at, 0));
+      await this.#aiming;
     }
-    if (this.draft) return this.edit((draft) => draft.tap(view, point, slack));
-    const move = this.#moveTo(point);
-    // Tokens that show through from other storeys can cover all of the floor that is wanted.
-    const changesFloor = this.model && move?.step.do === "scramble";
-    const model = changesFloor
-      ? shownModelAt(view, point)
-      : modelAt(view, view.models, point, move ? 0 : slack);
-    // A model usually stands right by the door that is to be opened, so the two share the gap.
-    const near = model?.at ? Math.min(slack, distance(model.at, point) / 2) : move ? 0 : slack;
-    const offer = this.#door(point, near) ?? (model ? this.#against(model) : move);
-    if (!offer) return this.select(model && model.id !== this.selected ? model.id : null);
-    this.draft = new Draft(offer);
-    this.edit((draft) => draft.tap(view, point, slack));
-  }
-
-  /** A tap on a foe begins what the selected model can do to it, if that is one thing. @param {ModelView} target */
-  #against(target) {
-    const { model } = this;
-    if (!model || model.side === target.side) return undefined;
-    const offers = this.offers.filter(
-      ({ kind, step, blanks: [first] }) =>
-        kind === "play" &&
-        step.model === model.id &&
-        first?.kind === "model" &&
-        first.options.some(({ value }) => value === target.id),
-    );
-    return offers.length === 1 ? offers[0] : undefined;
-  }
-
-  /** A tap on a door begins to open or close it. @param {Point} point @param {number} slack */
-  #door(point, slack) {
-    const doors = this.view.terrain.filter(({ door }) => door);
-    return terrainAt(doors, point, slack) && this.offers.find(({ step }) => step.do === "door");
-  }
-
-  /**
-   * With no camera, a tap within the selected or acting model's reach begins its move, and a tap
-   * on a storey that the player has turned to begins its way there.
-   * @param {Point} point
-   */
-  #moveTo(point) {
-    const { view, preview } = this;
-    const { models, shows_reach } = view.turn;
-    const model = this.model ?? (shows_reach && models.length === 1 && modelOf(view, models[0]));
-    if (!model || view.camera.state !== "none" || (!this.model && view.asked)) return undefined;
-    if (view.true_heights && !view.turn.deploying && !model.altitude) {
-      const { storey, z } = levelToWalkOn(view, model, point);
-      if (storey !== model.storey && !isLevel(model.z, z))
-        return storey === shownStorey(view) ? this.changeOfFloor(model.id) : undefined;
-    }
-    const lit = view.glows.find(({ meaning }) => meaning === "reach");
-    const reach = this.model ? preview?.reach : lit?.outlines;
-    if (!view.turn.deploying && !contains(reach ?? [], point)) return undefined;
-    return this.offers.find(
-      ({ kind, step, blanks }) =>
-        kind === "play" &&
-        step.model === model.id &&
-        blanks.length === 1 &&
-        ["cell", "point"].includes(blanks[0].kind),
-    );
+    this.#dragged = null;
   }
 
   /** @param {Step[]} steps */
   send = (...steps) => void this.#queue(steps, false);
 
-  /** @param {Step[]} dice @param {boolean} more Whether another die like these is wanted. */
-  give = (dice, more) => {
-    if (!this.#queue(dice, more)) return;
-    this.#given.push(...dice);
+  /** @param {Step} dice @param {boolean} more Whether another die like these is wanted. @param {() => void} [then] Once it is answered. */
+  give = (dice, more, then) => {
+    const sent = this.#queue([dice], more);
+    if (!sent) return;
+    this.#given.push(dice);
+    if (then) sent.then(then).then(this.draw);
     this.draw();
   };
+
+  /** For a tap that sends nothing, but must not count twice. @param {() => void} change */
+  change = (change) => void this.taps.take(async () => change());
 
   /** @param {Step[]} steps @param {boolean} more */
   #queue(steps, more) {

@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { last, stands } from "../format.js";
 import { comeIntoView, Proposal } from "../log/proposal.js";
 import { ruling as told, rulingList } from "../panels/log.js";
-import { button, entry, iconButton, panel, printed } from "../panels/parts.js";
+import { button, entry, field, iconButton, panel, printed } from "../panels/parts.js";
 import { text } from "../text.js";
 import { sightButton } from "../three_d/sight_sheet.js";
 
@@ -14,7 +14,9 @@ const words = text.amend;
 const RULINGS_IN_A_VIEW = 40;
 const MOST_LATEST = 4;
 /** These only ask, so there is nothing in them to change. */
-const ENQUIRIES = ["distance", "sight", "template", "look", "plan", "result"];
+const ENQUIRIES = ["distance", "sight", "template", "look", "plan", "result", "odds", "status"];
+/** The keys of a step whose numbers stood for dice. */
+const TALLIED = /** @type {const} */ (["successes", "criticals"]);
 
 /** @type {Proposal | null} */
 let proposal = null;
@@ -105,17 +107,31 @@ function amends(controller, ruling) {
 }
 
 /** @param {Controller} controller @param {LoggedRuling} ruling */
-function form(controller, { number, rolls }) {
+function form(controller, { number, rolls, step }) {
   if (proposal?.step.ruling === number) return proposal.draw();
-  const correct = (/** @type {string} */ typed) =>
-    propose(controller, {
-      do: "correct",
-      ruling: number,
-      dice: (typed.match(/\d+/g) ?? []).map(Number),
-    });
+  const tallies = TALLIED.flatMap((key) =>
+    Object.entries(step?.[key] ?? {}).map(([stage, count]) => ({ key, stage, count })),
+  );
+  /** @param {string} typed @param {FormData} fields */
+  function correct(typed, fields) {
+    /** @type {Step} */
+    const step = { do: "correct", ruling: number, dice: (typed.match(/\d+/g) ?? []).map(Number) };
+    for (const { key, stage } of tallies)
+      step[key] = { ...step[key], [stage]: Number(fields.get(`${key} ${stage}`)) };
+    propose(controller, step);
+  }
+  const numbers = tallies.map(({ key, stage, count }) =>
+    field(words[key](stage.replaceAll("_", " ")), {
+      name: `${key} ${stage}`,
+      type: "number",
+      min: 0,
+      value: String(count),
+    }),
+  );
   const value = rolls?.map((roll) => printed(roll, roll.face)).join(" ");
+  const faces = { value, pattern: "[0-9 ,.]+", required: !tallies.length };
   return [
-    rolls && entry(words.dice, { value, pattern: "[0-9 ,.]+" }, correct),
+    (rolls || tallies.length > 0) && entry(words.dice, faces, correct, numbers),
     button(words.strikeOut, () => propose(controller, { do: "overrule", ruling: number })),
   ];
 }

@@ -9,13 +9,17 @@ import { aimed, tenths } from "./aiming.js";
 
 /** @import { Mark } from "./aiming.js" */
 
-const TAPPED = ["model", "models", "terrain", "cell", "point"];
+const TAPPED = ["model", "models", "unit", "terrain", "cell", "point"];
 
 export class Draft {
   /** The answers so far, in the order of the blanks. @type {unknown[]} */
   values = [];
   /** The models ticked so far, for a blank that takes several. @type {string[]} */
   ticked = [];
+  /** The model that was tapped, for a blank that takes a unit. @type {string | null} */
+  tappedModel = null;
+  /** The single models that stand in for a unit, as actor and as target. @type {{ model?: string, target?: string }} */
+  only = {};
   /** For each blank that takes a floor, in its place among the blanks. @type {Mark[]} */
   #marks = [];
   /** The keys that give their heights, and who shoots. @type {Record<string, number | string>} */
@@ -42,7 +46,19 @@ export class Draft {
   /** @returns {Step} */
   get step() {
     const filled = this.values.map((value, index) => [this.offer.blanks[index].key, value]);
-    return { ...this.#heights, ...this.offer.step, ...Object.fromEntries(filled) };
+    const step = {
+      ...this.#heights,
+      ...this.offer.step,
+      ...Object.fromEntries(filled),
+      ...this.only,
+    };
+    if (this.only.model) delete step.unit;
+    return step;
+  }
+
+  get takesOnePlace() {
+    const [first, second] = this.offer.blanks;
+    return !second && ["cell", "point"].includes(first?.kind);
   }
 
   /** Nobody measures from a model to itself. @param {Blank} blank */
@@ -72,6 +88,13 @@ export class Draft {
     if (!blank) return;
     this.values[this.offer.blanks.indexOf(blank)] = value;
     this.ticked = [];
+  }
+
+  /** Any unit will do: the odds say what is wrong with one that is not legal. @param {Unit} unit @param {string | null} model */
+  aimAt(unit, model) {
+    this.fill(unit.id, this.tapped);
+    this.tappedModel = model;
+    delete this.only.target;
   }
 
   /** @param {string} id */
@@ -123,6 +146,7 @@ export class Draft {
   /** Takes back the last answer. @param {View} view */
   back(view) {
     this.values.pop();
+    [this.tappedModel, this.only] = [null, {}];
     this.#marks = this.#marks.slice(0, this.values.length);
     this.#aim(view);
   }

@@ -113,6 +113,8 @@ export class Pointing {
     this.#travelled += distance(from, to);
     if (other) {
       this.#zoomAbout(onBoard(event, other), distance(other, to) / (distance(other, from) || 1));
+    } else if (this.#travelled > DRAG_PX && this.#zoom === 1 && this.#controller.followsFinger) {
+      this.#controller.drag(this.#within(onBoard(event, to)));
     } else if (this.#travelled > DRAG_PX) {
       const [before, now] = [onBoard(event, from), onBoard(event, to)];
       const [x, y] = this.#middle;

@@ -5,6 +5,7 @@ import { area, disc } from "../board/shapes.js";
 import { classes, h } from "../dom.js";
 import { modelOf } from "../format.js";
 import { keyStrip } from "../panels/key.js";
+import { actingUnit, unitById } from "../units.js";
 import { storeyPicker } from "./floors.js";
 import { tape } from "./ruler.js";
 
@@ -17,13 +18,19 @@ export function tabletop(controller, pointing) {
   const { view, draft, selected, ruler, preview } = controller;
   const blank = draft?.tapped;
   const sighting = controller.showSight && !draft && preview?.sight.clear;
-  const wantsModel = blank?.kind === "model" || blank?.kind === "models";
+  const units = draft
+    ? [
+        actingUnit(view, draft.step),
+        blank?.kind === "unit" ? unitById(view, draft.values[0]) : undefined,
+      ]
+    : [controller.unit];
   return h(
     "div.stage",
     { class: classes({ aiming: blank || ruler, sighting }) },
     board(view, {
-      picked: draft ? draft.named : selected ? [selected] : [],
-      pickable: wantsModel ? blank.options.map(({ value }) => String(value)) : null,
+      picked: draft ? [...draft.named, ...Object.values(draft.only)] : selected ? [selected] : [],
+      mates: units.flatMap((unit) => unit?.models ?? []),
+      pickable: pickable(view, blank),
       spent: spent(view),
       under: [sighting && sight(view, preview.sight), draft && range(view, draft)],
       over: [draft && spots(view, draft), ruler && tape(view, ruler), pointing.mark],
@@ -33,9 +40,20 @@ export function tabletop(controller, pointing) {
   );
 }
 
+/** The models that a blank takes, if it takes models or a unit. @param {View} view @param {Blank} [blank] */
+function pickable(view, blank) {
+  const ids = blank?.options.map(({ value }) => String(value)) ?? [];
+  if (blank?.kind === "unit") return ids.flatMap((id) => unitById(view, id)?.models ?? []);
+  return blank?.kind === "model" || blank?.kind === "models" ? ids : null;
+}
+
 /** The models that can do no more this turn, while others of their side can. @param {View} view */
-function spent({ models, offers, turn }) {
-  const able = new Set(offers.flatMap(({ kind, step }) => (kind === "play" ? [step.model] : [])));
+function spent(view) {
+  const { models, offers, turn } = view;
+  const steps = offers.flatMap(({ kind, step }) => (kind === "play" ? [step] : []));
+  // A model can always be given a wound or a counter, so with units it is their offers that tell.
+  const ofUnits = steps.flatMap((step) => actingUnit(view, step)?.models ?? []);
+  const able = new Set(ofUnits.length ? ofUnits : steps.map(({ model }) => model));
   const ids = models.filter(({ side }) => side === turn.side).map(({ id }) => id);
   return ids.some((id) => able.has(id)) ? ids.filter((id) => !able.has(id)) : [];
 }

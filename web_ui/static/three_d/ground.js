@@ -2,7 +2,7 @@
 
 import { area } from "../board/shapes.js";
 import { address } from "../client.js";
-import { sideStyle } from "../format.js";
+import { sideStyle, sideTint } from "../format.js";
 import {
   BoxGeometry,
   Group,
@@ -18,7 +18,8 @@ const MAT_PIXELS = 2048;
 const LIGHT_PIXELS = 1280;
 const WOOD = "#3b2c20";
 /** Each glow's strength inside, and at its edge. @type {Record<string, number[]>} */
-const STRENGTHS = { zone: [0.2, 0.75], reach: [0.34, 0.9], area: [0.42, 1] };
+const STRENGTHS = { zone: [0.2, 0.75], objective: [0.6, 0.9], reach: [0.34, 0.9], area: [0.42, 1] };
+const LASTING = ["zone", "objective", "reach"];
 
 /** How far the rim reaches beyond the board. A grid's has its numbers on it. @param {BoardEntry} board */
 export function rimOf({ size, cell }) {
@@ -82,12 +83,12 @@ export class Ground {
 
   /** Whether anything changed. @param {View} view @param {Drawing} drawing */
   showGlows(view, drawing) {
-    const lasting = view.glows.filter(({ meaning }) => meaning === "zone" || meaning === "reach");
+    const lasting = view.glows.filter(({ meaning }) => LASTING.includes(meaning));
     // A template in three dimensions is drawn as itself.
     const outlines = drawing.template ? [] : drawing.area;
     const glows = [...lasting, { meaning: "area", outlines, side: null, z: 0 }].map((glow) => ({
       ...glow,
-      colour: glow.meaning === "zone" ? sideStyle(view, glow.side).style["--side"] : null,
+      colour: sideTint(view, glow),
       dashed: glow.meaning === "zone" && sideStyle(view, glow.side).index % 2 === 1,
     }));
     const lit = JSON.stringify(glows);
