@@ -1,6 +1,6 @@
 """The tripod's game through two phones that are out of step, once for each of some seeds.
 
-uv run python benchmarks/lag.py [--seeds FIRST LAST] [--alone]
+uv run python benchmarks/lag.py [--seeds FIRST LAST] [--alone] [--stalls]
 
 It needs the recorded games in ../shared. The clock is made up, so a seed always ends the same way.
 """
@@ -25,6 +25,9 @@ LOST_MM = 10.0
 # Seconds. A page's own are in web_ui/static/camera/sender.js.
 SETTLE, REFRESH, BETWEEN_REPEATS = 0.25, 5.0, 0.1
 JOINING, PATIENCE = 3.0, 15.0
+STALL, STILL_FOR = (1.0, 4.0), 1.5
+"""How long a page may freeze, and for how much of that its last picture is given again."""
+STALLS = 0.25
 
 
 @dataclass
@@ -33,17 +36,24 @@ class Phone:
 
     dice: random.Random
     slowness: int
+    stalls: bool
     on_the_way: deque[tuple[float, Array]] = field(default_factory=deque)
     scene: Array | None = None
     picture: Array | None = None
     still: bool = False
     next_at: float = math.inf
     given_at: float = -math.inf
+    silent: tuple[float, float] = (0.0, 0.0)
 
     def show(self, scene: Array, now: float) -> None:
-        self.on_the_way.append((now + self.dice.uniform(0.05, 0.35 * self.slowness), scene))
+        if self.stalls and self.scene is not None and self.dice.random() < STALLS:
+            self.silent = now + self.dice.uniform(0, STILL_FOR), now + self.dice.uniform(*STALL)
+        arrives = now + self.dice.uniform(0.05, 0.35 * self.slowness)
+        self.on_the_way.append((max(arrives, self.silent[1]), scene))
 
     def read(self, now: float) -> Frame | None:
+        if self.silent[0] <= now < self.silent[1]:
+            return None
         changed = False
         while self.on_the_way and self.on_the_way[0][0] <= now:
             changed, self.scene = True, self.on_the_way.popleft()[1]
@@ -68,11 +78,11 @@ class Phone:
 class Run:
     """Each picture is replaced almost as soon as the tracker has it right."""
 
-    def __init__(self, game: Game, seed: int) -> None:
+    def __init__(self, game: Game, seed: int, stalls: bool = False) -> None:
         self._game, self._dice = game, random.Random(seed)
         self.slowness = self._dice.choice([1, 2, 4])
         cameras = ("", "-b")[: 1 + game.both]
-        self._phones = {camera: Phone(self._dice, self.slowness) for camera in cameras}
+        self._phones = {camera: Phone(self._dice, self.slowness, stalls) for camera in cameras}
         self._tracker, self._now = Tracker(game.table, game.folder), 0.0
         self._places: dict[str, Point] = {}
         """As a game has them: it keeps a model's first place, unless that is more than a bump."""
@@ -101,7 +111,7 @@ class Run:
     def _tick(self) -> None:
         before = self._tracker.last_look
         frames = [phone.read(self._now) for phone in self._phones.values()]
-        look = self._tracker.look(*frames) if any(frames) else before
+        look = self._tracker.look(*frames, connected=range(len(frames))) if any(frames) else before
         work = self._dice.uniform(0.1, 0.5) * (look is not before)
         self._now += self._dice.uniform(0.005, 0.03) + self.slowness * (0.01 + work)
         held = {model.id: self._places.get(model.id, model.at) for model in look.models}
@@ -134,12 +144,13 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", nargs=2, type=int, default=(200, 249), metavar=("FIRST", "LAST"))
     parser.add_argument("--alone", action="store_true", help="use only the first phone")
+    parser.add_argument("--stalls", action="store_true", help="let the pages freeze now and then")
     options = parser.parse_args()
     seeds = range(options.seeds[0], options.seeds[1] + 1)
     game, good = replace(Game.named("tripod"), both=not options.alone), 0
     print_row("seed", ["slowness", "error_p95", "worst", "lost"])
     for seed in seeds:
-        run = Run(game, seed)
+        run = Run(game, seed, options.stalls)
         lost = run.play()
         p95, worst = np.percentile(run.errors or [math.nan], [95, 100]).tolist()
         print_row(str(seed), [run.slowness, p95, worst, f" {lost}"])

@@ -1,6 +1,6 @@
 """From frames to looks at the table. This is what the rest of the program calls."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -81,10 +81,16 @@ class Tracker:
     def poses(self) -> list[CameraPose]:
         return [observer.pose for observer in self._observers]
 
-    def look(self, *frames: Frame | None, carries: Sequence[tuple[Point, Point]] = ()) -> Look:
+    def look(
+        self,
+        *frames: Frame | None,
+        carries: Sequence[tuple[Point, Point]] = (),
+        connected: Collection[int] = (),
+    ) -> Look:
         """The table, given each camera's new frame if it has one.
 
         While nothing changes, the very same Look is returned. `carries` are from a recording.
+        The `connected` cameras are worth waiting for, however long ago their last frame was.
         """
         before, then = self._outline(self._hands()), self._time
         self._tick(frames)
@@ -94,7 +100,12 @@ class Tracker:
             for n, frame in enumerate(frames)
             if frame and (worth := self._observer(n).glance(frame, self._time, hurry)) is not None
         }
-        due = self._gathering.ready(glanced, self._watching(), self._time - then)
+        watching = self._watching()
+        awaited = [
+            o for o in self._observers if o in watching or (o.view and o.number in connected)
+        ]
+        deploying = any(track.due for track in self._beliefs.tracks.values())
+        due = self._gathering.ready(glanced, awaited, self._time - then, connected, deploying)
         if due:
             self._examine(due, carries)
         hands = self._hands()

@@ -59,6 +59,24 @@ def test_a_camera_may_drop_out_and_return(lost):
     film(0.8, {lost})
 
 
+def test_a_phone_that_has_stalled_is_waited_for_but_not_for_ever():
+    table = Watched(start=None)
+
+    def film(seconds, working):
+        for _ in range(round(seconds * 5)):
+            table.time += 0.2
+            frames = [Frame(table.picture(), table.time) if n in working else None for n in (0, 1)]
+            look = table.tracker.look(*frames, connected={0, 1})
+        return look
+
+    before = places(film(1, {0, 1}))
+    table.put("knight", (200, 130))
+    assert places(film(3, {0})) == before
+    table.assert_true_to_the_table(film(0.8, {0, 1}))
+    table.put("knight", (300, 60))
+    table.assert_true_to_the_table(film(8, {0}))
+
+
 def test_each_camera_is_remembered_and_named_in_advice():
     table = Watched(start=None)
     table.tracker.look(Frame(table.picture()), Frame(table.picture()))

@@ -119,7 +119,7 @@ def _looks(tracker: "Tracker", sources: "Sources") -> Iterator[Look]:
             troubles = sources.troubles
             say(" ".join(troubles) or sources.description)
         if frames:
-            yield tracker.look(*frames)
+            yield tracker.look(*frames, connected=sources.connected)
             sources.aim(tracker.poses)
 
 

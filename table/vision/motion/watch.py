@@ -67,12 +67,13 @@ class MotionWatch:
         """Whether the board has changed, with no arm over it, and is yet to be examined."""
         return not self._arms.any() and self._regions.has_changed(self._arms)
 
-    def has_yet_to_see(self, other: "MotionWatch", since: float) -> bool:
+    def has_yet_to_see(self, other: "MotionWatch", since: float, with_arms: bool) -> bool:
         """Whether another camera has seen a move within this one's view, and this one none.
 
-        An arm does not count. Each camera sees it come and go at a different place and time.
+        Only `with_arms` does it count just after an arm, which each camera sees come and go at a
+        different place and time.
         """
-        if other.time - other._arm_moved_at < _RESTING:
+        if not with_arms and other.time - other._arm_moved_at < _RESTING:
             return False
         mine, theirs = (one._regions.count_moved(since, self._regions) for one in (self, other))
         return mine < _LEAST_MOVE <= theirs

@@ -48,6 +48,11 @@ class Sources:
         return len(self.troubles) == len(self._in_use)
 
     @property
+    def connected(self) -> set[int]:
+        """The browsers whose pages are still there, by their places among the frames."""
+        return {place for place, browser in self._browsers.items() if browser.connected}
+
+    @property
     def _in_use(self) -> list[Source]:
         return [s for s in self._sources if not isinstance(s, BrowserCamera) or s.in_use]
 

@@ -72,6 +72,11 @@ class BrowserCamera:
         return time.monotonic() - self._heard < SILENCE
 
     @property
+    def connected(self) -> bool:
+        """Whether more frames will come. A busy phone may give none for some seconds."""
+        return self.sending and self._picture is not None and not self._turned
+
+    @property
     def in_use(self) -> bool:
         return not self.spare or time.monotonic() - self._heard < _MISSED_FOR
 
