@@ -1,24 +1,33 @@
 """The differences between the table and the rules, as things for a player to do."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 from table.board.fields import Point
 from table.board.lengths import show_length
 from table.board.sightings import Stand
 from table.board.table_file import TableFile
-from table.game.camera.reconcile import SeenPieces
+from table.game.camera.casualties import owed
+from table.game.camera.seen import SeenPieces
 from table.game.camera.tolerances import BUMP, BY_EYE, floor_at, pose_of, stands_at
 from table.game.views.view import Chore
 from table.rules.engine.words import capital, cell_name
 from table.rules.game import Game
+from table.rules.offers import Unit
 from table.rules.state import Model, State
 
 _BY_EYE_BUMPS = 3.0
 
 
 def chores(game: Game[Any], state: State, seen: SeenPieces) -> tuple[Chore, ...]:
-    return (*_model_chores(game, state, seen), *_terrain_chores(game.table, state, seen))
+    choices = [pair for pair in owed(game, state, seen) if _has_a_choice(game, state, *pair)]
+    counted = {model for _, dead in choices for model in dead}
+    return (
+        *(_casualty_chore(unit, dead, seen) for unit, dead in choices),
+        *(chore for chore in _model_chores(game, state, seen) if chore.model not in counted),
+        *_terrain_chores(game.table, state, seen),
+    )
 
 
 def goals(game: Game[Any], state: State, seen: SeenPieces) -> dict[str, Stand | None]:
@@ -32,6 +41,23 @@ def goals(game: Game[Any], state: State, seen: SeenPieces) -> dict[str, Stand | 
 
 def _stand(game: Game[Any], state: State, model: Model) -> Stand:
     return Stand(model.at, game.card(state, model.id).z)
+
+
+def _has_a_choice(game: Game[Any], state: State, unit: Unit, dead: Sequence[str]) -> bool:
+    living = (one.id for one in state.models if one.on_table and one.id in unit.models)
+    return any(game.lifted_instead(state, model, dead[0]) for model in living)
+
+
+def _casualty_chore(unit: Unit, dead: Sequence[str], seen: SeenPieces) -> Chore:
+    """It points at one that would do."""
+    return Chore(
+        key=f"unit:{unit.id}",
+        text=f"Take any {len(dead)} of {unit.name} off the board.",
+        model=dead[-1],
+        stands=seen.models[dead[-1]],
+        belongs=None,
+        can_overrule=True,
+    )
 
 
 def _model_chores(game: Game[Any], state: State, seen: SeenPieces) -> list[Chore]:

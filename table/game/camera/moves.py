@@ -13,6 +13,7 @@ from table.game.referee.referee import Referee, log_record
 from table.game.storage.entries import Entry, Play
 from table.game.storage.history import play_all
 from table.game.storage.log import RulingRecord
+from table.rules.game import Game
 from table.rules.offers import Reading
 from table.rules.outcomes import RollRequest, Ruling
 from table.rules.state import Model, State
@@ -98,7 +99,7 @@ def accept(referee: Referee, model: str, candidate: MoveCandidate) -> Entry:
 
 def _starts(referee: Referee, seen: ModelSighting) -> Iterator[_MoveStart]:
     """From where the move began, if this may be another touch of it; then from where it is."""
-    basis, run = _open_moves(referee)
+    basis, run = open_moves(referee)
     if touches := _touches(run, seen.id):
         origin = referee.history.position(basis).state
         others = tuple(play for number, play in enumerate(run) if number not in touches)
@@ -110,7 +111,7 @@ def _starts(referee: Referee, seen: ModelSighting) -> Iterator[_MoveStart]:
         for split in dict.fromkeys((len(others), touches[0])):
             rulings = play_all(referee.game, origin, others[:split])
             state = rulings[-1].state if rulings else origin
-            is_back = _is_as_seen(referee, state, seen)
+            is_back = _is_as_seen(referee.game, state, seen)
             if all(ruling.ok for ruling in rulings) and (is_back or not is_over):
                 yield _MoveStart(
                     basis, state, others[:split], others[split:], run[touches[0]].ruling
@@ -126,32 +127,48 @@ def _touches(run: Sequence[Play], model: str) -> list[int]:
     return [number for number in own if run[number].batch >= began]
 
 
-def _open_moves(referee: Referee) -> tuple[int, list[Play]]:
+def open_moves(referee: Referee) -> tuple[int, list[Play]]:
     """The moves seen since anything else happened, and the entry that they started from.
 
-    In a game with no turns, a move ends when another model moves, even in the same look.
+    In a game with no turns, a move ends when another model or unit moves, even in the same look.
     """
     in_turns = referee.game.turn(referee.state).side is not None
+    units = () if in_turns else referee.game.units(referee.state)
+    unit_of = {model: unit.id for unit in units if unit.models[1:] for model in unit.models}
+
+    def movers(plays: Sequence[Play]) -> set[str | None]:
+        return {unit_of.get(play.carried or "", play.carried) for play in plays}
+
     basis = referee.cursor.head
     run: list[Play] = []
     for earlier, plays in islice(referee.history.backwards(basis), _LONGEST_RUN):
         if not plays or not all(play.carried for play in plays):
             break
-        if run and not in_turns and plays[-1].batch != run[-1].batch:
+        one_unit = movers(plays) == movers(run) <= set(unit_of.values())
+        if run and not (in_turns or one_unit) and plays[-1].batch != run[-1].batch:
             break
         basis, run = earlier, [*plays, *run]
-    if not in_turns and len({play.carried for play in run}) > 1:
+    if not in_turns and len(movers(run)) > 1:
         return referee.cursor.head, []
     return basis, run
 
 
-def _is_as_seen(referee: Referee, state: State, seen: ModelSighting) -> bool:
-    game, model = referee.game, model_in(state, seen.id)
+def can_reach(game: Game[Any], state: State, seen: ModelSighting) -> bool:
+    """Whether a model is where it is seen, or could get there legally and with no dice."""
+    if _is_as_seen(game, state, seen):
+        return True
+    readings = game.readings(state, seen.id, seen.at, seen.z, seen.angle)
+    ways = (play_all(game, state, [Play(step=step) for step in one.steps]) for one in readings)
+    return not readings or any(all(ruling.ok for ruling in way) for way in ways)
+
+
+def _is_as_seen(game: Game[Any], state: State, seen: ModelSighting) -> bool:
+    model = model_in(state, seen.id)
     return stands_at(game.table, model, seen.at, BUMP) and is_on_floor(game, state, model, seen.z)
 
 
 def _readings(referee: Referee, start: _MoveStart, seen: ModelSighting) -> Sequence[Reading]:
-    if _is_as_seen(referee, start.state, seen):
+    if _is_as_seen(referee.game, start.state, seen):
         return [Reading(label="Taken back", steps=())] if start.amends else []
     return referee.game.readings(start.state, seen.id, seen.at, seen.z, seen.angle)
 

@@ -1,23 +1,24 @@
-"""Compares where the camera sees pieces with where the rules have them.
+"""Acts on each difference between where the camera sees pieces and where the rules have them.
 
 A difference that a player made becomes a step, or a question. One that a ruling made, or that
 the rules refuse, becomes a chore, which lasts until the camera sees it done.
 """
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from pydantic import BaseModel, JsonValue, ValidationError
+from pydantic import JsonValue
 
 from table.board.fields import Point
-from table.board.sightings import STOREY, Look, ModelSighting, Stand
-from table.game.camera import moves
-from table.game.camera.floors import FloorQuestions
+from table.board.sightings import Doubt, Look, ModelSighting, Stand
+from table.game.camera import alike, casualties, moves
+from table.game.camera.comparison import Comparison
 from table.game.camera.questions import OpenQuestion
-from table.game.camera.riders import Riders
-from table.game.camera.tolerances import BUMP, BY_EYE, TerrainPose, is_on_floor, pose_of, stands_at
+from table.game.camera.regrouping import Regrouping
+from table.game.camera.seen import SeenPieces
+from table.game.camera.tolerances import TerrainPose, pose_of
+from table.game.camera.unit_moves import gather, units_of
 from table.game.camera.vanished import hideouts, may_be_hiding
 from table.game.referee.referee import Referee
 from table.game.storage.entries import Entry, Play
@@ -28,22 +29,6 @@ from table.rules.engine.words import capital, short_list
 from table.rules.state import Model, State
 from table.rules.step_data import StepData
 
-_NOTE = "sightings"
-_DEPLOYED_WITHIN = 20.0
-"""Millimetres from where the table file has it."""
-
-
-class SeenPieces(BaseModel):
-    """Where each piece was last seen and ruled on. It is saved, so chores survive a restart."""
-
-    models: dict[str, Point | None] = {}
-    """None: off the board. A piece that the camera has never seen is left out."""
-    heights: dict[str, float] = {}
-    """With true heights, of the floor that each of those models was seen on."""
-    terrain: dict[str, TerrainPose | None] = {}
-    misplaced: dict[str, str] = {}
-    """The models that have a chore, each with the refusal that caused it, if one did."""
-
 
 class Reconciler:
     """Turns each difference between the camera and the rules into a step, question or chore."""
@@ -51,124 +36,67 @@ class Reconciler:
     def __init__(self, referee: Referee, tell_camera: Callable[[str, Stand], None]) -> None:
         """`tell_camera` passes on a player's choice among the places that the camera suggested."""
         self._referee, self._tell_camera = referee, tell_camera
-        self._floors = FloorQuestions(referee, tell_camera)
-        self._riders = Riders()
+        self.comparison = Comparison(referee, tell_camera)
+        self._units = Regrouping(referee, self.comparison)
         self._guessed: dict[str, Point] = {}
         """Where models were put whose players said only roughly where they hide."""
-        self._look: Look | None = None
         self.open_questions: list[OpenQuestion] = []
-        self.roll_back()
-        self._was_not_watching = self._saved is not None
+        self._was_not_watching = self.comparison.is_resumed
 
-    def roll_back(self) -> None:
-        """Go back to what is saved."""
-        self._saved = self._referee.journal.note(_NOTE)
-        try:
-            self.seen = SeenPieces.model_validate_json(self._saved or "{}")
-        except ValidationError:  # Damaged: each piece is then found anew, as at the start.
-            self.seen = SeenPieces()
-        self._compared = self._places()
-
-    def receive_look(self, look: Look) -> None:
-        """While a hand is at work, a finished move counts, but nothing has left the board yet."""
-        if look.located and look.steady:
-            self._look = look
-            self._riders.drop_those_left_behind(look)
-        elif look.located and self._look:
-            models = {sighting.id: sighting for sighting in (*self._look.models, *look.models)}
-            in_sight = {sighting.id for sighting in look.models if sighting.seen}
-            vanished = tuple(gone for gone in self._look.vanished if gone.id not in in_sight)
-            self._look = replace(self._look, models=tuple(models.values()), vanished=vanished)
-            if self._referee.game.table.true_heights:  # a ruin counts as soon as those on it do
-                terrain = {piece.id: piece for piece in (*self._look.terrain, *look.terrain)}
-                self._look = replace(self._look, terrain=tuple(terrain.values()))
+    @property
+    def seen(self) -> SeenPieces:
+        return self.comparison.seen
 
     def follow(self) -> None:
         """Deal with all that differs. Called in every transaction, after the action itself."""
         self.open_questions = []
-        self._note_rulings()
+        self.comparison.note_rulings()
         if not self._referee.cursor.tracking:
             self._was_not_watching = True
-        elif self._look:
-            self._follow_look(self._look)
-            self._note_rulings()
-        note = self.seen.model_dump_json().encode()
-        if note != self._saved and (self.seen.models or self.seen.terrain):
-            self._referee.journal.write_note(_NOTE, note)
-            self._saved = note
+        elif self.comparison.look:
+            self._follow_look()
+            self.comparison.note_rulings()
+        self.comparison.save()
 
     def overrule(self, model: str) -> Entry:
         """Let a model stay where the camera sees it, whatever the rules say."""
         referee, name = self._referee, self._name(model)
-        sighting = self._sighting(model)
+        sighting = self.comparison.sighting(model)
         if sighting is None:
             return referee.play(Play(step=StepData(do="remove", model=model), lenient=True))
         found = moves.candidates(referee, sighting, referee.last.number, lenient=True)
         if found and found[0].state and (found[0].own or found[0].rolled):
-            return moves.accept(referee, model, found[0])
+            entry = moves.accept(referee, model, found[0])
+            return self._gather([model]) or entry
         return self._place([sighting], f"Overruled: {name} stays where it stands.")
 
-    def dismiss(self, key: str) -> None:
-        """Take a player's word that a chore is done."""
-        kind, _, name = key.partition(":")
-        if kind == "terrain":
-            self.seen.terrain.pop(name, None)
-        elif any(model.id == name for model in self._referee.state.models):
-            self.seen.misplaced.pop(name, None)
-            self.seen.models.setdefault(name, None)
+    def candidates(self, doubt: Doubt) -> list[str]:
+        """Who a doubtful miniature could be, with one model for all that are identical to it."""
+        models = map(self.seen.model_of, doubt.candidates)
+        return [first for first, *_ in alike.kinds(self._referee.game, self._referee.state, models)]
 
     def _name(self, model: str) -> str:
         return moves.model_in(self._referee.state, model).name
 
-    def _sighting(self, model: str) -> ModelSighting | None:
-        sightings = (s for s in self._look.models if s.id == model) if self._look else ()
-        return next(map(self._on_its_floor, sightings), None)
-
-    def _on_its_floor(self, sighting: ModelSighting) -> ModelSighting:
-        is_new = sighting.first or sighting.id not in self.seen.models
-        has_chore = sighting.id in self.seen.misplaced
-        awaited = _DEPLOYED_WITHIN if is_new else BY_EYE if has_chore else None
-        return self._floors.settled(sighting, awaited)
-
-    def _places(self) -> dict[str, object]:
-        """Where the rules have each model, but for one whose move is waiting for dice."""
-        waiting = self._referee.cursor.waiting
-        return {
-            model.id: (model.at, model.z, model.on_table)
-            for model in self._referee.state.models
-            if not (waiting and waiting.play.carried == model.id)
-        }
-
-    def _stands(self, model: Model, at: Point | None, z: float | None, within: float) -> bool:
-        game, state = self._referee.game, self._referee.state
-        return stands_at(game.table, model, at, within) and is_on_floor(game, state, model, z)
-
-    def _note_rulings(self) -> None:
-        """Give or take away the chores of the models that rulings have moved."""
-        seen, before, self._compared = self.seen, self._compared, self._places()
-        for model in self._referee.state.models:
-            if model.id not in self._compared or before.get(model.id) == self._compared[model.id]:
-                continue
-            if self._stands(model, seen.models.get(model.id), seen.heights.get(model.id), BUMP):
-                self.seen.misplaced.pop(model.id, None)
-            else:
-                self.seen.misplaced[model.id] = ""
-
-    def _follow_look(self, look: Look) -> None:
+    def _follow_look(self) -> None:
+        self._units.name_those_put_back()
+        look = self.comparison.look
+        assert look
         if not self._referee.cursor.waiting:
             self._follow_terrain(look)
-        sightings = self._sightings(look)
+        sightings = self.comparison.sightings()
         moved = [
             model
             for model in self._referee.state.models
             if model.id in sightings or model.id not in look.unfound
-            if self._has_moved(model, sightings.get(model.id))
+            if self.comparison.has_moved(model, sightings.get(model.id))
         ]
         # A move made while dice are wanted is ruled on after them.
         if self._referee.cursor.waiting:
             return
         gone = [model for model in moved if model.id not in sightings]
-        gone = [model for model in gone if not self._ask_if_hidden(model, look)]
+        chosen = self._chosen_to_fall(gone, look)
+        gone = [one for one in gone if one.id in chosen or not self._ask_if_hidden(one, look)]
         there = [sightings[model.id] for model in moved if model.id in sightings]
         there = [sighting for sighting in there if not self._ask_which_floor(sighting, look)]
         if placed := [sighting for sighting in there if self._is_set_down(sighting.id)]:
@@ -178,55 +106,9 @@ class Reconciler:
             self._ask_about_unwatched_moves(there, gone)
             return
         self._was_not_watching = False
-        for model in gone:
-            self._lift(model)
+        there = self._units.follow_the_dead(there)
+        self._lift([model.id for model in gone])
         self._rule_on(there)
-
-    def _sightings(self, look: Look) -> dict[str, ModelSighting]:
-        """The camera's guess that a model went into hiding stands only if nothing hangs on it."""
-        referee = self._referee
-        sightings = {sighting.id: self._on_its_floor(sighting) for sighting in look.models}
-        guessed = {gone.id for gone in look.vanished} & sightings.keys()
-        for model in (model for model in referee.state.models if model.id in guessed):
-            answered = self.seen.models.get(model.id) is None
-            if answered or not model.on_table or referee.game.lifted(referee.state, model.id):
-                del sightings[model.id]
-        return sightings
-
-    def _has_moved(self, model: Model, sighting: ModelSighting | None) -> bool:
-        """Whether a model needs a ruling. One that has been put where it belongs does not."""
-        at, last = sighting.at if sighting else None, self.seen.models.get(model.id)
-        if sighting and sighting.floors:
-            return True
-        z = sighting.z if sighting else None
-        level = z is None or abs(z - self.seen.heights.get(model.id, z)) < STOREY
-        if level and (at == last or (at and last and math.dist(at, last) <= BUMP)):
-            return False
-        if (
-            level
-            and sighting
-            and sighting.first
-            and last
-            and math.dist(sighting.at, last) <= BY_EYE
-        ):
-            self.seen.models[model.id] = at  # a camera that lost its memory has measured it anew
-            return False
-        has_chore = model.id in self.seen.misplaced
-        first_sight = model.id not in self.seen.models and not has_chore
-        if first_sight or not self._stands(model, at, z, BY_EYE if has_chore else BUMP):
-            return True
-        self._mark_seen(model.id, sighting)
-        return False
-
-    def _mark_seen(self, model: str, seen: ModelSighting | None, chore: str | None = None) -> None:
-        self._riders.forget(model)
-        self.seen.models[model] = seen.at if seen else None
-        self.seen.heights.pop(model, None)
-        if seen and self._referee.game.table.true_heights:
-            self.seen.heights[model] = seen.z
-        self.seen.misplaced.pop(model, None)
-        if chore is not None:
-            self.seen.misplaced[model] = chore
 
     def _is_set_down(self, model: str) -> bool:
         """Whether a model is being deployed. The table file only says roughly where."""
@@ -247,7 +129,7 @@ class Reconciler:
             steps = placing(referee, state, sighting)
             own = [Play(step=step, lenient=True) for step in steps]
             ruling = play_all(referee.game, state, own)[-1]
-            self._mark_seen(sighting.id, sighting, None if ruling.ok else ruling.text)
+            self.comparison.mark_seen(sighting.id, sighting, None if ruling.ok else ruling.text)
             if ruling.ok:
                 state, plays = ruling.state, plays + own
         ids = sorted(sighting.id for sighting in sightings)
@@ -257,6 +139,13 @@ class Reconciler:
             if state == referee.state
             else referee.record_state(record, state, plays, chained=chained)
         )
+
+    def _chosen_to_fall(self, gone: Sequence[Model], look: Look) -> set[str]:
+        """Where casualties are to be taken off, a model that vanishes is not thought to hide."""
+        game, state = self._referee.game, self._referee.state
+        living = (model for model in gone if model.on_table)
+        ids = [one.id for one in sorted(living, key=lambda m: may_be_hiding(game, state, m, look))]
+        return {model for model, *_ in casualties.falling_instead(game, state, self.seen, ids)}
 
     def _ask_if_hidden(self, model: Model, look: Look) -> bool:
         """Ask, if its vanishing would take it out of the game and it may only be out of sight."""
@@ -277,39 +166,67 @@ class Reconciler:
             side=model.side,
         )
         hides = (partial(self._hide, model, stand) for stand in places.values())
-        answers = *hides, partial(self._mark_seen, model.id, None), partial(self._lift, model)
+        answers = (
+            *hides,
+            partial(self.comparison.mark_seen, model.id, None),
+            partial(self._lift, [model.id]),
+        )
         self.open_questions.append(OpenQuestion(question, answers))
         return True
 
     def _hide(self, model: Model, stand: Stand) -> None:
-        self._mark_seen(model.id, None)
+        self.comparison.mark_seen(model.id, None)
         self._guessed[model.id] = stand.at
         self._tell_camera(model.id, stand)
 
     def _ask_which_floor(self, sighting: ModelSighting, look: Look) -> bool:
         """Its place hangs on its floor, so its move waits. Who it is comes first, if in doubt."""
         if sighting.floors and all(doubt.at != sighting.at for doubt in look.doubts):
-            self.open_questions.append(self._floors.question(sighting))
+            self.open_questions.append(self.comparison.floors.question(sighting))
         return bool(sighting.floors)
 
-    def _lift(self, model: Model) -> None:
+    def _lift(self, models: Sequence[str]) -> None:
+        """Those that do not fall in place of their unit's dead are casualties too."""
         referee = self._referee
-        step = referee.game.lifted(referee.state, model.id) if model.on_table else None
-        self._mark_seen(model.id, None, "")
-        if step:
-            referee.play(Play(step=step, carried=model.id, batch=referee.last.number))
+        for model in models:
+            self.comparison.mark_seen(model, None, "")
+        casualties.choose_casualties(referee, self.seen, self.comparison.sightings())
+        for model in models:
+            on_table = moves.model_in(referee.state, model).on_table
+            if step := on_table and referee.game.lifted(referee.state, model):
+                referee.play(Play(step=step, carried=model, batch=referee.last.number))
 
     def _rule_on(self, sightings: Sequence[ModelSighting]) -> None:
-        """Several models may have moved at once, one into the place that another left."""
-        batch = self._referee.last.number
+        referee, batch = self._referee, self._referee.last.number
+        left = self._try_all(sightings, batch)
+        for unit in units_of(referee, [sighting.id for sighting in sightings]):
+            if self.comparison.hand_at_work:  # it may hold more of the unit, or be making room
+                left = [sighting for sighting in left if sighting.id not in unit.models]
+            elif not referee.cursor.waiting:
+                again = self._units.rematch(unit, [sighting.id for sighting in left])
+                moved = self._units.reopen(again)
+                self._lift([model for model in again if not self.comparison.sighting(model)])
+                left = [one for one in left if one.id not in again] + self._try_all(moved, batch)
+        left = [one for one in left if not (self._is_excused(one) and self._try(one, batch, True))]
+        if referee.last.number != batch:
+            self._gather([sighting.id for sighting in sightings])
+        for sighting in left:
+            self._refuse(sighting, batch)
+
+    def _is_excused(self, sighting: ModelSighting) -> bool:
+        """A move is never refused for a place that the table itself has guessed."""
+        return self._referee.cursor.advisory or self._guessed.get(sighting.id) == sighting.at
+
+    def _try_all(self, sightings: Sequence[ModelSighting], batch: int) -> list[ModelSighting]:
+        """Gives those that are illegal. One may have moved into the place that another left."""
         left = list(sightings)
         while len(refused := [s for s in left if not self._try(s, batch, False)]) < len(left):
             left = refused
-        for sighting in left:
-            # A move is never refused for a place that the table itself has guessed.
-            excused = self._referee.cursor.advisory or self._guessed.get(sighting.id) == sighting.at
-            if not (excused and self._try(sighting, batch, True)):
-                self._refuse(sighting, batch)
+        return left
+
+    def _gather(self, models: Sequence[str]) -> Entry | None:
+        lines = [gather(self._referee, unit) for unit in units_of(self._referee, models)]
+        return lines[-1] if lines else None
 
     def _try(self, sighting: ModelSighting, batch: int, lenient: bool) -> bool:
         if self._referee.cursor.waiting:  # another model's fall wants dice, so this comes after
@@ -317,7 +234,7 @@ class Reconciler:
         found = moves.candidates(self._referee, sighting, batch, lenient)
         if not found:
             on_table = moves.model_in(self._referee.state, sighting.id).on_table
-            self._mark_seen(sighting.id, sighting, None if on_table else "")
+            self.comparison.mark_seen(sighting.id, sighting, None if on_table else "")
         elif len(found) > 1:
             model = moves.model_in(self._referee.state, sighting.id)
             question = Question(
@@ -327,7 +244,7 @@ class Reconciler:
                 at=sighting.at,
                 side=model.side,
             )
-            answers = tuple(partial(self._accept, sighting, candidate) for candidate in found)
+            answers = tuple(partial(self._choose, sighting, candidate) for candidate in found)
             self.open_questions.append(OpenQuestion(question, answers))
         elif found[0].state:
             self._accept(sighting, found[0])
@@ -336,14 +253,20 @@ class Reconciler:
         return True
 
     def _accept(self, sighting: ModelSighting, candidate: moves.MoveCandidate) -> None:
-        self._mark_seen(sighting.id, sighting)
+        self.comparison.mark_seen(sighting.id, sighting)
         moves.accept(self._referee, sighting.id, candidate)
 
+    def _choose(self, sighting: ModelSighting, candidate: moves.MoveCandidate) -> None:
+        self._accept(sighting, candidate)
+        self._gather([sighting.id])
+
     def _refuse(self, sighting: ModelSighting, batch: int) -> None:
-        [candidate] = moves.candidates(self._referee, sighting, batch)
-        assert candidate.refusal
-        self._referee.record_ruling(candidate.refusal, candidate.own[len(candidate.rulings) - 1])
-        self._mark_seen(sighting.id, sighting, candidate.refusal.text)
+        found = moves.candidates(self._referee, sighting, batch)
+        if found and (refusal := found[0].refusal):
+            self._referee.record_ruling(refusal, found[0].own[len(found[0].rulings) - 1])
+            self.comparison.mark_seen(sighting.id, sighting, refusal.text)
+        else:  # the moves that were ruled on after it have made room
+            self._try(sighting, batch, False)
 
     def _ask_about_unwatched_moves(
         self, there: Sequence[ModelSighting], gone: Sequence[Model]
@@ -356,11 +279,11 @@ class Reconciler:
 
         def put_back() -> None:
             for model, sighting in places.items():
-                self._mark_seen(model, sighting, "")
+                self.comparison.mark_seen(model, sighting, "")
 
         def leave() -> None:
             for model in gone:
-                self._mark_seen(model.id, None)
+                self.comparison.mark_seen(model.id, None)
                 self._referee.play(Play(step=StepData(do="remove", model=model.id), lenient=True))
             self._place(there, f"{names}: left as found.")
 
@@ -386,7 +309,7 @@ class Reconciler:
                 referee.play(Play(step=StepData(do="place-terrain", **step)))
                 if last and referee.game.table.true_heights:
                     entry = next(one for one in referee.game.table.terrain if one.id == piece.id)
-                    self._riders.expect(entry, last, pose, self._stands_seen())
+                    self.comparison.riders.expect(entry, last, pose, self._stands_seen())
         self._follow_riders(look, chained=referee.cursor.head != head)
 
     def _stands_seen(self) -> dict[str, Stand]:
@@ -402,9 +325,9 @@ class Reconciler:
         """A model that went with the piece that it stands on has made no move."""
         riders, on_table = [], {model.id for model in self._referee.state.models if model.on_table}
         for sighting in look.models:
-            if sighting.id in on_table and (stand := self._riders.arrival(sighting)):
+            if sighting.id in on_table and (stand := self.comparison.riders.arrival(sighting)):
                 if sighting.floors:
-                    self._floors.answer(sighting, stand)
+                    self.comparison.floors.answer(sighting, stand)
                 riders.append(replace(sighting, at=stand.at, z=stand.z, floors=()))
         if riders:
             names = capital(short_list([self._name(rider.id) for rider in riders]))

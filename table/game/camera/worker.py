@@ -70,6 +70,8 @@ class CameraWorker:
         self._last_frames: dict[int, Frame] = {}
         self.ended = threading.Event()
         """Set when a file has been played to its end."""
+        self.miniature_of: Callable[[str], str] = str
+        """The tracker's id for a model, which may have changed miniatures with an identical one."""
         self._table, self._sources = table, Sources([source, *further], table)
         self._listener: CameraListener
         self._tracker = Tracker(table.as_seen(), folder, memory, recorder)
@@ -121,7 +123,7 @@ class CameraWorker:
         for model in (model for model in state.models if model.on_table):
             due = self._due.get(model.id)
             elsewhere = due is None or not stands_at(self._table, model, due, BUMP)
-            sought = model.id not in seen or model.id in unfound
+            sought = model.id not in seen or self.miniature_of(model.id) in unfound
             if model.id not in self._due or (elsewhere and sought):
                 self._expect(model, model.at)
         if lights != self._lights:
@@ -130,19 +132,20 @@ class CameraWorker:
 
     def await_chores(self, goals: Mapping[str, Stand | None]) -> None:
         """Where models should be put. One that is due where no camera sees is taken on trust."""
+        goals = {self.miniature_of(model): stand for model, stand in goals.items()}
         if goals != self._goals:
             fresh = {name for name in goals if (name, goals[name]) not in self._goals.items()}
             self._goals = goals
             self._commands.put(partial(self._set_goals, goals, fresh))
 
     def correct(self, model: str, at: Point | None, z: float | None = None) -> None:
-        self._commands.put(partial(self._tracker.correct, model, at, z))
+        self._commands.put(partial(self._tracker.correct, self.miniature_of(model), at, z))
 
     def choose(self, model: str, stand: Stand) -> None:
-        self._commands.put(partial(self._tracker.choose, model, stand))
+        self._commands.put(partial(self._tracker.choose, self.miniature_of(model), stand))
 
     def answer(self, doubt: str, model: str) -> None:
-        self._commands.put(partial(self._tracker.answer, doubt, model))
+        self._commands.put(partial(self._tracker.answer, doubt, self.miniature_of(model)))
 
     def view(self, tracking: bool) -> CameraView:
         look = self._look
@@ -181,7 +184,8 @@ class CameraWorker:
 
     def _expect(self, model: Model, at: Point | None) -> None:
         self._due[model.id] = at
-        keys = model.model_dump(include={"id", "name", "side", "base", "height", "angle"})
+        keys = model.model_dump(include={"name", "side", "base", "height", "angle"})
+        keys["id"] = self.miniature_of(model.id)
         marker = self._entries[model.id].marker if model.id in self._entries else None
         entry = ModelEntry.model_validate(keys | {"at": at, "z": model.z, "marker": marker})
         self._commands.put(partial(self._tracker.expect, entry))
@@ -224,7 +228,7 @@ class CameraWorker:
         self._last_frames |= {number: frame for number, frame in enumerate(frames) if frame}
         self.frame = frames[0] or self.frame
         self._obey()
-        self._tracker.look(*frames)
+        self._tracker.look(*frames, connected=self._sources.connected)
         self._unmet = {k: to for k, to in self._unmet.items() if not self._tracker.trust(k, to)}
         look = self._tracker.last_look
         self._sources.aim(self._tracker.poses)

@@ -6,8 +6,9 @@ from typing import Any
 
 from table.board.fields import Json
 from table.game.referee.deals import HANDS_SEEN
-from table.game.referee.referee import HIDDEN_DICE, Referee, log_record
+from table.game.referee.referee import HIDDEN_DICE, Referee
 from table.game.referee.rewriting import Replayed, Rewrite, fate_of, rewrite
+from table.game.referee.unit_wording import record_of
 from table.game.referee.wording import (
     SECRET,
     changed_floors,
@@ -116,7 +117,9 @@ def correct(
         return referee.refuse(do, refusal.word, refusal.text)
     referee.call_off()
     retold = {
-        told[0].play.ruling: referee.write(_retelling(kept), secret=kept[-1].now.secret).number
+        told[0].play.ruling: referee.write(
+            _retelling(referee.game, kept), secret=kept[-1].now.secret
+        ).number
         for told in result.affected
         if (kept := [one for one in told if one.now.ok])
     }
@@ -137,9 +140,9 @@ def correct(
     return referee.record_state(record, result.state, plays, basis=basis, dealt=dealt)
 
 
-def _retelling(told: Sequence[Replayed]) -> RulingRecord:
-    last, text = told[-1], " ".join(one.now.text for one in told)
-    return log_record(last.now, last.play).updated(text=text, amends=last.play.ruling)
+def _retelling(game: Game[Any], told: Sequence[Replayed]) -> RulingRecord:
+    record = record_of(game, [one.play for one in told], [one.now for one in told])
+    return record.updated(amends=told[-1].play.ruling)
 
 
 def _account(referee: Referee, correction: Correction, result: Rewrite) -> RulingRecord:
@@ -154,5 +157,5 @@ def _account(referee: Referee, correction: Correction, result: Rewrite) -> Rulin
         )
     if result.own[-1].now.secret:
         return RulingRecord(do="correct", ok=True, text=f"Corrected: {SECRET}{later}")
-    record = _retelling(result.own)
+    record = _retelling(referee.game, result.own)
     return record.updated(text=f"Corrected: {record.text}{later}")

@@ -9,7 +9,8 @@ from table.board.sightings import Doubt, Look
 from table.game.camera.chores import reused_miniatures
 from table.game.camera.moves import model_in
 from table.game.camera.questions import OpenQuestion
-from table.game.camera.reconcile import Reconciler, SeenPieces
+from table.game.camera.reconcile import Reconciler
+from table.game.camera.seen import SeenPieces
 from table.game.camera.tray_dice import TrayDice
 from table.game.camera.worker import CameraWorker
 from table.game.referee import actions, clock, corrections, decisions, dice, undo
@@ -47,6 +48,8 @@ class Dispatcher:
     def __init__(self, referee: Referee, camera: CameraWorker | None) -> None:
         self._referee, self._camera = referee, camera
         self._reconciler = Reconciler(referee, camera.choose if camera else lambda *_: None)
+        if camera:
+            camera.miniature_of = lambda model: self.seen.miniature_of(model)
         self.tray = TrayDice(referee)
         self._doubts: dict[str, Doubt] = {}
         self._edit: Json | None = None
@@ -75,7 +78,7 @@ class Dispatcher:
         return decisions.refuse_play(self._referee, play) or self._referee.play(play)
 
     def receive_look(self, look: Look) -> None:
-        self._reconciler.receive_look(look)
+        self._reconciler.comparison.receive_look(look)
         self._doubts = {f"doubt:{doubt.key}": doubt for doubt in look.doubts}
 
     def follow_up(self) -> None:
@@ -83,6 +86,10 @@ class Dispatcher:
         self._take_due_steps()
         while self.tray.count_next():
             self._take_due_steps()
+        # Left open, a doubt among identical models would be asked as soon as one was hurt.
+        for doubt in map(self._doubt_question, list(self._doubts)):
+            if len(doubt.answers) == 1:
+                doubt.answers[0]()
 
     def _take_due_steps(self) -> None:
         for _ in range(_MOST_DUE_STEPS):
@@ -108,7 +115,7 @@ class Dispatcher:
         return keeper if keeper and game.is_scripted(keeper) else None
 
     def forget_unsaved(self) -> None:
-        self._reconciler.roll_back()
+        self._reconciler.comparison.roll_back()
         self.tray.forget()
 
     def offer_change(self, record: Json) -> None:
@@ -147,7 +154,7 @@ class Dispatcher:
             case actions.Switch():
                 return self._switch(step)
             case actions.ChoreDone():
-                self._reconciler.dismiss(step.chore)
+                self._reconciler.comparison.dismiss(step.chore)
                 return referee.announce(step.do, "A player says that the chore is done.")
             case actions.Locate():
                 return self._locate(step)
@@ -239,6 +246,7 @@ class Dispatcher:
 
     def _doubt_question(self, key: str) -> OpenQuestion:
         doubt = self._doubts[key]
+        candidates = self._reconciler.candidates(doubt)
         names = {model.id: model.name for model in self._referee.state.models}
 
         def name_it(model: str) -> None:
@@ -249,11 +257,11 @@ class Dispatcher:
         question = Question(
             key=key,
             text="Which model is this?",
-            options=tuple(names.get(model, model) for model in doubt.candidates),
+            options=tuple(names.get(model, model) for model in candidates),
             at=doubt.at,
             close_up=bool(doubt.close_up),
         )
-        return OpenQuestion(question, tuple(partial(name_it, model) for model in doubt.candidates))
+        return OpenQuestion(question, tuple(partial(name_it, model) for model in candidates))
 
     def _edit_question(self) -> list[OpenQuestion]:
         if (record := self._edit) is None:

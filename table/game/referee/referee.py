@@ -254,12 +254,16 @@ class Referee:
         plays: Sequence[Play],
         *,
         basis: int | None = None,
+        parent: int | None = None,
         chained: bool = False,
         secret: str | None = None,
         **cursor: object,
     ) -> Entry:
-        """Make `state` the present one. It came of `plays` on `basis`, or on the present state."""
-        head, number = self.cursor.head, self.last.number + 1
+        """Make `state` the present one. It came of `plays` on `basis`, or on the present state.
+
+        With a `parent`, it follows that entry, and takes the place of all that came after it.
+        """
+        head, number = parent or self.cursor.head, self.last.number + 1
         change = StateChange(
             setup=self.position.change.setup,
             parent=head,

@@ -1,11 +1,11 @@
-"""One game in one SQLite file. Entries are only ever added."""
+"""One game in one SQLite file. Entries are only ever added, or left out of the log."""
 
 import json
 import shutil
 import sqlite3
 import threading
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
@@ -259,6 +259,11 @@ class Journal:
             *(entry.number, entry.listed, entry.secret, ruling, rest, packed),
             checksum(ruling.encode(), rest.encode(), packed),
         )
+
+    def unlist(self, numbers: Iterable[int]) -> None:
+        """Leave entries out of the log, because another line tells of them."""
+        for number in numbers:
+            self._write("UPDATE entries SET listed = 0 WHERE number = ?", number)
 
     def entry(self, number: int) -> Entry:
         query = f"SELECT listed, secret, rest, {_CHECKED} FROM entries WHERE number = ?"

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from table.game.referee.referee import log_record
 from table.game.referee.standing import Standing
+from table.game.referee.unit_wording import record_of
 from table.game.storage.entries import Play, StateChange
 from table.game.storage.history import History, Position, play_again, rulings_on
 from table.game.storage.journal import Journal
@@ -73,8 +73,7 @@ def _moments_in(
             continue
         if row.do == "correct" or not row.stands:
             # The log has these words only inside a correction's, or, in format 1, not at all.
-            text = " ".join(ruling.text for ruling in rulings)
-            record = log_record(rulings[-1], plays[-1]).updated(text=text)
+            record = record_of(start.game, plays, rulings)
             row = LoggedRuling(**record.as_json(), number=number, time=row.time, stands=True)
         state = None if plays[-1] is change.plays[-1] else rulings[-1].state
         yield Moment(row.updated(drawing=rulings[-1].drawing), entry, state, plays[0].ruling)
