@@ -18,6 +18,7 @@ from table.exchange.importing import ImportResult, ImportTarget, MapOptions, Ros
 from table.exchange.maps.reading import Map
 from table.exchange.rosters.characteristics import read_base
 from table.exchange.rosters.roster import Roster, read_counts
+from table.exchange.rosters.stat_sources import read_sources
 from table.exchange.unpacking import LARGEST_MAP
 from table.rules.engine.words import counted
 from table.rules.games import game_from
@@ -72,11 +73,11 @@ def run_import(file: Path, into: Path | None, as_json: bool, options: ImportOpti
     export, picture = read(), None
     document, target = _open(into)
     if isinstance(export, Roster):
+        sources = read_sources(into.parent if into else Path())
         export = _check_counts(export, read, ask=bool(into))
         base, bases = _bases(options.bases, ask=bool(into or as_json) and not export.gives_bases)
-        made = importing.import_roster(
-            export, RosterOptions(checked.side, base, bases, options.replace), target
-        )
+        choices = RosterOptions(checked.side, base, bases, options.replace, sources)
+        made = importing.import_roster(export, choices, target)
     else:
         if into and export.picture:
             picture = export.picture, importing.picture_path(export.picture, file.name, into.parent)

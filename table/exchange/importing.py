@@ -1,9 +1,9 @@
 """What a roster or a map adds to a table file, for the command and the set-up guide alike."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field
-from itertools import count
+from dataclasses import dataclass, field, replace
+from itertools import compress, count
 from pathlib import Path
 
 from table.board.errors import BadInput
@@ -23,9 +23,13 @@ from table.exchange.rosters.army_forge import is_army_forge, read_army_forge
 from table.exchange.rosters.battlescribe import read_battlescribe
 from table.exchange.rosters.model_entries import ModelDefaults, is_called, model_entries
 from table.exchange.rosters.roster import Roster, build_roster
+from table.exchange.rosters.stat_sources import StatSources, default_sources
 from table.exchange.unpacking import WANTED, unpack
 from table.rules.engine.keys import GameTable
 from table.rules.engine.words import counted
+from table.rules.open.force_entries import drop_profiles_of, share_profiles
+from table.rules.open.keys import OpenTable
+from table.rules.starter import reserved_profiles
 
 _SIDES = ("red", "blue", "green", "yellow", "purple", "orange")
 
@@ -44,7 +48,7 @@ class ImportResult:
     """What an import adds, the table file with that added, and remarks for the player."""
 
     added: Json
-    """`model` and `terrain`, and for a map `board`."""
+    """`model` and `terrain`, and for a map `board`. No model needs a profile."""
     data: Json
     """The whole of the target's file, with those in it."""
     remarks: list[str]
@@ -59,6 +63,7 @@ class RosterOptions:
     bases: Mapping[str, Base] = field(default_factory=dict)
     replace: bool = False
     """Take the side's present models out."""
+    sources: StatSources = field(default_factory=default_sources)
 
 
 @dataclass(frozen=True)
@@ -103,23 +108,33 @@ def import_roster(
     side = sides.get(fold(side), side)
     replaced = [how.replace and fold(entry["side"]) == fold(side) for entry in written]
     kept = [entry for entry, goes in zip(written, replaced, strict=True) if not goes]
-    rules, cell = (target.table.rules, target.table.board.cell) if target else ("open", None)
-    taken = {slug(str(entry["id"])) for entry in kept}
-    models = model_entries(
-        roster, ModelDefaults(str(side), how.base, how.bases, rules, cell, taken)
-    )
-    remarks = list(roster_remarks(roster, side))
+    defaults = ModelDefaults(str(side), how.base, how.bases, others=kept, sources=how.sources)
+    made = model_entries(roster, suited_to(target.table, defaults) if target else defaults)
+    remarks = list(roster_remarks(roster, side, made.remarks))
     if any(replaced):
         remarks.append(f"They take the place of {counted(sum(replaced), 'model')}.")
     elif len(sides) > 1 and not how.side:
         remarks.append("That is a side of its own; `--side red --replace` would take red's place.")
     # The order of the sides in the file is their order of play.
     at = replaced.index(True) if any(replaced) else len(kept)
+    models = deepcopy(made.models)
     data = (target.data if target else {}) | {"model": [*kept[:at], *models, *kept[at:]]}
-    return ImportResult({"model": models, "terrain": []}, data, remarks)
+    if target is None or target.table.rules == "open":
+        drop_profiles_of(data, compress(written, replaced))
+        share_profiles(data, models, reserved_profiles(target.table, target.data) if target else ())
+    return ImportResult({"model": made.models, "terrain": []}, data, remarks)
 
 
-def roster_remarks(roster: Roster, side: str) -> Iterator[str]:
+def suited_to(table: GameTable, defaults: ModelDefaults) -> ModelDefaults:
+    cell = table.board.cell
+    defaults = replace(defaults, rules=table.rules, cell=cell)
+    if not isinstance(table, OpenTable):
+        return defaults
+    scaled_cell = cell if table.play.scale else None
+    return replace(defaults, has_rulebook=table.has_rulebook, scaled_cell=scaled_cell)
+
+
+def roster_remarks(roster: Roster, side: str, on_stats: Sequence[str]) -> Iterator[str]:
     title = " ".join(
         filter(None, [roster.name or "The roster", roster.game and f"({roster.game})"])
     )
@@ -135,6 +150,7 @@ def roster_remarks(roster: Roster, side: str) -> Iterator[str]:
         yield f"Of that, {rest} {points} belong to no miniature, so they are on no card."
     if bare := sum(miniature.profile is None for miniature in roster.miniatures):
         yield f"The roster gives no stats for {counted(bare, 'miniature')}."
+    yield from on_stats
     yield from roster.remarks
 
 

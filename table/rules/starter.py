@@ -1,8 +1,10 @@
 """Writing a ready table file from a game's stock forces and scenarios."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import count
 from typing import Literal, TypeVar
 
@@ -13,10 +15,15 @@ from table.board.reading import Document
 from table.board.shapes import placed, rectangle
 from table.board.stock_terrain import Ruin, StockPiece, Tree
 from table.board.table_file import VERSION, BoardEntry
+from table.rules.engine.keys import GameTable
 from table.rules.engine.rule_data import read_stock
-from table.rules.engine.words import spoken
+from table.rules.engine.words import capital, spoken
 from table.rules.games import DEFAULT_GAME, GAMES, game_type
+from table.rules.open.keys import OpenTable
+from table.rules.open.rulebook.keys import SECTIONS
+from table.rules.open.rulebook.loading import read_stock_rulebook, stock_rulebooks
 
+RULEBOOK_GAME = "open"
 SIDES = ("red", "blue")
 MIRRORED_MARKERS = (8, 9, 17, 47)
 """These still decode in a mirrored picture, so they could not show that it is mirrored."""
@@ -37,6 +44,9 @@ _ON_STOCK = """\
 # The set-up guide fits a ruin or a tree to your own with a few taps. Its marker goes where
 # `smart-table print` shows."""
 _ON_HEIGHTS = '\nheights = "true"  # sight, distance and falls are ruled in three dimensions'
+_ON_RULEBOOK = "  # a stock rulebook's name, or the path of your own, ending in .toml"
+_ON_PROFILES = "# A model starts from its profile's stats and weapons."
+_STAT_READ = re.compile(r"\b(?:model|target|weapon)\.(\w+)")
 _ON_MODELS = "# Give a model its own `base` and `height` if your miniature differs."
 
 
@@ -53,6 +63,7 @@ class StarterModel(Frozen, extra="allow"):
 
     id: Name | None = None
     profile: Name | None = None
+    unit: Name | None = None
     place: Cell
 
 
@@ -94,10 +105,12 @@ class Scenario(_Listed):
 
 
 class Starters(Section):
-    """A game's `starters.toml`."""
+    """A game's `starters.toml`, or a stock rulebook's."""
 
     heights: Literal["true"] | None = None
     """For a game whose new tables have true heights."""
+    profile: tuple[Json, ...] = ()
+    """Those that the forces use, where the game's rule data lacks them."""
     force: tuple[Force, ...]
     scenario: tuple[Scenario, ...]
 
@@ -109,10 +122,44 @@ def games_with_starters() -> list[str]:
     return [rules for rules in GAMES if game_type(rules).starters]
 
 
-def starters(rules: str) -> Starters:
+@cache
+def starters(rules: str, rulebook: str | None = None) -> Starters:
+    """`rulebook` is a stock one, which has forces and scenarios of its own."""
+    if rulebook:
+        return read_stock(f"{RULEBOOK_GAME}/rulebook_starters/{rulebook}.toml").check(Starters)
     if not (name := game_type(rules).starters):
         raise BadInput(f'the game "{rules}" has no stock scenarios; write its table file by hand')
     return read_stock(name).check(Starters)
+
+
+def rulebook_about(name: str) -> str:
+    """From a stock rulebook's first line."""
+    return capital(read_stock_rulebook(name).text.partition("\n")[0].partition(": ")[2])
+
+
+def nearest_rulebook(table: GameTable) -> str | None:
+    """The stock rulebook whose forces best suit this table's: the one that reads the same stats."""
+    if not (isinstance(table, OpenTable) and table.rulebook):
+        return None
+    if (name := str(fold(table.rulebook))) in stock_rulebooks():
+        return name
+    read = set(_STAT_READ.findall(table.model_dump_json(include=set(SECTIONS))))
+
+    def likeness(name: str) -> tuple[int, bool]:
+        book = read_stock_rulebook(name)
+        same_scale = bool(table.play.scale) == ("scale" in book.data["play"])
+        return len(read.intersection(_STAT_READ.findall(book.text))), same_scale
+
+    return max(stock_rulebooks(), key=likeness)
+
+
+def reserved_profiles(table: GameTable, data: Json) -> set[str]:
+    """The ids that a new profile must not take: the stock forces', and those that are included."""
+    stock = (
+        one["id"] for name in stock_rulebooks() for one in starters(RULEBOOK_GAME, name).profile
+    )
+    own = {fold(str(one["id"])) for one in data.get("profile") or ()}
+    return {*stock, *(str(fold(one.id)) for one in table.profile if fold(one.id) not in own)}
 
 
 def starter_file(
@@ -120,10 +167,16 @@ def starter_file(
     scenario: str | None = None,
     forces: Sequence[str] = (),
     size: Sequence[str | float] | None = None,
+    *,
+    rulebook: str | None = None,
+    rulebook_path: str | None = None,
 ) -> str:
-    """The text of a table file. What is left out is the first that the game lists."""
+    """The text of a table file. What is left out is the first that the game lists.
+
+    `rulebook` is a stock one. With `rulebook_path`, the file names that in its place.
+    """
     rules = str(fold(rules))
-    stock = starters(rules)
+    stock = starters(rules, rulebook)
     if len(forces) > len(SIDES):
         raise BadInput(f"a new table has {len(SIDES)} forces; add more in the file itself")
     setting = _picked(stock.scenario, scenario, "scenario") if scenario else stock.scenario[0]
@@ -133,11 +186,12 @@ def starter_file(
     keys = {"size": list(size or setting.size), "cell": setting.cell}
     board = Document("the board", keys).check(BoardEntry)
     parts = [
-        _head(rules, stock, setting, board),
+        _head(rules, rulebook_path or rulebook, stock, setting, board),
         *filter(None, [setting.sections.strip()]),
         *_anchors(board),
         *_terrain(setting, board),
         *_spots(setting, board),
+        *_profiles(stock, chosen[: len(SIDES)]),
         *_models(chosen[: len(SIDES)], board, sideways=setting.sideways),
     ]
     return "\n\n".join(parts) + "\n"
@@ -151,9 +205,14 @@ def _picked(entries: Sequence[ListedT], name: str, what: str) -> ListedT:
     raise BadInput(f'there is no {what} "{name[:40]}"; {suggest(name, known)}')
 
 
-def _head(rules: str, stock: Starters, setting: Scenario, board: BoardEntry) -> str:
+def _head(
+    rules: str, rulebook: str | None, stock: Starters, setting: Scenario, board: BoardEntry
+) -> str:
     cell = f"\ncell = {_toml(board.cell)}" if board.cell else ""
     turns = _toml(game_type(rules).table_type.model_fields["turns"].default)
+    # A rulebook says for itself whether there are turns.
+    play = f"turns = {turns}  # false lets any model act at any time"
+    play = f"rulebook = {_toml(rulebook)}{_ON_RULEBOOK}" if rulebook else play
     heights = _ON_HEIGHTS if stock.heights else ""
     height = round(max(board.size) * _CAMERA_HEIGHT / 50) * 50
     return f"""\
@@ -164,7 +223,7 @@ def _head(rules: str, stock: Starters, setting: Scenario, board: BoardEntry) -> 
 version = {VERSION}
 rules = {_toml(rules)}
 name = {_toml(setting.name)}
-turns = {turns}  # false lets any model act at any time{heights}
+{play}{heights}
 
 [board]
 size = {_toml(board.size)}{cell}
@@ -221,6 +280,13 @@ def _spots(setting: Scenario, board: BoardEntry) -> Iterator[str]:
         yield _entry(spot.section, {**(spot.model_extra or {}), "at": at})
 
 
+def _profiles(stock: Starters, forces: Sequence[Force]) -> Iterator[str]:
+    used = {model.profile for force in forces for model in force.models}
+    if profiles := [one for one in stock.profile if one["id"] in used]:
+        yield _ON_PROFILES
+        yield from (_entry("profile", one) for one in profiles)
+
+
 def _models(forces: Sequence[Force], board: BoardEntry, *, sideways: bool) -> Iterator[str]:
     kinds = [Counter(one.id or one.profile for one in force.models) for force in forces]
     shared = bool(kinds[0].keys() & kinds[1].keys())
@@ -231,7 +297,8 @@ def _models(forces: Sequence[Force], board: BoardEntry, *, sideways: bool) -> It
             kind = recruit.id or recruit.profile
             seen[kind] += 1
             name = f"{side}-" * shared + f"{kind}" + f"-{seen[kind]}" * (totals[kind] > 1)
-            keys = {"id": name, "side": side, "profile": recruit.profile}
+            unit = recruit.unit and f"{side}-" * shared + recruit.unit
+            keys = {"id": name, "side": side, "unit": unit, "profile": recruit.profile}
             place = _deployed(recruit.place, board, far=side != SIDES[0], sideways=sideways)
             yield _entry("model", keys | place | (recruit.model_extra or {}))
 
@@ -267,7 +334,7 @@ def _toml(value: object) -> str:
     match value:
         case dict():
             return f"{{ {', '.join(f'{key} = {_toml(item)}' for key, item in value.items())} }}"
-        case [{"outline": _}, *_]:
+        case [{"outline": _} | {"damage": _}, *_]:
             return "".join(("[\n", *(f"  {_toml(part)},\n" for part in value), "]"))
         case list() | tuple():
             return f"[{', '.join(map(_toml, value))}]"

@@ -12,6 +12,7 @@ from tomlkit.items import AoT, Array, Comment, Table, Whitespace
 from table.board.fields import Json
 
 _NAMING_KEYS = ("id", "marker", "address", "port", "name")
+_LONG_ENTRIES = {"outline", "attacks", "damage"}
 
 _Lines = list[Comment | Whitespace]
 
@@ -167,6 +168,8 @@ def _inline(value: Any) -> Any:
     if isinstance(value, list):
         array = tomlkit.array()
         array.extend(map(_inline, value))
-        # A piece's parts, one to a line.
-        return array.multiline(bool(value) and _is_entries(value) and "outline" in value[0])
+        # A piece's parts and a model's weapons, one to a line.
+        return array.multiline(
+            _is_entries(value) and any(_LONG_ENTRIES & one.keys() for one in value)
+        )
     return value

@@ -57,6 +57,30 @@ WATCH = roster(
 )
 
 
+def weapon(name, number=1, **values):
+    return pick("upgrade", name, profile(name, **values), number=number)
+
+
+def soldier(name, *inside, number=1, **values):
+    usual = {"M": '6"', "WS": "3+", "BS": "4+", "S": "3", "T": "3", "W": "1", "A": "2", "Ld": "7"}
+    return pick("model", name, profile(name, **usual | values), *inside, number=number)
+
+
+def musket(number):
+    return weapon("Musket", number, Range='24"', Type="Rapid Fire 1", S="4", AP="-1", D="1")
+
+
+MUSKETEERS = roster(
+    pick(
+        "unit",
+        "Musketeers",
+        soldier("Ensign", weapon("Sabre", Range="Melee", S="+1", D="D3"), W="2", Sv="4+"),
+        soldier("Musketeer", musket(4), number=4, Sv="5+"),
+        pts=50,
+    )
+)
+
+
 def as_json(tree):
     return json.dumps(tree, ensure_ascii=False, indent=1).encode()
 

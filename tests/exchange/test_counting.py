@@ -382,9 +382,11 @@ def test_an_army_forge_list_gives_its_bases_and_health():
     models = imported(as_json(forge_list()))
     assert [one["base"] for one in models] == [32] + [25] * 5 + [[60, 35]] * 3
     assert health_and_cost(models) == [(3, 55)] + [(1, 20)] * 5 + [(1, 40)] * 3
-    assert models[0]["notes"] == (
-        "Quality 4+, Defense 4+\nHand Weapon: Range Melee, Attacks 1\nHas: Hero, Tough(3)"
-    )
+    assert models[0]["notes"].splitlines() == [
+        "Quality 4+",
+        "Assumed: move 6in, toughness 4, control 1; Hand Weapon: damage 1, strength 4",
+        "Has: Hero, Tough(3)",
+    ]
 
 
 def test_army_forge_upgrades_add_to_cost_and_health():

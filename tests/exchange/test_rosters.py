@@ -10,15 +10,16 @@ from table.exchange.unpacking import LARGEST_ROSTER
 from tests.exchange.exports import WATCH, as_json, as_xml, pick, picture, profile, roster, zipped
 
 XML = as_xml(WATCH)
+ORCS = [{"id": "orc", "side": "blue"}, {"id": "orc-2", "side": "blue"}]
 
 
 def models(tree, split=False, **muster):
     data = tree if isinstance(tree, bytes) else as_xml(tree)
-    return model_entries(read_export(data, "list.ros", split), ModelDefaults(**muster))
+    return model_entries(read_export(data, "list.ros", split), ModelDefaults(**muster)).models
 
 
 def test_each_miniature_is_a_model_with_its_own_stats_cost_and_card():
-    captain, sergeant, *watchmen = models(WATCH)
+    captain, sergeant, *watchmen = models(WATCH, rules="skirmish")
     assert captain == {
         "id": "åsa-the-bold",
         "name": "Åsa the Bold",
@@ -80,8 +81,8 @@ def test_a_rider_in_a_warband_has_its_own_profile_and_pays_in_points():
 @pytest.mark.parametrize("text", ["-", "*", "D6+3", "3⬤", "2/4", "4-4", "3+", "9" * 400, ""])
 def test_a_stat_that_is_no_plain_number_stays_text(text):
     [model] = models(roster(pick("model", "Ogre", profile("Ogre", Move=text, T="4", Wounds=text))))
-    assert "stats" not in model
-    assert len(text) not in range(1, 9) or f"Move {text}, T 4, Wounds {text}" == model["notes"]
+    assert model["stats"] == {"toughness": 4}
+    assert len(text) not in range(1, 9) or f"Move {text}, Wounds {text}" == model["notes"]
 
 
 def test_on_a_grid_a_move_is_steps_and_a_big_base_takes_more_cells():
@@ -93,7 +94,7 @@ def test_on_a_grid_a_move_is_steps_and_a_big_base_takes_more_cells():
 
 def test_ids_are_unique_whatever_the_names():
     names = ["Orc", "Orc", "Orc 1", "orc!", "ORC", "★", "☆", "दानव", "x" * 300, "x" * 300]
-    made = models(roster(*(pick("model", name) for name in names)), taken={"orc", "orc-2"})
+    made = models(roster(*(pick("model", name) for name in names)), others=ORCS)
     assert len({model["id"] for model in made} | {"orc", "orc-2"}) == len(names) + 2
     assert made[7]["id"] == "दानव"
 

@@ -9,8 +9,9 @@ import pytest
 from table.board.errors import BadInput
 from table.board.stock_terrain import Crate, Ruin, Tree
 from table.rules.games import GAMES
+from table.rules.open.rulebook.loading import read_stock_rulebook
 from table.setup.guide.confirming import NeedsConfirming
-from tests.exchange.exports import WATCH, as_json, plan
+from tests.exchange.exports import MUSKETEERS, WATCH, as_json, plan
 from tests.fuzz.mutating import LONGER
 from tests.setup.host import LENS, PIECES
 from tests.setup.kitchen import MODELS, TABLE
@@ -63,7 +64,7 @@ class Fumbler:
                         meant = edit(random.Random(state), sure=True) or ()
                         self.check([*meant, *self.agreed_to(str(refusal), table)])
             changed = self.host.session.draft.data != before
-            if changed and edit not in (self.undo, self.restart, self.save):
+            if changed and not edit.__name__.startswith(("undo", "restart", "save")):
                 self.history.append(placed)
 
     def agreed_to(self, question, table):
@@ -300,6 +301,93 @@ class RuinFumbler(Fumbler):
         self.host.do("heights", on=not self.host.table.true_heights, sure=sure)
 
 
+class RulebookFumbler(Fumbler):
+    """It plays by rulebooks, and no edit loses a model's unit, stats or weapons."""
+
+    def begin(self):
+        (self.host.folder / "mine.toml").write_text(read_stock_rulebook("squads").text, "utf-8")
+        self.host.do("open")
+        self.rulebook(self.random, sure=False)
+        self.army_list(self.random, sure=False)
+
+    def edits(self):
+        own = [self.rulebook, self.force, self.army_list, self.grid, self.game, self.change_unit]
+        own += [self.place_unit, self.split_unit, self.objective, self.library, self.save_elsewhere]
+        return [*super().edits(), *own * 3, self.heights]
+
+    def fumble(self, times):
+        for _ in range(times):
+            before = self.host.table
+            super().fumble(1)
+            after, edit = self.host.table, self.done[-1]
+            if before.rules == after.rules == "open" and edit != "undo":
+                self.compare(before, after, edit)
+
+    def agreed_to(self, question, table):
+        stock = table.model if "pick them again" in question else ()
+        return [*super().agreed_to(question, table), *(one.id for one in stock)]
+
+    def compare(self, before, after, edit):
+        if edit not in ("rulebook", "save_elsewhere"):
+            assert after.rulebook == before.rulebook, self.done
+        if edit not in ("rulebook", "scenario", "objective"):
+            assert [o.id for o in after.objective] == [o.id for o in before.objective], self.done
+        if edit in ("force", "army_list", "library"):
+            return
+        for model in (one for one in before.model if one.id in after.entries):
+            now = after.entries[model.id]
+            assert [it.id for it in now.weapons] == [it.id for it in model.weapons], self.done
+            assert now.stats | {"move": 0, "reach": 0} == model.stats | {"move": 0, "reach": 0}
+            if edit not in ("rulebook", "change_unit", "split_unit", "add_model"):
+                assert now.unit == model.unit, self.done
+            if before.play.scale == after.play.scale:
+                assert ranges(after, now) == pytest.approx(ranges(before, model)), self.done
+
+    def rulebook(self, chance, sure):
+        name = chance.choice([None, "squads", "encounter", str(self.host.folder / "mine.toml")])
+        if self.host.table.rules != "open":
+            self.host.do("game", rules="open", sure=sure)
+        else:
+            self.host.do("rulebook", name=name, sure=sure)
+
+    def army_list(self, chance, sure):
+        self.host.import_list(as_json(MUSKETEERS), chance.choice(["red", "blue"]), sure=sure)
+
+    def some_model(self, chance):
+        models = [model.id for model in self.host.table.model]
+        return chance.sample(models, min(len(models), 1))
+
+    def place_unit(self, chance, sure):
+        before = self.places()
+        for model in self.some_model(chance):
+            self.host.do("place-model", id=model, at=self.spot(chance), unit=True, sure=sure)
+            return [model, *self.places().keys() - before.keys()]
+        return None
+
+    def objective(self, chance, sure):
+        spots = [spot["id"] for spot in self.host.view()["spots"]]
+        if not spots or chance.random() < 0.4:
+            self.host.do("add-objective")
+        else:
+            self.host.do("move-spot", id=chance.choice(spots), at=self.spot(chance))
+
+    def library(self, chance, sure):
+        self.host.do("save-force", side=chance.choice(["red", "blue"]), name="Kept")
+        kept = f"{self.host.table.rules}: kept"
+        self.host.do("force", side=chance.choice(["red", "blue"]), id=kept, saved=True, sure=sure)
+
+    def save_elsewhere(self, chance, sure):
+        path = self.host.folder / f"table-{len(self.done)}.toml"
+        self.host.do("save", path=str(path))
+
+    heights = RuinFumbler.heights
+
+
+def ranges(table, model):
+    """In millimetres, or by the rulebook's scale."""
+    return [weapon.stats.get("range", 0) * table.scale for weapon in model.weapons]
+
+
 def cases(kind, quick, long, edits):
     yield from (pytest.param(kind, seed, edits) for seed in range(quick))
     for seed in range(quick, quick + long * LONGER):
@@ -311,6 +399,7 @@ def cases(kind, quick, long, edits):
     [
         *cases(Fumbler, 2, 8, 40),
         *cases(RuinFumbler, 0, 4, 30),
+        *cases(RulebookFumbler, 1, 8, 25),
         *cases(UnanchoredFumbler, 1, 2, 20),
         *cases(FilmedFumbler, 0, 1, 12),
         *cases(FindingFumbler, 0, 1, 8),

@@ -1,5 +1,6 @@
 """The guide's import routes: a roster becomes a side's force, and a map becomes the board."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
@@ -15,6 +16,7 @@ from table.exchange.maps.reading import Map
 from table.exchange.rosters.characteristics import read_base
 from table.exchange.rosters.model_entries import ModelDefaults, model_entries
 from table.exchange.rosters.roster import Roster, RosterUnit, read_counts
+from table.exchange.rosters.stat_sources import read_sources
 from table.exchange.unpacking import LARGEST_MAP
 from table.game.pictures.sharing import TablePictures
 from table.rules.starter import games_with_starters
@@ -90,12 +92,14 @@ def import_roster(session: GuideSession, roster: Roster, side: str, base: Base) 
     """It is read for every game, so that the game may be picked before or after."""
     require_side(session, side)
     ask_to_replace(session, side)
+    table, sources = session.draft.table, read_sources(session.draft.folder)
+    suited = importing.suited_to(table, ModelDefaults(side, base, sources=sources))
     lists = {
-        rules: model_entries(roster, ModelDefaults(side, base, rules=rules))
-        for rules in {*games_with_starters(), session.draft.table.rules}
+        rules: model_entries(roster, replace(suited, rules=rules, cell=None))
+        for rules in {*games_with_starters(), table.rules}
     }
-    set_listed_force(session, side, lists)
-    return list(importing.roster_remarks(roster, side))
+    set_listed_force(session, side, {rules: made.models for rules, made in lists.items()})
+    return list(importing.roster_remarks(roster, side, lists[table.rules].remarks))
 
 
 def import_map(session: GuideSession, plan: Map, cell: float) -> list[str]:

@@ -177,6 +177,7 @@ interface BoardEntry {
 interface BoardStepView {
   games: RulesChoice[];
   game: RulesSummary;
+  rulebook: RulebookView | null;
   scenario: string | null;
   scenarios: ScenarioChoice[];
   spots: ScenarioSpot[];
@@ -197,6 +198,11 @@ interface RuleSwitch {
   key: string;
   about: string;
   on: boolean;
+}
+interface RulebookView {
+  choices: RulesChoice[];
+  stock: string | null;
+  file: string | null;
 }
 interface ScenarioChoice {
   id: string;
@@ -597,6 +603,7 @@ interface DraftUnit {
   name: string;
   side: string;
   models: string[];
+  written: boolean;
   base_doubted: boolean;
 }
 interface Drawing {
@@ -824,6 +831,7 @@ interface ModelsStepView {
   forces: ForceChoice[];
   library_trouble: string | null;
   profiles: ProfileChoice[];
+  usual_profile: string | null;
   units: DraftUnit[];
   proposed_miniatures: ProposedMiniature[];
   looking: boolean;
@@ -927,6 +935,7 @@ interface SeenTag {
 interface TerrainStepView {
   games: RulesChoice[];
   game: RulesSummary;
+  rulebook: RulebookView | null;
   scenario: string | null;
   scenarios: ScenarioChoice[];
   spots: ScenarioSpot[];

@@ -104,19 +104,21 @@ def _label(rule: Json) -> str:
     return f"{name}({rating})" if rating else name
 
 
-def _item(item: Json) -> RosterSelection:
-    count = number(item.get("count")) or 1
+def _item(item: Json, within: int = 1) -> RosterSelection:
+    """What is inside an item is carried by as many as that is."""
+    count = max(int(min(number(item.get("count")) or 1, MOST_SELECTIONS)), within)
     name = _label(item) + f" x{count:g}" * (count > 1)
-    inside = [_item(inner) for inner in entries(item, "content")[:MOST_PROFILES]]
+    inside = [_item(inner, count) for inner in entries(item, "content")[:MOST_PROFILES]]
     if "attacks" not in item:
-        return RosterSelection(name, inside=inside)
+        return RosterSelection(name, number=count, inside=inside)
     reach = number(item.get("range"))
     values = {
         "Range": f'{reach:g}"' if reach else "Melee",
         "Attacks": as_text(item["attacks"]),
         "Rules": ", ".join(_label(rule) for rule in _rules(item)),
     }
-    return RosterSelection(name, profiles=[RosterProfile(name, values)], inside=inside)
+    profiles = [RosterProfile(_label(item), values)]
+    return RosterSelection(name, number=count, profiles=profiles, inside=inside)
 
 
 def _base(bases: object, shape: str) -> Base | None:

@@ -20,7 +20,7 @@ _SPELLINGS = {
     "attack": ("attack",),
     "defence": ("defence", "defense"),
 }
-_WIZARDS_LETTERS = {"fight": "f", "shoot": "s", "armour": "a", "will": "w"}
+WIZARDS_LETTERS = {"fight": "f", "shoot": "s", "armour": "a", "will": "w"}
 _KNOWN = {
     "skirmish": ("move", "health", "attack", "defence", "resistance", "resolve"),
     "warband": ("move", "health", "fight", "shoot", "armour", "will"),
@@ -29,11 +29,15 @@ _KNOWN = {
 _KNOWN_TO_ANY_GAME = ("move", "health", "resolve")
 
 
+def has_wizards_letters(characteristics: dict[str, str]) -> bool:
+    """In M F S A W H, the W is Will and the S is Shoot. Elsewhere they are Wounds and Strength."""
+    return {"f", "h"} <= {name.casefold() for name in characteristics}
+
+
 def known_stats(characteristics: dict[str, str], rules: str) -> dict[str, str]:
-    """The name of the characteristic that gives each of the game's stats."""
+    """The name of the characteristic that gives each stat, in a game with fixed stats."""
     names = {name.casefold(): name for name in characteristics}
-    # In M F S A W H, the W is Will and the S is Shoot. Elsewhere they are Wounds and Strength.
-    letters = _WIZARDS_LETTERS if {"f", "h"} <= names.keys() else {}
+    letters = WIZARDS_LETTERS if has_wizards_letters(characteristics) else {}
     found = {}
     for stat in _KNOWN.get(rules, _KNOWN_TO_ANY_GAME):
         spellings = (*_SPELLINGS.get(stat, (stat,)), letters.get(stat))

@@ -1,22 +1,24 @@
 """A roster's miniatures as `[[model]]` entries."""
 
-from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from table.board.fields import Json, fold
-from table.board.lengths import INCH
-from table.board.naming import fresh_id, tidy
+from table.board.lengths import parse_length
+from table.board.naming import fresh_id, slug, tidy
 from table.board.pieces import USUAL_BASE, cells_covered
 from table.board.shapes import Base
-from table.exchange.rosters.characteristics import distance, known_stats, whole_number
+from table.exchange.rosters.characteristics import MOVE, known_stats, whole_number
+from table.exchange.rosters.notes import model_notes
+from table.exchange.rosters.open_cards import OpenCard, card_remarks, open_cards
 from table.exchange.rosters.roster import Roster, RosterMiniature
-from table.exchange.rosters.selections import RosterProfile, RosterSelection
+from table.exchange.rosters.selections import RosterSelection
+from table.exchange.rosters.stat_lines import StatLine, find, read_value
+from table.exchange.rosters.stat_sources import StatSource, StatSources, default_sources
 from table.rules.engine.keys import LARGEST_STAT
-
-_LONGEST_NOTES = 2000
-_LONGEST_VALUE = 60
-"""Anything longer is a rule's wording, for which the card gives the rule's name."""
+from table.rules.open.force_entries import name_unit, names_in_use
 
 
 @dataclass(frozen=True)
@@ -29,33 +31,59 @@ class ModelDefaults:
     """For the miniatures with these words in their names. The longest match counts."""
     rules: str = "open"
     cell: float | None = None
-    taken: Collection[str] = ()
-    """The ids on the table already."""
+    others: Sequence[Json] = ()
+    """The models on the table already."""
+    sources: StatSources = field(default_factory=default_sources)
+    has_rulebook: bool = False
+    scaled_cell: float | None = None
+    """The side of a cell, where a rulebook takes lengths to be its game's and not the table's."""
 
 
-def model_entries(roster: Roster, defaults: ModelDefaults) -> list[Json]:
-    taken, alike, models = set(defaults.taken), Counter(m.name for m in roster.miniatures), []
-    numbers: Counter[str] = Counter()
+@dataclass(frozen=True)
+class ImportedModels:
+    """A roster's `[[model]]` entries, each complete in itself, and remarks on their stats."""
+
+    models: list[Json]
+    remarks: list[str]
+
+
+def model_entries(roster: Roster, defaults: ModelDefaults) -> ImportedModels:
+    is_open = defaults.rules == "open"
+    cards = open_cards(roster, defaults.sources, defaults.has_rulebook) if is_open else []
+    models, units = [], defaultdict[RosterSelection, list[Json]](list)
+    for miniature, named, card in zip_longest(roster.miniatures, _named(roster, defaults), cards):
+        stats, left = _stats(miniature, card, roster.points, defaults)
+        keys = {
+            "role": _role(miniature, defaults),
+            "stats": stats,
+            "weapons": card and [_to_scale(one, defaults.scaled_cell) for one in card.weapons],
+            "notes": model_notes(miniature, left, roster.points, card),
+        }
+        in_unit = is_open and miniature.unit.total > 1
+        entry = named | {"side": defaults.side} | ({"unit": None} if in_unit else {})
+        entry |= _base(miniature, defaults)
+        models.append(entry | {key: value for key, value in keys.items() if value})
+        units[miniature.unit] += models[-1:] * in_unit
+    for unit, members in units.items():
+        if members:
+            name_unit(unit.given_name or unit.name, members, [*defaults.others, *models])
+    remarks = list(card_remarks(roster, cards, defaults.sources)) if is_open else []
+    return ImportedModels(models, remarks)
+
+
+def _named(roster: Roster, defaults: ModelDefaults) -> Iterator[Json]:
+    """Each miniature's id and name."""
+    taken = {slug(str(name)) for name in names_in_use(defaults.others)}
+    alike, numbers = Counter(one.name for one in roster.miniatures), Counter[str]()
     for miniature in roster.miniatures:
-        name = miniature.name
-        numbers[name] += 1
-        name += f" {numbers[name]}" * (alike[name] > 1)
-        stem = (
-            f"{miniature.name[:50]} {numbers[miniature.name]}" if name != miniature.name else name
-        )
+        numbers[miniature.name] += 1
+        number = f" {numbers[miniature.name]}" * (alike[miniature.name] > 1)
+        stem = miniature.name[:50] + number if number else miniature.name
         model_id = fresh_id(stem, ())
         if model_id in taken:
             model_id = fresh_id(f"{defaults.side[:20]} {stem}", taken)
         taken.add(model_id)
-        stats, mapped = _stats(miniature, roster.points, defaults)
-        entry = {"id": model_id, "name": name, "side": defaults.side, **_base(miniature, defaults)}
-        card = {
-            "role": _role(miniature, defaults),
-            "stats": stats,
-            "notes": _notes(miniature, mapped, roster.points),
-        }
-        models.append(entry | {key: value for key, value in card.items() if value})
-    return models
+        yield {"id": model_id, "name": miniature.name + number}
 
 
 def is_called(miniature: RosterMiniature, words: str) -> bool:
@@ -78,76 +106,41 @@ def _base(miniature: RosterMiniature, defaults: ModelDefaults) -> Json:
 
 
 def _stats(
-    miniature: RosterMiniature, points: str | None, defaults: ModelDefaults
-) -> tuple[Json, set[str]]:
-    """Also gives the characteristics of which the stats say all that there is to say."""
+    miniature: RosterMiniature, card: OpenCard | None, points: str | None, defaults: ModelDefaults
+) -> tuple[Json, dict[str, str]]:
+    """Also gives the characteristics of which the stats do not say all that there is to say."""
     values = miniature.profile.characteristics if miniature.profile else {}
-    stats: Json = {}
-    mapped = set()
-    for stat, name in known_stats(values, defaults.rules).items():
-        if stat == "move" and (length := distance(values[name])) is not None:
-            steps = length / (defaults.cell or INCH)
-            stats[stat] = (
-                min(round(steps), LARGEST_STAT) if defaults.cell else f"{tidy(steps, 3)}in"
-            )
-            if defaults.cell and abs(steps - round(steps)) > 0.01:
-                continue
-        elif stat == "move" or (value := whole_number(values[name])) is None:
-            continue
-        elif stat != "health" or value > 0:
-            stats[stat] = value
-        if stat in stats:
-            mapped.add(name)
+    line = card.line if card else _fixed_stats(values, defaults.rules)
+    stats, left = dict(line.stats), dict(line.left)
+    if defaults.cell and "move" in stats:
+        steps = parse_length(stats["move"]) / defaults.cell
+        stats["move"] = min(round(steps), LARGEST_STAT)
+        if abs(steps - round(steps)) > 0.01 and (name := find(values, MOVE)):
+            left[name] = values[name]
     if points and abs(cost := miniature.costs[points]) <= LARGEST_STAT:
         stats["cost"] = tidy(cost, 2) if defaults.rules == "open" else round(cost)
-    return stats, mapped
+    return stats, {name: left[name] for name in values if name in left}
 
 
-def _notes(miniature: RosterMiniature, mapped: set[str], points: str | None) -> str:
-    lines = [line for line in dict.fromkeys(_card(miniature, mapped, points)) if line]
-    notes = "\n".join(lines)
-    return notes if len(notes) <= _LONGEST_NOTES else f"{notes[: _LONGEST_NOTES - 1]}…"
+def _fixed_stats(values: dict[str, str], rules: str) -> StatLine:
+    """For a game whose stats are its own, and are plain numbers."""
+    line = StatLine(dict(values))
+    for stat, name in known_stats(values, rules).items():
+        if stat in ("move", "health"):
+            value = read_value(stat, values[name], StatSource())[0]
+        else:
+            value = whole_number(values[name])
+        if value is not None:
+            line.stats[stat] = value
+            del line.left[name]
+    return line
 
 
-def _card(miniature: RosterMiniature, mapped: set[str], points: str | None) -> Iterator[str]:
-    own, profile = miniature.selection, miniature.profile
-    units = [unit for unit in miniature.within if unit.type == "unit"][:1]
-    yield own.name * bool(own.given_name)
-    yield from (f"Unit: {it.given_name or it.name}" for it in units if it.name != own.name)
-    yield from (holder.notes for holder in (own, *units))
-    yield _values(profile, mapped) if profile else ""
-    others = (f"{tidy(v, 2)} {name}" for name, v in miniature.costs.items() if v and name != points)
-    yield _listing("Also costs", list(others))
-    # The fighters' profiles that a unit carries are those of its other members.
-    shared = [it for unit in units for it in unit.own_profiles if not it.likeness]
-    profiles = [it for it in (*own.own_profiles, *shared) if it is not profile]
-    yield from (f"{it.name}: {values}" for it in profiles if (values := _values(it, set())))
-    yield _listing("Has", _named_only(own, units, profiles))
-
-
-def _values(profile: RosterProfile, mapped: set[str]) -> str:
-    return ", ".join(
-        f"{name} {value}"
-        for name, value in profile.characteristics.items()
-        if name not in mapped
-        and 0 < len(value) <= _LONGEST_VALUE
-        and (value != "-" or profile.likeness)
-    )
-
-
-def _named_only(
-    own: RosterSelection, units: list[RosterSelection], profiles: list[RosterProfile]
-) -> list[str]:
-    """The gear, abilities and rules that have no line of their own."""
-    told = {profile.name.casefold() for profile in profiles if _values(profile, set())}
-    gear = [item for holder in (own, *units) for item in holder.gear[:100]]
-    names = [
-        *(item.name for item in gear if item.number),
-        *(profile.name for profile in profiles),
-        *(rule for item in (own, *units, *gear) for rule in item.rules),
-    ]
-    return [name for name in dict.fromkeys(names) if name and name.casefold() not in told]
-
-
-def _listing(title: str, items: list[str]) -> str:
-    return f"{title}: {', '.join(items)}" if items else ""
+def _to_scale(weapon: Json, cell: float | None) -> Json:
+    """With its lengths as cells, if they have to be."""
+    lengths = {
+        stat: tidy(parse_length(value) / cell, 2)
+        for stat, value in weapon.items()
+        if cell and stat not in ("id", "name") and str(value).endswith("in")
+    }
+    return weapon | lengths

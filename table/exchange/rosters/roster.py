@@ -31,7 +31,13 @@ class RosterMiniature:
     """From the nearest outwards."""
     name: str
     profile: RosterProfile | None
+    unit: RosterSelection
     costs: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def holders(self) -> tuple[RosterSelection, ...]:
+        """Those that it is within, as far out as its unit."""
+        return self.within[: self.within.index(self.unit) + 1] if self.unit in self.within else ()
 
 
 @dataclass(frozen=True)
@@ -95,12 +101,13 @@ def build_roster(army: ArmyList, file: str, counts: Mapping[str, int]) -> Roster
     _check_size(units, file)
     if not any(unit.total for unit in units):
         raise BadInput(f"{file}: every unit has 0 miniatures; keep at least one")
+    whole = set(units)
     return Roster(
         name=army.name,
         game=army.game,
         forces=army.forces,
         units=[_line(unit, unit in settled) for unit in units],
-        miniatures=[miniature for top in army.selections for miniature in _miniatures(top, ())],
+        miniatures=[one for top in army.selections for one in _miniatures(top, (), whole)],
         costs=_sum(selection for top in army.selections for selection in top.walk()),
         remarks=army.remarks,
     )
@@ -154,16 +161,20 @@ def _sum(selections: Iterable[RosterSelection]) -> Counter[str]:
 
 
 def _miniatures(
-    selection: RosterSelection, within: tuple[RosterSelection, ...]
+    selection: RosterSelection, within: tuple[RosterSelection, ...], units: set[RosterSelection]
 ) -> list[RosterMiniature]:
     """Those in it, between whom its own cost and its gear's are shared."""
     own = []
     if selection.miniatures:
         name, profile = _own_name(selection, within), _own_profile(selection, within)
+        unit = next(one for one in (selection, *within) if one in units)
         own = [
-            RosterMiniature(selection, within, name, profile) for _ in range(selection.miniatures)
+            RosterMiniature(selection, within, name, profile, unit)
+            for _ in range(selection.miniatures)
         ]
-    inner = [one for part in selection.inside for one in _miniatures(part, (selection, *within))]
+    inner = [
+        one for part in selection.inside for one in _miniatures(part, (selection, *within), units)
+    ]
     if payers := own or inner:
         for kind, cost in _sum([selection, *selection.gear]).items():
             each, over = divmod(cost, len(payers)) if cost else (0, 0)

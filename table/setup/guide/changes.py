@@ -121,7 +121,7 @@ def clear_for(session: GuideSession, board: Json) -> None:
     with session.draft.editing() as data:
         data["board"] |= board
         data |= dict.fromkeys(("tray", "light", *stock.spot_sections(session.draft.table.rules)))
-        for model in data.get("model", []):
+        for model in (*data.get("profile", ()), *data.get("model", ())):
             model.get("stats", {}).pop("move", None)
         data["model"] = [unplaced(model) for model in data.get("model", [])] or None
 
@@ -181,7 +181,8 @@ def _settle(session: GuideSession, before: Layout) -> None:
     lost = session.camera is None and session.taps is not None
     draft.note(taps=[(x, y) for x, y in np.asarray(session.taps).tolist()] if lost else None)
     table = draft.table
-    draft.notes = draft.notes.about({t.id for t in table.terrain}, {m.id for m in table.model})
+    ids = ({one.id for one in listed} for listed in (table.terrain, table.model, table.profile))
+    draft.notes = draft.notes.about(*ids)
     note_tags(session)
 
 

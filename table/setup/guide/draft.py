@@ -19,6 +19,7 @@ from table.setup.guide.notes import Notes
 from table.setup.guide.pictures import PictureStore
 from table.setup.guide.work_files import Unsaved, Work, WorkFile
 from table.setup.rewriting import rewrite
+from table.setup.rulebook_files import moved
 
 FIRST_GAME = "open"
 
@@ -127,13 +128,15 @@ class TableDraft:
     def save(self, path: Path) -> None:
         """Only the guide's own changes are written, so an edit made by hand meanwhile stays."""
         written = read_toml(path).text if path == self.path and path.exists() else self._text
-        text = rewrite(written, self._saved, self.data)
+        text = rewrite(written, self._saved, moved(self.data, self.folder, path.parent))
         document = parse_toml(text, str(path))
         table = game_from(document, path.parent).table
         self.pictures.save_to(path.parent, _pictured(document.data))
         replace_file(path, text.encode())
         if written != self._text:
             self._earlier.clear()  # Undo would take back the edit made by hand.
+        earlier = ((moved(data, self.folder, path.parent), notes) for data, notes in self._earlier)
+        self._earlier = deque(earlier, maxlen=_MOST_UNDONE)
         # The table file comes first, so the work is safe whatever becomes of the work file.
         with contextlib.suppress(BadInput):
             if path != self.path:

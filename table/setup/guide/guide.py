@@ -33,6 +33,7 @@ from table.setup.guide.steps import (
     maps,
     markers,
     models,
+    rulebooks,
     scenarios,
     terrain,
 )
@@ -88,7 +89,7 @@ class _StartPlaying(Section):
 
 
 EDITS = board.EDITS | anchors.EDITS | terrain.EDITS | forces.EDITS | models.EDITS | devices.EDITS
-EDITS |= games.EDITS | scenarios.EDITS | heights.EDITS
+EDITS |= games.EDITS | rulebooks.EDITS | scenarios.EDITS | heights.EDITS
 
 
 class Guide:

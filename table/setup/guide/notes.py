@@ -50,20 +50,20 @@ class Notes(Frozen):
     heights: dict[str, tuple[float, float]] = Field(default_factory=dict)
     """The same, for the height of a piece of terrain."""
     moves: dict[str, float] = Field(default_factory=dict)
-    """The lengths of the moves that a grid has rounded to steps."""
+    """The lengths of the moves that a grid has rounded to steps, by model or profile."""
     cards: dict[str, dict[str, Json]] = Field(default_factory=dict)
     """Each model's profile, stats and so on in other games, by model and then by game."""
     listed: tuple[str, ...] = ()
     """The models from army lists, which cover as many cells as their bases need."""
 
-    def about(self, terrain: set[str], models: set[str]) -> "Notes":
+    def about(self, terrain: set[str], models: set[str], profiles: set[str]) -> "Notes":
         """Without what was noted of any other piece, whose id may be used again."""
         return self.updated(
             seen={key: place for key, place in self.seen.items() if key in terrain},
             true_to_size=tuple(key for key in self.true_to_size if key in terrain),
             bases={key: base for key, base in self.bases.items() if key in models},
             heights={key: height for key, height in self.heights.items() if key in terrain},
-            moves={key: move for key, move in self.moves.items() if key in models},
+            moves={key: move for key, move in self.moves.items() if key in models | profiles},
             cards={key: card for key, card in self.cards.items() if key in models},
             full_pieces={key: one for key, one in self.full_pieces.items() if key in terrain},
             full_models={key: one for key, one in self.full_models.items() if key in models},

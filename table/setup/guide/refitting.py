@@ -24,7 +24,13 @@ from table.rules.engine.keys import GameTable
 from table.rules.engine.words import capital, spoken
 from table.setup.finding.bases import nearest_base
 from table.setup.guide import stock
-from table.setup.guide.add_models import PLACE_KEYS, sides_of, suit_grid, unplaced
+from table.setup.guide.add_models import (
+    PLACE_KEYS,
+    give_ranges_units,
+    sides_of,
+    suit_grid,
+    unplaced,
+)
 from table.setup.guide.carrying import Carry
 from table.setup.guide.draft import plain
 from table.setup.guide.notes import HEIGHT_STEP, Notes, as_last_seen
@@ -42,8 +48,8 @@ _SAME_TAG, _NEAR_USUAL_TAG = 0.03, 0.1
 
 
 def placed_sections(rules: str) -> tuple[str, ...]:
-    """The keys of a table file whose entries have places."""
-    return "terrain", "model", "tray", "light", *stock.spot_sections(rules)
+    """The keys of a table file whose entries have places, or lengths that go by the grid."""
+    return "terrain", "profile", "model", "tray", "light", *stock.spot_sections(rules)
 
 
 class Refit:
@@ -71,6 +77,8 @@ class Refit:
         self.sections = {key: deepcopy(data[key]) for key in keys}
         for piece, entry in zip(table.terrain, self.sections.get("terrain", []), strict=True):
             self._refit_piece(piece, entry)
+        for profile in self.sections.get("profile", []):
+            self._suit_grid(profile)
         for model, entry in zip(table.model, self.sections.get("model", []), strict=True):
             self._refit_model(model, entry)
         for section in stock.spot_sections(table.rules):
@@ -109,9 +117,13 @@ class Refit:
             at, angle = _pose(carry, last[:2], last[2], _top(solid))
             self.notes = self.notes.updated(seen=self.notes.seen | {piece.id: (*at, angle)})
 
+    def _suit_grid(self, entry: Json) -> None:
+        self.notes = suit_grid(entry, self._table.board.cell, self._board.cell, self.notes)
+        give_ranges_units(entry, self._table, self._board.cell)
+
     def _refit_model(self, model: ModelEntry, entry: Json) -> None:
         old, new = self._table.board, self._board
-        self.notes = suit_grid(entry, old.cell, new.cell, self.notes)
+        self._suit_grid(entry)
         if (at := self._table.deployed_at(model)) is None:
             return
         if laid := self._deployed.get((model.side, *tidy(at))):
@@ -146,6 +158,8 @@ class Refit:
         return now
 
     def _refit_spot(self, section: str, spot: Json) -> None:
+        if "cell" in spot and (grid := self._table.board.grid) and grid != self._board.grid:
+            spot["at"] = tidy(grid.centre(spot.pop("cell")), 2)
         if laid := self._as_laid(section, spot):
             spot |= laid
         elif "at" in spot:
@@ -191,11 +205,12 @@ class Refit:
 
     def _stock_places(self) -> dict[tuple[object, ...], Json]:
         """The new place of each stock force's model, by its side and its old place."""
-        places, table = {}, self._table
+        places, table, game = {}, self._table, stock.game_of(self._table)
         for index, side in enumerate(sides_of(table)):
-            if name := self.notes.forces.get(side):
+            name = self.notes.forces.get(side)
+            if name and any(one.id == name for one in game.starters.force):
                 boards = table.board, self._board
-                old, new = (stock.force(table.rules, name, bool(index % 2), one) for one in boards)
+                old, new = (stock.force(game, name, bool(index % 2), one) for one in boards)
                 for was, now in zip(old, new, strict=True):
                     model = ModelEntry(id="it", side=side, **_place_keys(was))
                     if (at := table.deployed_at(model)) and now != unplaced(now):

@@ -6,6 +6,7 @@ from copy import deepcopy
 from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from calibration.surveying import board_corners
 from table.board.errors import BadInput
@@ -15,12 +16,44 @@ from table.board.naming import tidy
 from table.board.pieces import TerrainEntry
 from table.board.reading import Document, parse_toml
 from table.board.table_file import BoardEntry, TableFile
+from table.rules.engine.keys import GameTable
 from table.rules.games import game_from
-from table.rules.starter import SIDES, games_with_starters, starter_file, starters
+from table.rules.open.rulebook.loading import stock_rulebooks
+from table.rules.starter import (
+    RULEBOOK_GAME,
+    SIDES,
+    Scenario,
+    Starters,
+    games_with_starters,
+    nearest_rulebook,
+    starter_file,
+    starters,
+)
 from table.setup.guide.flattening import flat
 
 _MAP_ID = re.compile(r"(wall|object|door)-\d+(-\d+)?$")
 _RING_OF_A_CELL = 0.9
+_NOT_A_SCENARIOS = ("turns", "rulebook", "profile")
+
+
+class StockGame(NamedTuple):
+    """A game, or the open table with a stock rulebook: whatever has forces and scenarios."""
+
+    rules: str
+    rulebook: str | None = None
+
+    @property
+    def starters(self) -> Starters:
+        return starters(self.rules, self.rulebook)
+
+    @property
+    def first(self) -> Scenario:
+        """Its usual scenario, for whose grid its forces are written."""
+        return self.starters.scenario[0]
+
+
+def game_of(table: GameTable) -> StockGame:
+    return StockGame(table.rules, nearest_rulebook(table))
 
 
 def own_keys(data: Json) -> list[str]:
@@ -31,7 +64,9 @@ def own_keys(data: Json) -> list[str]:
 @cache
 def spot_sections(rules: str) -> tuple[str, ...]:
     """The keys under which a game lists places of its own, such as its treasure's."""
-    scenarios = starters(rules).scenario if rules in games_with_starters() else ()
+    books = [None, *(stock_rulebooks() if rules == RULEBOOK_GAME else ())]
+    stock = [starters(rules, one) for one in books] if rules in games_with_starters() else []
+    scenarios = (scenario for one in stock for scenario in one.scenario)
     return tuple(dict.fromkeys(spot.section for one in scenarios for spot in one.spot))
 
 
@@ -44,34 +79,35 @@ def place_of(entry: Json) -> Point:
     return parse_length(entry["at"][0]), parse_length(entry["at"][1])
 
 
-def scene(rules: str, scenario: str, board: BoardEntry) -> Json:
+def scene(game: StockGame, scenario: str, board: BoardEntry) -> Json:
     """A scenario's terrain and the game's own keys, about the middle of this board."""
-    whole = deepcopy(_starter(rules, scenario))
-    written_for = Document(rules, whole["board"]).check(BoardEntry)
-    keys = {key: whole[key] for key in own_keys(whole) if key != "turns"}
+    whole = deepcopy(_starter(game, scenario))
+    written_for = Document(game.rules, whole["board"]).check(BoardEntry)
+    keys = {key: whole[key] for key in own_keys(whole) if key not in _NOT_A_SCENARIOS}
     terrain = [
         {key: value for key, value in piece.items() if key != "marker"}
         for piece in whole.get("terrain", [])
     ]
     shrink = [min(now / was, 1) for was, now in zip(written_for.size, board.size, strict=True)]
-    for entry in (*terrain, *spots(keys, rules)):
+    for entry in (*terrain, *spots(keys, game.rules)):
         axes = zip(place_of(entry), _middle(written_for), _middle(board), shrink, strict=True)
         entry["at"] = tidy([now + (at - was) * share for at, was, now, share in axes], 2)
     return keys | {"terrain": terrain}
 
 
-def scenes(table: TableFile, board: BoardEntry) -> list[Json]:
+def scenes(table: GameTable, board: BoardEntry) -> list[Json]:
     """Each of its game's scenarios, as this table would have it on that board."""
-    listed = starters(table.rules).scenario if table.rules in games_with_starters() else ()
-    laid = [scene(table.rules, one.id, board) for one in listed]
+    game = game_of(table)
+    listed = game.starters.scenario if table.rules in games_with_starters() else ()
+    laid = [scene(game, one.id, board) for one in listed]
     if table.true_heights:
         return laid
     return [one | {"terrain": list(map(flat, one["terrain"]))} for one in laid]
 
 
-def force(rules: str, name: str, second: bool, board: BoardEntry | None) -> list[Json]:
+def force(game: StockGame, name: str, second: bool, board: BoardEntry | None) -> list[Json]:
     """A stock force's entries: deployed on `board`, if there is one and it has room."""
-    return deepcopy(_force(rules, name, second, board))
+    return deepcopy(_force(game, name, second, board))
 
 
 def is_of_map(piece: TerrainEntry) -> bool:
@@ -106,8 +142,8 @@ def cell_rings(board: BoardEntry, leds: int) -> Json | None:
 
 
 @cache
-def _starter(rules: str, scenario: str) -> Json:
-    return parse_toml(starter_file(rules, scenario), scenario).data
+def _starter(game: StockGame, scenario: str) -> Json:
+    return parse_toml(starter_file(game.rules, scenario, rulebook=game.rulebook), scenario).data
 
 
 def _middle(board: BoardEntry) -> Point:
@@ -117,19 +153,21 @@ def _middle(board: BoardEntry) -> Point:
 
 
 @lru_cache(maxsize=64)
-def _force(rules: str, name: str, second: bool, board: BoardEntry | None) -> list[Json]:
+def _force(game: StockGame, name: str, second: bool, board: BoardEntry | None) -> list[Json]:
     try:
-        text = starter_file(rules, None, [name] * 2, board.size if board else None)
+        size = board.size if board else None
+        text = starter_file(game.rules, None, [name] * 2, size, rulebook=game.rulebook)
     except BadInput:
         if board is None:
             raise
-        return _force(rules, name, second, None)
-    document = parse_toml(text, rules)
+        return _force(game, name, second, None)
+    document = parse_toml(text, game.rules)
     stock, edge = game_from(document, Path()).table, SIDES[second]
     entries = []
     for model, entry in zip(stock.model, document.data["model"], strict=True):
         if model.side == edge:
-            keys: Json = {"id": model.id.removeprefix(f"{edge}-")}
+            named = (key for key in ("id", "unit") if key in entry)
+            keys: Json = {key: entry[key].removeprefix(f"{edge}-") for key in named}
             if board is None or not model.cell or board.cell != stock.board.cell:
                 keys |= {"cell": None, "at": board and tidy(stock.deployed_at(model), 2)}
             entries.append({key: v for key, v in (entry | keys).items() if v is not None})

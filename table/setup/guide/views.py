@@ -149,6 +149,14 @@ class RulesChoice(Shown):
     about: str
 
 
+class RulebookView(Shown):
+    """The open table's rulebook, which is a stock one, a file or neither; and the stock ones."""
+
+    choices: list[RulesChoice]
+    stock: str | None
+    file: str | None
+
+
 class RuleSwitch(Shown):
     """One of a game's options that is either on or off."""
 
@@ -190,6 +198,8 @@ class ScenarioView(Shown):
 
     games: list[RulesChoice]
     game: RulesSummary
+    rulebook: RulebookView | None
+    """None for a game that takes none, and has no objectives."""
     scenario: str | None
     scenarios: list[ScenarioChoice]
     spots: list[ScenarioSpot]

@@ -16,10 +16,12 @@ const NO_GAME = {
   },
   ...{ rulings: [], glows: [], objectives: [], offers: [], secrets: [] },
   ...{ questions: [], chores: [], devices: [], leds: [], troubles: [] },
+  ...{ units: [], clock: null },
   turn: {
     text: "",
     deploying: true,
     round: 0,
+    ...{ rounds: null, phase: null, phases: [], points: {}, unit: null },
     side: null,
     models: [],
     shows_reach: false,
@@ -60,7 +62,7 @@ export function viewOf(draft, pieces = draft.terrain) {
     ...{ altitude: 0, where: "", lacks: [] },
     ceiling: model.storey + 1 < model.levels.length ? model.storey + 1 : null,
   }));
-  const objectives = (draft.spots ?? []).map((spot) => ({ ...spot, side: null }));
+  const objectives = (draft.spots ?? []).map((spot) => ({ ...spot, side: null, reach: null }));
   const { board, sides, drawn, true_heights } = draft;
   const { picture } = board;
   const background = picture && address("/api/guide/import/background", { picture });

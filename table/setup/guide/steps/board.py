@@ -48,6 +48,8 @@ class SetBoard(Edit):
             size = self.width or old.size[0], self.depth or old.size[1]
         board = {"size": tidy(size)} if size else {}
         if "cell" in keys:
+            if not self.cell and scenarios.needs_grid(draft.table):
+                raise BadInput("These rules need a grid. Pick others first.")
             board["cell"] = self.cell and tidy(self.cell, 2)
         if board and maps.has_map(draft.table):
             board = maps.in_proportion(session, board, self.width, self.depth)

@@ -1,5 +1,6 @@
 """Step 5, first half: each side's force, from the game's stock or the library."""
 
+import re
 from collections.abc import Sequence
 
 from table.board.errors import BadInput
@@ -7,9 +8,15 @@ from table.board.fields import Json, Name
 from table.board.naming import slug
 from table.board.table_file import BoardEntry
 from table.rules.engine.words import counted
-from table.rules.starter import starters
 from table.setup.guide import stock, views
-from table.setup.guide.add_models import require_side, set_force, sides, suit_grid, unplaced
+from table.setup.guide.add_models import (
+    require_side,
+    self_contained,
+    set_force,
+    sides,
+    suit_grid,
+    unplaced,
+)
 from table.setup.guide.library import FORCES
 from table.setup.guide.notes import Notes
 from table.setup.guide.session import Edit, GuideSession
@@ -39,7 +46,7 @@ class PickForce(Edit):
             # With no camera to see them put down, they stand as the game deploys them.
             board = None if session.guide_camera else draft.table.board
             models = _stock(session, self.side, self.id, board)
-            set_force(session, self.side, models, starters(draft.table.rules).scenario[0].cell)
+            set_force(session, self.side, models, stock.game_of(draft.table).first.cell)
             draft.note(forces=draft.notes.forces | {self.side: self.id})
 
 
@@ -51,10 +58,12 @@ class SaveForce(Edit):
 
     def apply(self, session: GuideSession) -> None:
         draft = session.draft
+        entries = self_contained(draft, draft.entries("model"))
         models = [
             {key: value for key, value in unplaced(entry).items() if key != "side"}
             | {"id": model.id.removeprefix(f"{slug(self.side)}-")}
-            for model, entry in zip(draft.table.model, draft.entries("model"), strict=True)
+            | ({"unit": _without_side(str(entry["unit"]), self.side)} if "unit" in entry else {})
+            for model, entry in zip(draft.table.model, entries, strict=True)
             if model.side == self.side
         ]
         if not models:
@@ -93,23 +102,36 @@ def ask_to_replace(session: GuideSession, side: str) -> None:
 def is_stock(session: GuideSession, side: str, models: Sequence[Json]) -> bool:
     """Whether these are the side's models just as it picked them."""
     table, name = session.draft.table, session.draft.notes.forces.get(side)
-    written_for, blank = starters(table.rules).scenario[0].cell, {"id": "", "side": ""}
-    for board in (table.board, None) if name else ():
+    written_for, blank = stock.game_of(table).first.cell, {"id": "", "side": "", "unit": ""}
+    known = any(one.id == name for one in stock.game_of(table).starters.force)
+    for board in (table.board, None) if known else ():
         picked = _stock(session, side, str(name), board)
         for model in picked:
             suit_grid(model, written_for, table.board.cell, Notes())
-        if [model | blank for model in picked] == [model | blank for model in models]:
+        same = [model | blank for model in picked] == [model | blank for model in models]
+        if same and _ranks(picked) == _ranks(models):
             return True
     return False
 
 
+def _ranks(models: Sequence[Json]) -> list[int]:
+    """Which of them are one unit, whatever it is called."""
+    units = [model.get("unit") for model in models]
+    return list(map(units.index, units))
+
+
+def _without_side(unit: str, side: str) -> str:
+    """A unit is called after its side if the other side has one like it."""
+    return re.sub(rf"(?i)^{re.escape(side)}[ -](?=\S)", "", unit)
+
+
 def _stock(session: GuideSession, side: str, name: str, board: BoardEntry | None) -> list[Json]:
     second = bool(sides(session).index(side) % 2)
-    return stock.force(session.draft.table.rules, name, second, board)
+    return stock.force(stock.game_of(session.draft.table), name, second, board)
 
 
 def available_forces(session: GuideSession) -> list[views.ForceChoice]:
     rules = session.draft.table.rules
     saved = [(force.id, force.name, True) for force in FORCES.entries() if force.rules == rules]
-    own = [(force.id, force.name, False) for force in starters(rules).force]
+    own = [(one.id, one.name, False) for one in stock.game_of(session.draft.table).starters.force]
     return [views.ForceChoice(id=key, name=name, saved=kept) for key, name, kept in saved + own]

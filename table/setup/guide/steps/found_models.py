@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 
@@ -11,15 +12,32 @@ from scipy.cluster.hierarchy import cut_tree, linkage
 from table.board.errors import BadInput
 from table.board.fields import Frozen, Json, Name, Point
 from table.board.fields import Place as TappedPoint
-from table.board.naming import fresh_id, tidy
+from table.board.naming import tidy
 from table.board.pieces import USUAL_BASE, ModelEntry
 from table.board.shapes import Base, base_radius
+from table.rules.open.keys import OpenTable
 from table.rules.terrain.bases import PlacedBase
 from table.setup.finding.miniatures import FoundMiniature, FoundUnit, find_units
-from table.setup.guide.add_models import cover_cells, in_order_of_play, sides, unplaced
+from table.setup.guide.add_models import (
+    cover_cells,
+    give_profiles,
+    in_order_of_play,
+    sides,
+    unplaced,
+    usual_profile,
+)
 from table.setup.guide.session import Edit, GuideSession
 from table.setup.guide.steps import standing
-from table.setup.guide.steps.units import names_for, next_name, spare_name, unit_with
+from table.setup.guide.steps.units import (
+    Unit,
+    names_for,
+    new_ids,
+    next_name,
+    spare_name,
+    unit_with,
+    write_unit,
+    writes_units,
+)
 from table.vision.geometry.figure import Place
 
 _TAP_REACH = 4.0
@@ -27,7 +45,7 @@ _TAP_REACH = 4.0
 _OTHER_FLOOR = 20.0
 _CORE = 0.3
 """A miniature is a model's if that one's base covers any of this much of its own."""
-_PLAIN_KEYS = {"id", "name", "side", "base", "height", "at", "z", "angle", "portrait"}
+_PLAIN_KEYS = {"id", "name", "side", "unit", "base", "height", "at", "z", "angle", "portrait"}
 
 
 class ProposedMiniature(Frozen):
@@ -67,7 +85,7 @@ class ToggleMiniature(Edit):
             _release(session, there[0])
             return
         waiting = [one for one in unit.models if not session.draft.table.deployed_at(one)]
-        model = waiting[0] if waiting else _one_more(session, unit.models[0], next_name(unit))
+        model = waiting[0] if waiting else _one_more(session, unit)
         if there:
             _release(session, there[0])
             stand(session, [(model, there[1])])
@@ -82,14 +100,20 @@ class SplitUnit(Edit):
 
     def apply(self, session: GuideSession) -> None:
         table = session.draft.table
-        members = {one.id for one in unit_with(table, self.id).models}
+        unit = unit_with(table, self.id)
+        members = {one.id for one in unit.models}
         placed = {one.id: at for one, at in standing.placed_models(session) if one.id in members}
         if len(placed) < 2:
             raise BadInput("A unit is split by where its models stand, so place them first.")
         halves = cut_tree(linkage(list(placed.values()), "ward"), [2]).ravel()
         leaving = [key for key, half in zip(placed, halves, strict=True) if half != halves[0]]
-        names = names_for(spare_name(table, len(leaving)), len(leaving), ())
-        change(session, {key: {"name": name} for key, name in zip(leaving, names, strict=True)})
+        name = spare_name(table, len(leaving))
+        if unit.stem:
+            names = zip(leaving, names_for(name, len(leaving), ()), strict=True)
+            change(session, {key: {"name": own} for key, own in names})
+        if unit.written:
+            with session.draft.editing() as data:
+                write_unit(data["model"], leaving, name)
 
 
 EDITS: dict[str, type[Edit]] = {
@@ -215,28 +239,35 @@ def _sure_of(unit: FoundUnit, tapped_one: FoundMiniature | None = None) -> Found
 def _enlist(session: GuideSession, unit: FoundUnit) -> None:
     table, many = session.draft.table, len(unit.miniatures)
     keys = {"side": _side_of(session, unit), "height": tidy(unit.height)}
-    keys |= {"profile": table.profile[0].id} if table.profile else {}
-    ids = _append(session, keys, names_for(spare_name(table, many), many, ()))
+    name = spare_name(table, many)
+    ids = _append(session, keys | {"profile": usual_profile(table)}, names_for(name, many, ()))
+    if writes_units(table):
+        with session.draft.editing() as data:
+            write_unit(data["model"], ids, name)
     _measured(session, ids, unit)
     models = [model for model in session.draft.table.model if model.id in ids]
     stand(session, [(model, one.place) for model, one in zip(models, unit.miniatures, strict=True)])
 
 
-def _one_more(session: GuideSession, like: ModelEntry, name: str) -> ModelEntry:
-    entry = session.draft.entries("model")[session.draft.table.model.index(like)]
-    [key] = _append(session, unplaced(entry) | dict.fromkeys(("portrait", "marker")), [name])
+def _one_more(session: GuideSession, unit: Unit) -> ModelEntry:
+    table = session.draft.table
+    entry = session.draft.entries("model")[table.model.index(unit.models[-1])]
+    keys = deepcopy(unplaced(entry)) | dict.fromkeys(("portrait", "marker"))
+    [key] = _append(session, keys, [next_name(table, unit)])
+    if writes_units(table) and not unit.written:
+        with session.draft.editing() as data:
+            write_unit(data["model"], [*(one.id for one in unit.models), key], unit.name)
     return next(model for model in session.draft.table.model if model.id == key)
 
 
 def _append(session: GuideSession, keys: Json, names: Sequence[str]) -> list[str]:
-    ids = [model.id for model in session.draft.table.model]
-    for name in names:
-        ids.append(fresh_id(name, ids))
-    ids = ids[-len(names) :]
+    ids = new_ids(session.draft.entries("model"), names)
     own = [{"id": key, "name": name} for key, name in zip(ids, names, strict=True)]
     with session.draft.editing() as data:
         added = [each | keys | each for each in own]
         data["model"] = in_order_of_play(session, data.get("model", []) + added)
+        if isinstance(session.draft.table, OpenTable) and keys.get("profile"):
+            give_profiles(session.draft, data, added)
     return ids
 
 

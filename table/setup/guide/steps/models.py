@@ -5,21 +5,38 @@ from typing import Annotated
 from pydantic import Field
 
 from table.board.errors import BadInput
-from table.board.fields import Count, Json, Name, Place, Size
-from table.board.naming import fresh_id, tidy
+from table.board.fields import Count, Json, Name, Place, Size, fold
+from table.board.naming import tidy
 from table.board.pieces import BaseSize, ModelEntry
 from table.board.shapes import Base, base_radius
 from table.rules.engine.keys import GameModel, Stats
 from table.rules.engine.words import capital, spoken
+from table.rules.open.keys import OpenTable
 from table.setup.guide import views
-from table.setup.guide.add_models import PLACE_KEYS, in_order_of_play, require_side
+from table.setup.guide.add_models import (
+    PLACE_KEYS,
+    give_profiles,
+    in_order_of_play,
+    profiles_for,
+    require_side,
+    usual_profile,
+)
 from table.setup.guide.arrival import ArrivalDetector
 from table.setup.guide.library import FORCES
 from table.setup.guide.session import Edit, GuideSession
 from table.setup.guide.steps import found_models, standing
 from table.setup.guide.steps.forces import available_forces
 from table.setup.guide.steps.markers import free_markers
-from table.setup.guide.steps.units import names_for, unit_with, units_of
+from table.setup.guide.steps.units import (
+    Unit,
+    names_for,
+    new_ids,
+    unit_called,
+    unit_with,
+    units_of,
+    write_unit,
+    writes_units,
+)
 from table.vision.geometry.figure import Place as Pose
 
 _TAB_SIZE, _TAB_REACH = 18, 14
@@ -35,11 +52,13 @@ class ProfileChoice(views.Shown):
 
 
 class DraftUnit(views.Shown):
-    """Models that are named alike, by their ids."""
+    """A unit, with its models by their ids."""
 
     name: str
     side: str
     models: list[str]
+    written: bool
+    """Whether the table file has it, and so it acts as one."""
     base_doubted: bool
 
 
@@ -49,6 +68,8 @@ class ModelsStepView(views.Shown):
     forces: list[views.ForceChoice]
     library_trouble: str | None
     profiles: list[ProfileChoice]
+    usual_profile: str | None
+    """What a new model starts with."""
     units: list[DraftUnit]
     proposed_miniatures: list[found_models.ProposedMiniature]
     looking: bool
@@ -79,33 +100,63 @@ class KeepModel(Edit):
         markers, table = free_markers(session), session.draft.table
         own = _indexes(session, self.id, self.unit) if self.id else []
         others = [m for n, m in enumerate(table.model) if m.side == self.side and n not in own]
-        names = names_for(self.name, len(own) or self.count, others) if self.name else []
+        was = unit_with(table, self.id) if self.id else None
+        whole = was is None or len(own) == len(was.models)
+        # A leader and its troopers keep their own names in a unit that is given another.
+        renames = self.name and not (was and own[1:] and was.stem is None)
+        names = names_for(str(self.name), len(own) or self.count, others) if renames else []
         with session.draft.editing() as data:
             models = data.get("model", [])
-            changed = [models[index] for index in own] or self._recruits(session, names)
+            changed = [models[index] for index in own] or self._recruits(models, names)
             for number, entry in enumerate(changed):
+                self._leave_profile(session, entry)
                 entry |= {"name": names[number]} if names else {}
                 entry |= keys | {"stats": entry.get("stats", {}) | stats or None}
                 if self.tab is not None and self.tab != ("marker" in entry):
                     entry["marker"] = self._tab(session, next(markers, None)) if self.tab else None
             if not own or table.model[own[0]].side != self.side:
                 data["model"] = in_order_of_play(session, models if own else models + changed)
+            if isinstance(table, OpenTable):
+                self._regroup(table, data["model"], [str(one["id"]) for one in changed], was, whole)
+                give_profiles(session.draft, data, changed if self.profile else [])
         # Its card said that the base was in doubt, so the player has now vouched for it.
         doubted = session.guide_camera.doubted_bases if session.guide_camera else {}
         for index in own:
             doubted.pop(table.model[index].id, None)
 
-    def _recruits(self, session: GuideSession, names: list[str]) -> list[Json]:
-        ids = [model.id for model in session.draft.table.model]
-        for name in names or [self.profile or "model"] * self.count:
-            ids.append(fresh_id(name, ids))
-        return [{"id": one} for one in ids[-self.count :]]
+    def _recruits(self, models: list[Json], names: list[str]) -> list[Json]:
+        ids = new_ids(models, names or [self.profile or "model"] * self.count)
+        return [{"id": one} for one in ids]
+
+    def _leave_profile(self, session: GuideSession, entry: Json) -> None:
+        """A model's own weapons and stats would hide those of its new profile."""
+        if (
+            self.profile
+            and entry.get("weapons")
+            and fold(entry.get("profile")) != fold(self.profile)
+        ):
+            session.ask("The profile takes the place of its own stats and weapons.")
+            del entry["weapons"]
+            entry.pop("stats", None)
+
+    def _regroup(
+        self, table: OpenTable, models: list[Json], ids: list[str], was: Unit | None, whole: bool
+    ) -> None:
+        """Models that are given a unit's name join it. One that changes sides alone leaves."""
+        if was and not whole and was.side != self.side:
+            write_unit(models, ids, was.name)
+        joined = unit_called(table, self.side, self.name, ids) if self.name else None
+        if joined and (joined.written or writes_units(table)):
+            name = joined.name if joined.models[1:] else str(self.name)
+            write_unit(models, [*(model.id for model in joined.models), *ids], name)
+        elif whole and (self.name or not was) and (writes_units(table) or (was and was.written)):
+            write_unit(models, ids, self.name or capital(spoken(self.profile or "model")))
 
     def _tab(self, session: GuideSession, marker: int | None) -> Json:
         if marker is None:
             raise BadInput("Every marker is in use. Take the tab off another model.")
         table = session.draft.table
-        bases = [one.base for one in table.profile if one.id == self.profile]
+        bases = [one.base for one in profiles_for(table) if one.id == self.profile]
         bases += [one.base for one in table.model if one.id == self.id]
         base = self.base or next(iter(bases), ModelEntry.model_fields["base"].default)
         behind = base_radius(base) + _TAB_REACH
@@ -131,7 +182,7 @@ class PlaceModel(Edit):
     at: Place | None
     """Where its base shows in the board's picture. None lets it be put down in the game."""
     unit: bool = False
-    """Those of its unit that have no place go on the miniatures that were found with it."""
+    """Those of its unit that have no place go on the miniatures found with it, or else round it."""
     storey: Count | None = None
     """Where floors are stacked; 0 is the ground. Left out, it is the one that the picture shows."""
 
@@ -144,6 +195,9 @@ class PlaceModel(Edit):
             return
         waiting = [one for one in fellows if one is not model and not table.deployed_at(one)]
         found_models.place(session, [model, *waiting], self.at, self.storey)
+        if waiting and not session.camera:
+            first = standing.footing(session, self.at, self.storey)
+            found_models.stand(session, standing.places_round(session, model, first, waiting))
 
 
 class AwaitModel(Edit):
@@ -187,7 +241,7 @@ def view(session: GuideSession) -> ModelsStepView:
         ProfileChoice(
             id=one.id, name=one.name or capital(spoken(one.id)), base=one.base, height=one.height
         )
-        for one in session.draft.table.profile
+        for one in profiles_for(session.draft.table)
     ]
     doubted = session.guide_camera.doubted_bases if session.guide_camera else {}
     units = [
@@ -195,6 +249,7 @@ def view(session: GuideSession) -> ModelsStepView:
             name=unit.name,
             side=unit.side,
             models=[model.id for model in unit.models],
+            written=unit.written,
             base_doubted=any(doubted.get(model.id) == model.base for model in unit.models),
         )
         for unit in units_of(session.draft.table)
@@ -204,6 +259,7 @@ def view(session: GuideSession) -> ModelsStepView:
         forces=available_forces(session),
         library_trouble=FORCES.trouble(),
         profiles=profiles,
+        usual_profile=usual_profile(session.draft.table),
         units=units,
         proposed_miniatures=found_models.proposed(session),
         looking=looking,

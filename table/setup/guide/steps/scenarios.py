@@ -1,7 +1,9 @@
 """The game and its scenario: its options, and its spots, such as where treasure lies."""
 
+import math
 from collections.abc import Iterable
 from functools import cache
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +15,19 @@ from table.board.fields import Json, Name, Place, Point, fold
 from table.board.lengths import INCH
 from table.board.naming import fresh_id, tidy
 from table.board.reading import Document
+from table.rules.engine.keys import GameTable
 from table.rules.engine.words import capital, listed, spoken
 from table.rules.games import DEFAULT_GAME, game_from, game_type
-from table.rules.starter import games_with_starters, starters
+from table.rules.open.keys import OpenTable
+from table.rules.open.rulebook.loading import names_a_file, stock_rulebooks
+from table.rules.starter import games_with_starters, rulebook_about, starters
 from table.setup.guide import flattening, stock, views
 from table.setup.guide.draft import FIRST_GAME
 from table.setup.guide.session import Edit, GuideSession
 
+_SHARES = (0.5, 0.25, 0.75)
+_CLEAR = 3 * INCH
+"""A new objective is put this far from the others, if it can be."""
 _A_CELL = {"board": {"size": [36 * INCH] * 2, "cell": INCH}}
 _A_PIECE = {
     "terrain": [{"id": "it", "kind": "ruins", "outline": [[0, 0], [9, 0], [0, 9]], "at": [9, 9]}]
@@ -35,8 +43,8 @@ class PickScenario(Edit):
 
     def apply(self, session: GuideSession) -> None:
         draft = session.draft
-        rules, board = draft.table.rules, draft.table.board
-        scene, scenes = stock.scene(rules, self.id, board), stock.scenes(draft.table, board)
+        game, board = stock.game_of(draft.table), draft.table.board
+        scene, scenes = stock.scene(game, self.id, board), stock.scenes(draft.table, board)
         terrain = scene.pop("terrain")
         replaced = {key: None for one in scenes for key in one if key != "terrain"}
         if lost := players_keys(session, replaced):
@@ -71,14 +79,48 @@ class MoveSpot(Edit):
 
     def apply(self, session: GuideSession) -> None:
         with session.draft.editing() as data:
-            for spot in stock.spots(data, session.draft.table.rules):
-                spot |= {"at": tidy(self.at)} if str(spot["id"]) == self.id else {}
+            for section in stock.spot_sections(session.draft.table.rules):
+                for spot in (one for one in data.get(section, ()) if str(one["id"]) == self.id):
+                    spot |= {"at": tidy(self.at), "cell": None}
+
+
+class AddObjective(Edit):
+    """Add an objective near the middle of the board, to be dragged to its place."""
+
+    def apply(self, session: GuideSession) -> None:
+        table = session.draft.table
+        if not isinstance(table, OpenTable):
+            raise BadInput(f"{capital(table.rules)} has no objectives. Pick Open first.")
+        ids, taken = [fold(one.id) for one in table.objective], table.objective
+        key = next(one for n in count(1) if (one := f"objective-{n}") not in ids)
+        width, depth = table.board.size
+        spots = [(width * x, depth * y) for y in _SHARES for x in _SHARES]
+
+        def room(at: Point) -> float:
+            gaps = (math.dist(at, table.spot_of(one)) for one in taken)
+            return min((_CLEAR, *gaps))
+
+        with session.draft.editing() as data:
+            data.setdefault("objective", []).append({"id": key, "at": tidy(max(spots, key=room))})
+
+
+class RemoveObjective(Edit):
+    """Take an objective off the table."""
+
+    id: Name
+
+    def apply(self, session: GuideSession) -> None:
+        kept = [one for one in session.draft.entries("objective") if str(one["id"]) != self.id]
+        with session.draft.editing() as data:
+            data["objective"] = kept or None
 
 
 EDITS: dict[str, type[Edit]] = {
     "scenario": PickScenario,
     "option": SetOption,
     "move-spot": MoveSpot,
+    "add-objective": AddObjective,
+    "remove-objective": RemoveObjective,
 }
 
 
@@ -90,8 +132,8 @@ def recentre(data: Json, old: Point, new: Point) -> None:
 
 
 def view(session: GuideSession) -> views.ScenarioView:
-    rules, data = session.draft.table.rules, session.draft.data
-    scenarios = starters(rules).scenario
+    table, data = session.draft.table, session.draft.data
+    rules, scenarios = table.rules, stock.game_of(table).starters.scenario
     options = data.get("options", {})
     return views.ScenarioView(
         games=[
@@ -100,7 +142,7 @@ def view(session: GuideSession) -> views.ScenarioView:
         ],
         game=views.RulesSummary(
             size=scenarios[0].size,
-            grid_optional=not scenarios[0].cell and accepts(rules, "cell"),
+            grid_optional=accepts(rules, "cell") and not needs_grid(table),
             terrain=accepts(rules, "terrain"),
             heights=accepts(rules, "heights"),
             options=[
@@ -108,6 +150,7 @@ def view(session: GuideSession) -> views.ScenarioView:
                 for key, about in _switches(rules).items()
             ],
         ),
+        rulebook=_rulebook(session),
         scenario=session.draft.notes.scenario,
         scenarios=[
             views.ScenarioChoice(
@@ -119,13 +162,40 @@ def view(session: GuideSession) -> views.ScenarioView:
             )
             for one in scenarios
         ],
-        spots=[
-            views.ScenarioSpot(
-                id=str(spot["id"]), name=capital(spoken(str(spot["id"]))), at=stock.place_of(spot)
-            )
-            for spot in stock.spots(data, rules)
-        ],
+        spots=_spots(session),
     )
+
+
+def _rulebook(session: GuideSession) -> views.RulebookView | None:
+    table = session.draft.table
+    if not isinstance(table, OpenTable):
+        return None
+    name = table.rulebook
+    is_file = bool(name and names_a_file(name))
+    return views.RulebookView(
+        choices=[views.RulesChoice(id=it, about=rulebook_about(it)) for it in stock_rulebooks()],
+        stock=str(fold(name)) if name and not is_file else None,
+        file=str((session.draft.folder / name).resolve()) if name and is_file else None,
+    )
+
+
+def _spots(session: GuideSession) -> list[views.ScenarioSpot]:
+    table = session.draft.table
+    if isinstance(table, OpenTable):
+        spots = [(one.id, one.title, table.spot_of(one)) for one in table.objective]
+    else:
+        written = stock.spots(session.draft.data, table.rules)
+        spots = [
+            (str(it["id"]), capital(spoken(str(it["id"]))), stock.place_of(it)) for it in written
+        ]
+    return [views.ScenarioSpot(id=key, name=name, at=at) for key, name, at in spots]
+
+
+def needs_grid(table: GameTable) -> bool:
+    """A rulebook with a scale has lengths such as 30 ft, which only a grid makes sense of."""
+    if isinstance(table, OpenTable):
+        return bool(table.play.scale and table.board.cell)
+    return bool(starters(table.rules).scenario[0].cell)
 
 
 def has_grid(rules: str) -> bool:
@@ -153,8 +223,12 @@ def players_keys(session: GuideSession, keys: Iterable[str]) -> list[str]:
 def _switched(session: GuideSession) -> Json:
     """The options that the players have turned on or off."""
     draft, rules = session.draft, session.draft.table.rules
-    name = draft.notes.scenario or starters(rules).scenario[0].id
-    usual = stock.scene(rules, name, draft.table.board).get("options", {})
+    game = stock.game_of(draft.table)
+    # The notes may be of a rulebook that the file no longer names.
+    name = next(
+        (it for it in game.starters.scenario if it.id == draft.notes.scenario), game.first
+    ).id
+    usual = stock.scene(game, name, draft.table.board).get("options", {})
     options = draft.data.get("options", {})
     return {k: v for k, v in options.items() if k in _switches(rules) and v != usual.get(k, False)}
 

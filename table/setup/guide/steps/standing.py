@@ -1,6 +1,8 @@
 """Where a model may stand: on the board, on no other model, and with a way down."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -24,6 +26,7 @@ _TAP_SLACK, _CAMERA_SLACK = 0.1, 0.35
 """How far two bases may overlap, as a share of the narrower. A camera's may be given too large."""
 _MOST_TROUBLES = 3
 _JOINT = 3.0
+_RANK_GAP = 6.0
 
 _Placed = tuple[ModelEntry, Point]
 
@@ -95,6 +98,42 @@ def require_room(session: GuideSession, model: ModelEntry, place: Place) -> None
             raise BadInput(f"{name_of(other)} is standing there. Tap a free spot.")
     if stranded := _stranded(session, surfaces, model, at):
         session.ask(f"{stranded} Put it there all the same?")
+
+
+def places_round(
+    session: GuideSession, first: ModelEntry, place: Place, others: Sequence[ModelEntry]
+) -> list[tuple[ModelEntry, Place]]:
+    """Close ranks round the first, on its floor. Those for whom there is no room are left out."""
+    board, surfaces = session.draft.table.board, surfaces_of(session.solids().values())
+    size = np.max([np.broadcast_to(one.base, 2) for one in (first, *others)], axis=0)
+    cells = np.max([one.cells for one in (first, *others)], axis=0)
+    step = cells * board.cell if board.cell else size + _RANK_GAP
+    placed, reach = list(placed_models(session)), len(others)
+    start = next(at for model, at in placed if model.id == first.id)
+    edge, ranks, found = size / 2, {(0, 0)}, list[tuple[ModelEntry, Place]]()
+    nearest = sorted(product(range(-reach, reach + 1), repeat=2), key=lambda it: math.hypot(*it))
+    for across, along in nearest[1:]:
+        if len(found) == len(others):
+            break
+        x, y = (start + step * (across, along)).tolist()
+        beside = (
+            (across + 1, along),
+            (across - 1, along),
+            (across, along + 1),
+            (across, along - 1),
+        )
+        on_board = (edge - 0.01 <= (x, y)).all() and ((x, y) <= board.size - edge + 0.01).all()
+        if not on_board or ranks.isdisjoint(beside):
+            continue
+        model = others[len(found)]
+        rim = [(x + size[0] * a / 2, y + size[1] * b / 2) for a, b in product((-1, 0, 1), repeat=2)]
+        here = model.updated(under=False, z=place.z), (x, y)
+        if all(is_level(surfaces.at(at)[-1].z, place.z) for at in rim) and not any(
+            _collide(session, surfaces, here, other) for other in placed
+        ):
+            ranks.add((across, along))
+            found.append((model, Place((x, y), place.z, model.angle)))
+    return found
 
 
 def troubles(session: GuideSession) -> list[str]:

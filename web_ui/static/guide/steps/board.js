@@ -10,6 +10,7 @@ import { cameraPicture } from "../pictures.js";
 import { Surface } from "../surface.js";
 import { words } from "../text.js";
 import { cameraChoice } from "./camera.js";
+import { rulebookChoice } from "./rulebook.js";
 import { stockWords } from "./stock_text.js";
 
 /** @import { MenuItem } from "../fields.js" */
@@ -30,6 +31,7 @@ const USUAL_SIZES = [
 export function boardStep(guide) {
   const surface = new Surface(guide.draw);
   const map = mapZone(guide);
+  const rulebook = rulebookChoice(guide);
   return () => {
     const { camera, sharpness } = guide.draft;
     const coarse = sharpness && sharpness.pixels < sharpness.needed;
@@ -38,7 +40,7 @@ export function boardStep(guide) {
       hint: coarse
         ? warning(words.camera.tooCoarse)
         : words.camera[camera ? (camera.size ? "frame" : "waiting") : "absent"],
-      side: [gamePanel(guide), sizePanel(guide), cameraChoice(guide), map()],
+      side: [gamePanel(guide, rulebook()), sizePanel(guide), cameraChoice(guide), map()],
     };
   };
 }
@@ -94,8 +96,8 @@ function sizePanel(guide) {
   );
 }
 
-/** @param {Guide} guide */
-function gamePanel(guide) {
+/** @param {Guide} guide @param {Content} rulebook */
+function gamePanel(guide, rulebook) {
   const { games, game, rules, scenarios, scenario, true_heights } = guide.draft;
   const pick = (/** @type {string} */ id) => guide.send("game", { rules: id });
   /** @type {MenuItem[]} */
@@ -109,6 +111,7 @@ function gamePanel(guide) {
       games.map(({ id }) => button(capital(id), () => pick(id), { "aria-pressed": id === rules })),
     ),
     note(games.find(({ id }) => id === rules)?.about),
+    rulebook,
     game.heights && [
       toggle(stockWords.heights.name, true_heights, (on) => guide.send("heights", { on })),
       note(stockWords.heights[true_heights ? "on" : "off"]),

@@ -17,6 +17,7 @@ import { words } from "../text.js";
 import { stockWords } from "./stock_text.js";
 import { found } from "./text.js";
 
+/** @import { MenuItem } from "../fields.js" */
 /** @import { Guide } from "../guide.js" */
 
 const { models: say } = words;
@@ -56,9 +57,9 @@ function floorMenu(guide, { id, at, z, storey, levels }) {
  * @param {() => void} close
  */
 export function modelEditor(guide, side, subject, close) {
-  const { profiles } = guide.draft;
+  const { profiles, usual_profile } = guide.draft;
   /** Only what the player changes is sent. @type {Record<string, any>} */
-  const keys = subject().model ? { side } : { side, count: 1, profile: profiles[0]?.id };
+  const keys = subject().model ? { side } : { side, count: 1, profile: usual_profile };
   const set = guide.drawing((/** @type {object} */ more) => Object.assign(keys, more));
   const setStat = (/** @type {object} */ stat) => set({ stats: { ...keys.stats, ...stat } });
 
@@ -75,13 +76,17 @@ export function modelEditor(guide, side, subject, close) {
     const { move = null, health = null } = { ...model?.stats, ...keys.stats };
     const tab = keys.tab ?? model?.tab ?? false;
     const whole = { step: 1, min: 1, inputmode: "numeric" };
+    const isOpen = guide.draft.rules === "open";
+    /** @type {MenuItem[]} */
+    const kinds = profiles.map(({ id, name }) => [id, name]);
+    if (isOpen && !model?.profile) kinds.unshift(["", say.noProfile]);
+    // On the open table, a profile is only what a model starts from.
+    const hasStats = !profile || (isOpen && model && !keys.profile);
     const card = panel(
       title ?? say.addTo(capital(side)),
       "card",
-      profile &&
-        menu(say.profile, profile.id, options(profiles.map(({ id, name }) => [id, name])), (id) =>
-          set({ profile: id }),
-        ),
+      (profile || (isOpen && profiles.length > 0)) &&
+        menu(say.profile, profile?.id ?? "", options(kinds), (id) => set({ profile: id || null })),
       sideBySide(
         field(words.guide.name, keys.name ?? title, (name) => set({ name: name || null }), {
           placeholder: profile?.name,
@@ -105,7 +110,7 @@ export function modelEditor(guide, side, subject, close) {
       ),
       unit?.base_doubted && !keys.base && warning(capital(found.models.checkBase)),
       note([say.baseHint, model?.portrait && ` ${found.models.heightGuessed}`]),
-      !profile &&
+      hasStats &&
         sideBySide(
           board.cell
             ? numberField(
@@ -117,7 +122,7 @@ export function modelEditor(guide, side, subject, close) {
             : lengthField(say.move, board.unit, move, (move) => setStat({ move })),
           numberField(say.health, health, (health) => setStat({ health }), whole),
         ),
-      !profile && note(say.statsHint),
+      hasStats && move == null && note(say.statsHint),
       model && (unit?.models.length ?? 1) === 1 && floorMenu(guide, model),
       camera && toggle(say.tab, tab, (tab) => set({ tab })),
       camera && tab && note(say.tabHint),

@@ -56,7 +56,8 @@ export function modelsStep(guide) {
     const chosen = picked ? modelsOf(picked.ids) : [];
     if (chosen.length === 1) return { model: chosen[0] };
     const model = [...chosen, ...models].find(({ at }) => !at);
-    const unit = model && isWatched() ? unitOf([model.id]) : undefined;
+    const own = model && unitOf([model.id]);
+    const unit = isWatched() || own?.written ? own : undefined;
     const waiting = modelsOf(unit?.models ?? []).filter(({ at }) => !at);
     return { model, unit: waiting.length > 1 ? unit : undefined };
   }
@@ -180,7 +181,8 @@ export function modelsStep(guide) {
     if (editor) return opened?.unit && isWatched() ? found.models.members : say.editing;
     if (!model) return idleHint(draft);
     const asked = draft.awaited ? say.putDown : isWatched() ? say.tap : say.place;
-    const task = unit ? found.models.tapUnit(unit.name) : asked(nameOf(model));
+    const askedOfUnit = isWatched() ? found.models.tapUnit : say.placeUnit;
+    const task = unit ? askedOfUnit(unit.name) : asked(nameOf(model));
     const blind = draft.looking && !draft.proposed_miniatures.length;
     return blind ? found.models.looking : [badge(viewOf(draft), model.side), task];
   }
@@ -218,10 +220,10 @@ export function modelsStep(guide) {
 }
 
 /** @param {DraftView} draft */
-function idleHint({ camera, sides, models, profiles, looking, proposed_miniatures }) {
+function idleHint({ camera, sides, models, profiles, rules, looking, proposed_miniatures }) {
   const empty = sides.find(({ id }) => !models.some(({ side }) => side === id));
   if (proposed_miniatures.some(({ sure }) => sure))
-    return profiles.length ? found.models.tapHint : found.models.hint;
+    return profiles.length && rules !== "open" ? found.models.tapHint : found.models.hint;
   if (!empty) return camera?.lens ? found.models.done : say.allPlaced;
   if (looking) return found.models.looking;
   if (models.length) return say.pickFor(capital(empty.id));

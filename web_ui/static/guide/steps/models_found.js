@@ -23,9 +23,9 @@ export function isAt(draft, { at, z, base }, point) {
   return Boolean(at && distance(shown(draft, at, z), point) < reach);
 }
 
-/** In a game with profiles, each unit has to be given its own. @param {Guide} guide */
+/** In a game with profiles of its own, each unit has to be given its own. @param {Guide} guide */
 export function foundPanel(guide) {
-  const { proposed_miniatures: all, profiles } = guide.draft;
+  const { proposed_miniatures: all, profiles, rules } = guide.draft;
   const sure = all.filter((one) => one.sure).length;
   const add = () => guide.send("add-found");
   return (
@@ -34,7 +34,7 @@ export function foundPanel(guide) {
       say.title,
       "proposed-miniatures",
       sure > 0 &&
-        (profiles.length
+        (profiles.length && rules !== "open"
           ? h("p", null, say.count(sure))
           : button(say.add(sure), add, { class: "primary", disabled: guide.busy })),
       sure < all.length && note(say.unsure(all.length - sure)),

@@ -14,6 +14,7 @@ import { words } from "../text.js";
 import { frames } from "../wires.js";
 import { pieceEditor } from "./piece.js";
 import { stockEditor } from "./stock_piece.js";
+import { objectives } from "./rulebook.js";
 import { stockWords } from "./stock_text.js";
 import { found } from "./text.js";
 
@@ -100,7 +101,7 @@ export function terrainStep(guide) {
       ),
       hint: hint(draft),
       side: [
-        Boolean(draft.spots?.length) && note(say.spots),
+        Boolean(draft.spots?.length) && !draft.rulebook && note(say.spots),
         draft.camera && !draft.camera.lens && warning(say.unfound),
         draft.library_trouble && warning(draft.library_trouble),
         recognised(guide),
@@ -108,6 +109,7 @@ export function terrainStep(guide) {
         adding(guide, take),
         onTable(guide, take),
         scenarios(guide),
+        objectives(guide),
         library(guide, take),
       ],
     };
