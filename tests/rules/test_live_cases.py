@@ -23,6 +23,8 @@ CAST = {"do": "cast", "model": "monks", "target": "swords", "spell": "might", "d
         "terrain-pathways",
         "warband-options",
         "heights-falls-dice",
+        "rulebook-squads-shooting",
+        "rulebook-encounter-initiative",
     ],
 )
 def test_a_live_table_rules_as_the_judge_does(name, tmp_path):

@@ -56,5 +56,7 @@ def test_the_stock_is_listed_as_it_is():
 
 @pytest.mark.parametrize("rules", GAMES)
 def test_every_step_is_listed(rules):
-    text = page("steps") + page("terrain-rules") + page(rules)
+    text = (
+        page("steps") + page("terrain-rules") + page(rules) + page("rulebooks") * (rules == "open")
+    )
     assert [step for step in game_type(rules).rules if f"| `{step}` |" not in text] == []

@@ -35,7 +35,9 @@ Read: TypeAlias = Callable[[str], Amount]
 Throw: TypeAlias = Callable[[Notation], float]
 
 _WORD = re.compile(r"(?<![\w.])(?:(?!\d+\.)\w+ ?\. ?\w+|[^\W\d]\w*)")
-_UNIT_OR_DICE = re.compile(r"""[\d.]*["'\\]|(?<![\w.])[\d.]+(?![eE][+-]?\d+\b)[^\W\d]\w*\b(?!\.)""")
+_UNIT_OR_DICE = re.compile(
+    r"""[\d.]*["'\\]|(?<![\w.])\.?\d[\d.]*(?![eE][+-]?\d+\b)[^\W\d]\w*\b(?!\.)"""
+)
 _SIGNS = str.maketrans({"−": "-", "–": "-", "×": "*", "÷": "/", "≥": ">=", "≤": "<=", "≠": "!="})
 _KEYWORDS = {"and", "or", "not", "if", "else"}
 _TRUTH = {"true": "1", "false": "0"}
