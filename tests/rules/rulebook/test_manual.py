@@ -13,7 +13,7 @@ from table.rules.open.rulebook.keys import (
     ScoreKind,
     Stage,
 )
-from tests.cli.in_process import run
+from tests.cli.in_process import run_here
 from tests.rules.rulebook.books import armed
 from tests.rules.tables import blue, free, red
 from tests.rules.test_manual import examples, page
@@ -38,11 +38,11 @@ def edit(text):
 
 def command(text):
     line, *shown = text.splitlines()
-    result = run(*shlex.split(line.removeprefix("$ smart-table ")))
+    result = run_here(*shlex.split(line.removeprefix("$ smart-table ")))
     if shown:
-        assert result.output.split() == " ".join(shown).split()
+        assert (result.stderr + result.stdout).split() == " ".join(shown).split()
     else:
-        assert result.exit_code == 0
+        assert result.returncode == 0
 
 
 def test_the_tutorial_does_what_it_says(tmp_path, monkeypatch):
