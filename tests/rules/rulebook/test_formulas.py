@@ -13,7 +13,7 @@ from table.rules.open.rulebook.formulas import (
 )
 from tests.fuzz.mutating import seeds
 
-NAMES = {"model.move": 6, "model.def": 4, "2nd.total": 9, "model.сила": 3, "cover": 0, "cm": 10}
+NAMES = {"model.move": 6, "model.def": 4, "2nd.total": 9, "model.शक्ति": 3, "cover": 0, "cm": 10}
 
 
 def value(text, **names):
@@ -37,7 +37,7 @@ def value(text, **names):
         ("2 if cover else\n    3", 3),
         ("min(4, 2, 3) + max(1, 5) + floor(-0.5) + ceil(0.1)", 7),
         ("MIN(Model.Move, 9) IF NOT Cover ELSE 0", 6),
-        ("model.def + 2nd.total + model.сила", 16),
+        ("model.def + 2nd.total + model.शक्ति", 16),
         ("2 × 3 − 1 ≥ 5", 1),
         ("floor(1 / 3 * 3) + ceil(0.1 * 3 * 10)", 4),
         ("0.1 + 0.2 == 0.3", 1),

@@ -34,7 +34,9 @@ Read: TypeAlias = Callable[[str], Amount]
 """Gives what a name, such as "model.move", stands for."""
 Throw: TypeAlias = Callable[[Notation], float]
 
-_WORD = re.compile(r"(?<![\w.])(?:(?!\d+\.)\w+ ?\. ?\w+|[^\W\d]\w*)")
+_LETTER = r"[\w\x80-\U0010ffff]"
+"""Not just \\w, which leaves out the vowel signs of many scripts."""
+_WORD = re.compile(rf"(?<![\w.])(?:(?!\d+\.){_LETTER}+ ?\. ?{_LETTER}+|(?!\d){_LETTER}+)")
 _UNIT_OR_DICE = re.compile(
     r"""[\d.]*["'\\]|(?<![\w.])\.?\d[\d.]*(?![eE][+-]?\d+\b)[^\W\d]\w*\b(?!\.)"""
 )

@@ -31,7 +31,7 @@ OWNERS = ("model", "target", "weapon", "did")
 
 
 def _identifier(name: str) -> str:
-    if not re.fullmatch(r"\w+", name):
+    if not f"_{name}".isidentifier():
         mended = re.sub(r"\W+", "_", name)
         raise ValueError(f'formulas use this id, so it is letters, digits and _; write "{mended}"')
     return name
