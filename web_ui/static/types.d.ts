@@ -834,6 +834,7 @@ interface ModelsStepView {
   usual_profile: string | null;
   units: DraftUnit[];
   proposed_miniatures: ProposedMiniature[];
+  spots: ScenarioSpot[];
   looking: boolean;
   standing_troubles: string[];
   awaited: string | null;

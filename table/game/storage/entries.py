@@ -60,9 +60,9 @@ class Waiting(Frozen):
         return next(iter(self.open_dice.values())).side
 
     def wants_the_dice_of(self, other: RollRequest | ChoiceRequest) -> bool:
-        """Whether both ask the same players for the same dice, whatever those now need."""
+        """Whether both ask the same players for the same stage's dice, whatever they need."""
         own, others = (
-            [(die.sides, die.side, die.model) for die in request.dice]
+            [(request.so_far, die.sides, die.side, die.model) for die in request.dice]
             if isinstance(request, RollRequest)
             else []
             for request in (self.request, other)

@@ -4,7 +4,7 @@ import { address } from "../client.js";
 import { h } from "../dom.js";
 import { text } from "../text.js";
 import { turnedCorners, upright } from "./facing.js";
-import { groundMarks, objectives, sightLine, topMarks } from "./marks.js";
+import { groundMarks, objectives, sightLine, topMarks, unitNames } from "./marks.js";
 import { bounds, trace } from "./shapes.js";
 import { terrain, terrainLabels, textures } from "./terrain.js";
 import { bases, layOutTokens, tokens } from "./tokens.js";
@@ -64,7 +64,7 @@ export function board(view, options = {}) {
       h("g", null, mat, grid(view), gridNumbers(view, unit)),
       h("g", null, terrain(view, unit, picked)),
       h("g", null, groundMarks(view), under, sightLine(view)),
-      h("g", null, terrainLabels(view, unit), objectives(view, unit)),
+      h("g", null, terrainLabels(view, unit), objectives(view, unit), unitNames(view, unit)),
       h("g", null, bases(view)),
       h("g", null, tokens(view, { picked, mates, pickable, spent })),
       h("g", null, topMarks(view, unit), over),

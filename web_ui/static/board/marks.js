@@ -3,6 +3,7 @@
 import { classes, h } from "../dom.js";
 import { capital, last, modelOf, sideStyle, stands } from "../format.js";
 import { text } from "../text.js";
+import { membersOf } from "../units.js";
 import { turned, upright } from "./facing.js";
 import { area, bounds, disc, label, trace } from "./shapes.js";
 import { isOnShownStorey } from "./storeys.js";
@@ -10,6 +11,7 @@ import { tokenPlace, tokenRadius } from "./tokens.js";
 import { verdictOf } from "./verdict.js";
 
 const ON_THE_GROUND = ["zone", "objective", "reach", "area", "warning"];
+const MOST_FATES = 4;
 const STAR = "M0-1 .26-.36.95-.31.43.14.59.81 0 .45-.59.81-.43.14-.95-.31-.26-.36Z";
 
 /** @param {View} view */
@@ -59,6 +61,19 @@ export function objectives(view, unit) {
   );
 }
 
+/** Each unit's name, under the lowest of its tokens. @param {View} view @param {number} unit */
+export function unitNames(view, unit) {
+  return view.units.map((one) => {
+    const standing = membersOf(view, one).filter(({ on_table }) => on_table);
+    if (one.models.length < 2 || !standing.length) return null;
+    const places = standing.map((model) => tokenPlace(view, model));
+    const { near, far } = bounds(places.map((at) => turned(at, view.facing)));
+    const middle = bounds(places).middle;
+    const drop = (far - near) / 2 + tokenRadius(view, standing[0]) + unit * 1.5;
+    return label(view, middle, -drop, capital(one.name), { key: one.id, class: "place" });
+  });
+}
+
 /** @param {View} view */
 export function sightLine(view) {
   const { line, verdict } = view.drawing;
@@ -99,6 +114,8 @@ function burst(view, id, kind) {
 function fates(view, unit) {
   const { hurt, fallen } = view.drawing;
   const upshots = Object.entries(last(view.rulings.filter(stands))?.upshots ?? {});
+  // A volley's casualties stand too close together for a word each.
+  if (upshots.length > MOST_FATES && view.units.length) return null;
   /** Where the words so far are, on the screen. @type {Point[]} */
   const taken = [];
   return upshots.map(([id, words]) => {

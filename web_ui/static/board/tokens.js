@@ -17,6 +17,8 @@ const LEGIBLE_IN_A_CELL_PX = 7;
 const IN_A_CELL = 0.48;
 /** The share of the board that enlarged tokens may hide. */
 const MOST_COVERED = 0.35;
+/** In an army, which unit a token is in matters more than its letters, so units keep their shapes. */
+const MOST_COVERED_BY_UNITS = 0.11;
 export const MOST_COUNTERS = 3;
 const RAISED_MM = 3;
 
@@ -59,12 +61,15 @@ export function layOutTokens(view, zoom) {
 }
 
 /** @param {View} view @param {number} count Of tokens. @param {number} zoom */
-function leastRadius({ board: { size, cell } }, count, zoom) {
+function leastRadius({ board: { size, cell }, units }, count, zoom) {
   const longest = Math.max(...size) / zoom;
   // On every page, the board is about as long as the screen's shorter side.
   const pixel = longest / Math.min(innerWidth, innerHeight);
   if (cell && cell * IN_A_CELL >= LEGIBLE_IN_A_CELL_PX * pixel) return 0;
-  const room = Math.sqrt((size[0] * size[1] * MOST_COVERED) / (Math.PI * count));
+  const covered = units.some(({ models }) => models.length > 1)
+    ? MOST_COVERED_BY_UNITS
+    : MOST_COVERED;
+  const room = Math.sqrt((size[0] * size[1] * covered) / (Math.PI * count));
   return Math.min(Math.max(longest * SMALLEST, LEGIBLE_PX * pixel), room);
 }
 

@@ -20,7 +20,7 @@ import { Controller } from "../player/controller.js";
 import { locating } from "../player/draft.js";
 import { endingPanel, handPanel, leavePanel, screensPanel } from "../player/links.js";
 import { Pointing } from "../player/pointing.js";
-import { clockPanel, progress } from "../player/progress.js";
+import { clockPanel, onwardButton, progress } from "../player/progress.js";
 import { redoButton, refereePanel, undoButton } from "../player/switches.js";
 import { tabletop } from "../player/tabletop.js";
 import { pickModel } from "../player/tapping.js";
@@ -50,7 +50,12 @@ function draw() {
   if (!table) return;
   const { controller, pointing } = table;
   const props = {
-    class: classes({ broad: isBroad(controller.view), counting: isCounting(controller) }),
+    class: classes({
+      broad: isBroad(controller.view),
+      counting: isCounting(controller),
+      phased: controller.view.turn.phase,
+      paced: controller.view.turn.unit,
+    }),
     "data-link": controller.link,
     "aria-busy": controller.taps.busy,
   };
@@ -100,7 +105,7 @@ function dashboard(controller, pointing) {
     h(
       "div.column.player-column",
       { tabindex: 0 },
-      progress(controller),
+      progress(controller) || onwardButton(controller),
       notice(controller.notice),
       open
         ? switches(controller)
@@ -134,11 +139,13 @@ function phone(controller, pointing) {
     table: () => [switches(controller), cameraPanel(view, link), lightsPanel(view)],
   };
   const asks = Number(Boolean(view.asked)) + view.questions.length + view.chores.length;
+  const underBanner = progress(controller);
+  const corner = (!underBanner && onwardButton(controller)) || seatMark(view);
   const hidesRulings = tab === "play" ? controller.model && !inHand : tab !== "log";
 
   return [
-    h("header.top", null, link === "live" ? [turnBanner(view), seatMark(view)] : linkStatus(link)),
-    progress(controller),
+    h("header.top", null, link === "live" ? [turnBanner(view), corner] : linkStatus(link)),
+    underBanner,
     tab === "play" && tabletop(controller, pointing),
     h("div.column", { key: tab, tabindex: 0 }, notice(controller.notice), sections[tab]()),
     hidesRulings && latestLine(view),

@@ -88,10 +88,11 @@ function unitRow(view, unit, picking) {
           unit.played && aside(text.forces.played),
           unit.strays.length > 0 &&
             h("span.meter.strays", null, text.forces.strays(unit.strays.length)),
+          h("span.absent", null, strength(members)),
           members.length <= MOST_PIPS && h("span.pips", { "aria-hidden": true }, members.map(pip)),
         ],
       ),
-      h("span.absent", null, leader.alive ? strength(members) : text.forces.fallen),
+      !leader.alive && h("span.absent", null, text.forces.fallen),
     ),
     picking && iconButton("forward", text.forces.modelsOf(name), flip, { "aria-expanded": open }),
     picking && open && h("ul", null, modelRows(view, members, picking)),

@@ -9,9 +9,9 @@ import { actingSide } from "../units.js";
 import { FEW_DICE, MOST_SIDES_COUNTED } from "./handfuls.js";
 import { badge, die } from "./parts.js";
 
+/** The brackets at the end of a sentence, which list its dice. */
+const WORKING = / \([^()]*\d[^()]*\)(?=\.( |$))/;
 export const MOST_DICE = 20;
-/** With more, a line for each model's fate would be longer than the ruling. */
-const MOST_FATES = 4;
 
 /** Newest first. @param {View} view @param {LoggedRuling[]} rulings @param {(ruling: LoggedRuling) => Content} [extra] */
 export function rulingList(view, rulings, extra) {
@@ -36,11 +36,19 @@ export function ruling(view, told) {
   // A fall's one sentence of damage says the model's fate already, and with its number.
   const brief = told.drawing?.motion === "fall" && fates.length === 1 && !rest.includes(". ");
   const mark = markOf(told);
+  const staged = ok && "stages" in told;
   // A side's badge says who sent its own steps. Anything else that a side sent says so in words.
   const sender = by && (told.affects || (!told.due && (by !== side || !step))) && logText.by(by);
   return h(
     "div.ruling",
-    { class: classes({ refused: !ok, fallen: !stands(told) }) },
+    {
+      class: classes({
+        refused: !ok,
+        fallen: !stands(told),
+        staged,
+        counted: areCounted(rolls ?? []),
+      }),
+    },
     !ok ? icon("refused") : side ? badge(view, side) : icon("flag"),
     h(
       "p",
@@ -50,17 +58,8 @@ export function ruling(view, told) {
         "span.said",
         null,
         h("span.lead", null, lead),
-        rest &&
-          !brief &&
-          fates.length > 0 &&
-          fates.length <= MOST_FATES &&
-          h("span.fates", null, fates.join("\n")),
-        rest &&
-          h(
-            "span.rest",
-            { class: classes({ fate: brief }) },
-            step?.action && ok ? lines(rest) : rest,
-          ),
+        rest && !brief && fates.length > 0 && !staged && h("span.fates", null, fates.join("\n")),
+        rest && h("span.rest", { class: classes({ fate: brief }) }, staged ? lines(rest) : rest),
       ),
       sender && h("small.by", null, sender),
     ),
@@ -70,7 +69,16 @@ export function ruling(view, told) {
 
 /** An action tells of one stage after another. @param {string} words */
 function lines(words) {
-  return (words.match(/.+?(?:\.(?= )|$)/g) ?? []).map((line) => h("span.line", null, line));
+  return (words.match(/.+?(?:\.(?= )|$)/g) ?? []).map((line) => {
+    const [working] = line.match(WORKING) ?? [""];
+    const parts = working ? line.split(working) : [line];
+    return h("span.line", null, parts[0], working && h("span.working", null, working), parts[1]);
+  });
+}
+
+/** What the stages came to, without their dice. @param {string} words */
+export function withoutWorking(words) {
+  return words.replace(new RegExp(WORKING, "g"), "");
 }
 
 /** @param {LoggedRuling} told */
@@ -83,10 +91,13 @@ function markOf(told) {
 }
 
 /** @param {Roll[]} rolls */
+function areCounted(rolls) {
+  return rolls.length > MOST_DICE && rolls.every(({ sides }) => sides <= MOST_SIDES_COUNTED);
+}
+
+/** @param {Roll[]} rolls */
 function dice(rolls) {
-  const counted =
-    rolls.length > MOST_DICE && rolls.every(({ sides }) => sides <= MOST_SIDES_COUNTED);
-  if (counted) return h("div.dice.many.counted", null, countedDice(rolls));
+  if (areCounted(rolls)) return h("div.dice.many.counted", null, countedDice(rolls));
   const left = rolls.length - MOST_DICE;
   return h(
     "div.dice",

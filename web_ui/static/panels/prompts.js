@@ -7,7 +7,7 @@ import { icon } from "../icons.js";
 import { words as player } from "../player/text.js";
 import { text } from "../text.js";
 import { FEW_DICE, handful } from "./handfuls.js";
-import { MOST_DICE } from "./log.js";
+import { MOST_DICE, withoutWorking } from "./log.js";
 import { button, die, drawer, entry, focus, printed } from "./parts.js";
 
 /** @import { IconName } from "../icons.js" */
@@ -103,7 +103,7 @@ function roll(view, asked, answers) {
       own.length ? ownCancel : !ownCancel && cancel,
     ),
   ];
-  return prompt(
+  const whole = prompt(
     "roll",
     "die",
     words.roll,
@@ -113,6 +113,8 @@ function roll(view, asked, answers) {
       ? giving
       : [theirs(view, side, words.rollFor, giving), h("div.buttons", null, ownCancel)],
   );
+  // Each stage is a new prompt, which keeps none of the last one's heights and comes into view.
+  return { ...whole, props: { ...whole.props, key: `roll ${asked.so_far}` } };
 }
 
 /** What the earlier dice came to, and these dice. @param {AskedRoll} asked @param {boolean} giving @param {boolean} [atOnce] */
@@ -120,7 +122,7 @@ function soFar({ so_far, dice }, giving, atOnce) {
   // Rows of empty dice would say no more than their number does.
   const shown = atOnce || dice.length > MOST_DICE ? dice.filter(({ face }) => face != null) : dice;
   return [
-    so_far && h("p.quiet.so-far", null, so_far),
+    so_far && h("p.quiet.so-far", null, withoutWorking(so_far)),
     shown.length > 0 &&
       (dice.length > 1 || !giving) &&
       h(

@@ -80,7 +80,7 @@ function unitOverview(controller, general) {
     controller.offersOf(unit).some(({ kind }) => kind === "play") ||
     controller.offers.some(
       ({ kind, step }) =>
-        kind === "play" && step.do === "place" && unit.models.includes(step.model),
+        kind === "play" && ["place", "move"].includes(step.do) && unit.models.includes(step.model),
     );
   const ready = view.asked ? [] : view.units.filter(canPlay);
   const acting = ready.find((unit) => unit === unitById(view, view.turn.unit));
@@ -93,7 +93,8 @@ function unitOverview(controller, general) {
           ...controller.offersOf(acting),
           ...movesOf(controller, leader).slice(0, +(acting.models.length === 1)),
         ])
-      : advice(view, ready.length > 0, words.pickUnit),
+      : !view.asked &&
+          advice(view, ready.length > 0, view.turn.deploying ? words.placeUnit : words.pickUnit),
     h(
       "div.buttons.chips",
       null,
@@ -158,7 +159,9 @@ function forAnybody(controller, general) {
       h(
         "div.buttons.fill",
         null,
-        offered(controller, general.filter(loose), "play", { class: "primary" }),
+        offered(controller, general.filter(loose), "play", {
+          class: !onward(controller) && "primary",
+        }),
       ),
       folded(controller, general),
     ],

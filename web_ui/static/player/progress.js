@@ -18,28 +18,26 @@ export function onward({ offers, view: { turn } }) {
 }
 
 /** @param {Controller} controller */
-export function progress(controller) {
-  const { view } = controller;
+export function onwardButton(controller) {
   const offer = onward(controller);
-  function go() {
-    if (!offer) return;
+  if (!offer) return null;
+  const go = () => {
     controller.select(null);
     controller.send(offer.step);
-  }
-  const parts = [phases(view), scores(view)];
+  };
+  const props = {
+    class: "primary onward",
+    disabled: controller.view.asked !== null,
+    title: offer.hint || null,
+  };
+  return button(capital(offer.label), go, props);
+}
+
+/** Nothing, in a game with no phases, score or clock. @param {Controller} controller */
+export function progress(controller) {
+  const parts = [phases(controller.view), scores(controller.view)];
   return (
-    (view.turn.unit || parts.some(Boolean)) &&
-    h(
-      "div.progress",
-      null,
-      h("div", null, parts),
-      offer &&
-        button(capital(offer.label), go, {
-          class: "primary",
-          disabled: view.asked !== null,
-          title: offer.hint || null,
-        }),
-    )
+    parts.some(Boolean) && h("div.progress", null, h("div", null, parts), onwardButton(controller))
   );
 }
 

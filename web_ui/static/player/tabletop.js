@@ -51,9 +51,10 @@ function pickable(view, blank) {
 function spent(view) {
   const { models, offers, turn } = view;
   const steps = offers.flatMap(({ kind, step }) => (kind === "play" ? [step] : []));
-  // A model can always be given a wound or a counter, so with units it is their offers that tell.
+  // A model can always be given a wound or a counter, so with units those do not count.
   const ofUnits = steps.flatMap((step) => actingUnit(view, step)?.models ?? []);
-  const able = new Set(ofUnits.length ? ofUnits : steps.map(({ model }) => model));
+  const single = ofUnits.length ? steps.filter((step) => step.do === "move") : steps;
+  const able = new Set([...ofUnits, ...single.map(({ model }) => model)]);
   const ids = models.filter(({ side }) => side === turn.side).map(({ id }) => id);
   return ids.some((id) => able.has(id)) ? ids.filter((id) => !able.has(id)) : [];
 }

@@ -30,7 +30,9 @@ export function tapBoard(controller, point, slack) {
   if (model && aimAt(controller, model)) return;
   // A model usually stands right by the door that is to be opened, so the two share the gap.
   const near = model?.at ? Math.min(slack, distance(model.at, point) / 2) : move ? 0 : slack;
-  const offer = door(controller, point, near) ?? (model ? against(controller, model) : move);
+  const offer =
+    door(controller, point, near) ??
+    (model ? against(controller, model) : (move ?? towards(controller)));
   if (!offer) return controller.select(model && model.id !== controller.selected ? model.id : null);
   controller.draft = new Draft(offer);
   controller.edit((draft) => draft.tap(view, point, slack));
@@ -74,6 +76,13 @@ function against(controller, target) {
       first.options.some(({ value }) => value === target.id),
   );
   return offers.length === 1 ? offers[0] : undefined;
+}
+
+/** A unit goes as far as it can, so it may be sent towards any place. @param {Controller} controller */
+function towards(controller) {
+  const { view, model } = controller;
+  const [move] = model && view.camera.state === "none" ? movesOf(controller, model) : [];
+  return move && actingUnit(view, move.step) ? move : undefined;
 }
 
 /** A tap on a door begins to open or close it. @param {Controller} controller @param {Point} point @param {number} slack */
