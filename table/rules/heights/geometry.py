@@ -31,7 +31,7 @@ class TrueGeometry(Geometry):
 
     def gap_to_aim(self, model: Model, aim: Aim) -> float:
         ground = self.scene.ground
-        rise = ground.surface_at(aim.at, aim.z).z - ground.feet(model)
+        rise = ground.surface_at(aim.at, aim.z).z + aim.altitude - ground.feet(model)
         return self._slanted(self.gap_from_above(model, aim.at), rise)
 
     def _slanted(self, across: float, rise: float) -> float:
@@ -62,11 +62,11 @@ class TrueGeometry(Geometry):
 
     def _volume(self, template: WeaponTemplate, model: Model, aim: Aim) -> Volume:
         ground = self.scene.ground
-        mark = (*aim.at, ground.surface_at(aim.at, aim.z).z + USUAL_ALTITUDE)
+        mark = (*aim.at, ground.surface_at(aim.at, aim.z).z + aim.altitude + USUAL_ALTITUDE)
         if template.shape == "circle":
             return Sphere(mark, template.radius * self.millimetres)
         origin = (*model.at, ground.feet(model) + USUAL_ALTITUDE)
-        if aim.z is None:
+        if aim.z is None and not aim.altitude:
             mark = (*aim.at, origin[2])
         stretch = template.length * self.millimetres / math.dist(origin, mark)
         x, y, z = (start + (end - start) * stretch for start, end in zip(origin, mark, strict=True))

@@ -87,7 +87,7 @@ class OpenGame(TerrainGame[OpenState, OpenScene]):
         self._document = document
         try:
             if self.table.has_rulebook:
-                _try_standing_formulas(self.stage(self.start()))
+                self.stage(self.start()).require_showable()
         except FormulaError as error:
             raise self._complaint(error) from None
 
@@ -134,7 +134,7 @@ class OpenGame(TerrainGame[OpenState, OpenScene]):
         return self._document.complaint(error.advice, *place) if place else error
 
     def conclude(self, context: RuleContext[OpenScene], before: OpenScene) -> None:
-        _try_standing_formulas(context.scene)
+        context.scene.require_showable()
         super().conclude(context, before)
 
     def deciders(self, state: OpenState, step: StepData) -> set[str]:
@@ -210,7 +210,7 @@ class OpenGame(TerrainGame[OpenState, OpenScene]):
         yield from offers.turn_offers(scene)
         yield from offers.unit_offers(scene)
         for unit, models in scene.units.items():
-            has_turn = len(models) > 1 and scene.may_act(models[0])
+            has_turn = 1 < len(models) <= unit_steps.MOST_TOGETHER and scene.may_act(models[0])
             if has_turn and all(self.can_move(scene, model) for model in models):
                 yield offers.moving_offer(scene, unit)
         for model in scene.on_table:
@@ -256,13 +256,6 @@ class OpenGame(TerrainGame[OpenState, OpenScene]):
             return ways
         label = "Went up" if scene.elevation(spot) > scene.elevation(model) else "Got down unhurt"
         return [Reading(label=label, steps=(placing(spot, "scramble"),)), *ways]
-
-
-def _try_standing_formulas(scene: OpenScene) -> None:
-    """The screens work these out for any state, so none is reached in which they fail."""
-    for formula in scene.table.fallible_formulas:
-        for model in scene.on_table:
-            scene.reckon(formula, model)
 
 
 def _scramble_offers(scene: OpenScene, model: Model) -> Iterator[Offer]:

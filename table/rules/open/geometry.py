@@ -24,10 +24,11 @@ Judge: TypeAlias = Callable[[Model, Model], Verdict]
 
 @dataclass(frozen=True)
 class Aim:
-    """Where a template is aimed. With true heights, `z` picks the floor there."""
+    """Where a template is aimed. With true heights, `z` picks a floor to be on or over."""
 
     at: Point
     z: float | None = None
+    altitude: float = 0.0
 
 
 @dataclass(frozen=True)

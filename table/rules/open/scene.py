@@ -14,7 +14,7 @@ from table.rules.open.geometry import Geometry
 from table.rules.open.keys import OpenTable
 from table.rules.open.rulebook.amounts import Amount, formula_name, parse_amount
 from table.rules.open.rulebook.checking import LENGTHS
-from table.rules.open.rulebook.formulas import Calculator, Formula
+from table.rules.open.rulebook.formulas import Calculator, Formula, FormulaError
 from table.rules.open.rulebook.keys import MoveKind
 from table.rules.open.state import OpenSheet, OpenState
 from table.rules.outcomes import Facts
@@ -22,6 +22,9 @@ from table.rules.state import Model
 from table.rules.terrain.bases import HAIR
 from table.rules.terrain.scene import TerrainScene
 from table.rules.terrain.sight import Verdict
+
+MOST_THREATS = 10_000
+"""Each takes a check of sight."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class OpenScene(TerrainScene[OpenSheet]):
     verdicts: dict[tuple[str, str], Verdict] = field(init=False, default_factory=dict)
     """Between units, kept because an action is ruled on again with each throw."""
     _own: dict[str, Mapping[str, Amount]] = field(init=False, default_factory=dict)
+    _engaged: dict[str, int] = field(init=False, default_factory=dict)
     _threateners: dict[str, list[Model]] = field(init=False, default_factory=dict)
 
     @cached_property
@@ -134,8 +138,7 @@ class OpenScene(TerrainScene[OpenSheet]):
             case "models":
                 return len(self.units[self.unit_of(model)])
             case "engaged":
-                unit = self.units[self.unit_of(model)]
-                return len({enemy.id for one in unit for enemy in self.threateners(one)})
+                return self._enemies_on(self.unit_of(model))
         if model.id not in self._own:
             sheet, stats = self.sheet(model), self.stats(model)
             given = {name: n for name, n in stats.items() if n or name in sheet.stats}
@@ -143,6 +146,12 @@ class OpenScene(TerrainScene[OpenSheet]):
             own = dict.fromkeys(sheet.traits, 1) | sheet.counters | given | dice
             self._own[model.id] = {formula_name(name): value for name, value in own.items()}
         return self._own[model.id].get(key, 0)
+
+    def _enemies_on(self, unit: str) -> int:
+        if unit not in self._engaged:
+            enemies = {enemy.id for one in self.units[unit] for enemy in self.threateners(one)}
+            self._engaged[unit] = len(enemies)
+        return self._engaged[unit]
 
     def dice_stats(self, model: Model) -> dict[str, str]:
         """But for any that a correction has made a number."""
@@ -160,6 +169,18 @@ class OpenScene(TerrainScene[OpenSheet]):
         """Millimetres. A cell's corner is less than one and a half cells away."""
         farthest = max((self.threat_ranges or {}).values(), default=0)
         return farthest * self.geometry.millimetres * (1.5 if self.grid else 1)
+
+    def require_showable(self) -> None:
+        """Screens show threat and control in any state, so none is reached in which those fail."""
+        for formula in self.table.fallible_formulas:
+            for model in self.on_table:
+                self.reckon(formula, model)
+        threat = self.table.play.threat
+        if threat and len(self.on_table) ** 2 > MOST_THREATS:
+            near = (self.enemies_near(model, self._farthest_threat) for model in self.on_table)
+            if sum(map(len, near)) > MOST_THREATS:
+                advice = f"this makes over {MOST_THREATS:,} threats at once; shorten it"
+                raise FormulaError(advice, threat)
 
     def threateners(self, model: Model) -> list[Model]:
         """The enemies that threaten it, or would if it stood as given."""

@@ -224,3 +224,42 @@ def test_only_other_units_give_cover(heights):
     assert go(table, target="back").facts["cover"] == []
     table.ok("place", "screen", to=[250, 100])
     assert go(table).facts["cover"] == ["back", "front"]
+
+
+def test_with_true_heights_a_template_is_aimed_at_a_flyer():
+    table = storeyed(armed(red("a", 100, 100), BLAST), blue("bird", 100, 300, altitude=120))
+    assert go(table, target=None, to=[100, 300]).facts["targets"] == []
+    assert go(table, target=None, to=[100, 300], altitude=100).facts["targets"] == ["bird"]
+    assert go(table, target="bird").facts["targets"] == ["bird"]
+
+
+def test_a_cone_needs_no_range_to_be_offered_with_its_aim():
+    cone = {"id": "w", "hurt": 1, "template": {"shape": "cone", "length": 400, "spread": 10}}
+    breath = {"id": "go", "stage": [{"id": "s", "roll": "weapon.hurt", "effect": "damage"}]}
+    table = duel(own=[armed(red("a", 100, 100), cone)], action=[breath])
+    [offer] = (one for one in table.game.offers(table.state, None) if one.step.do == "act")
+    assert [blank.key for blank in offer.blanks] == ["to"]
+    assert go(table, target="f1").facts["targets"] == ["f1"]
+
+
+@pytest.mark.parametrize(
+    ("condition", "reason"),
+    [
+        ("model.engaged", "no enemy threatens it"),
+        ("model.health and model.ammo", "while model.ammo is 0"),
+        ("did.go > 0 and model.health", 'it has not done "go" this turn'),
+        ("model.health < 9 * model.models", "while model.health is 9"),
+    ],
+)
+def test_a_refusal_names_what_failed(condition, reason):
+    assert go(duel(action=[action(**{"if": condition})])).text.endswith(f"{reason}.")
+
+
+def test_the_odds_refuse_more_successes_than_rolls():
+    with pytest.raises(BadInput, match="only 4 rolls"):
+        go(duel(HIT, HARM), do="odds", successes={"hit": 5})
+
+
+def test_rolling_under_reads_as_a_hit():
+    stages = {"id": "throw", "roll": "d100"}, {"id": "hit", "roll": "throw.total <= 40", "need": 1}
+    assert go(duel(*stages), 40).text.endswith("Throw: 40. Hit: 1 of 1.")

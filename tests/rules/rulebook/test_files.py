@@ -276,3 +276,10 @@ def test_a_damaged_rulebook_gets_nothing_worse_than_a_message(tmp_path):
             game.offers(state := game.start(), None), game.zones(state), game.units(state)
             rulings += sum(1 for _ in judge(document, tmp_path))
     assert rulings
+
+
+def test_a_threat_that_reaches_a_whole_crowd_is_refused():
+    crowd = [(red, blue)[n % 2](f"m{n}", 30 + n % 20 * 40, 30 + n // 20 * 40) for n in range(200)]
+    assert free(*crowd, play={"threat": "1in"}).look("m0")["threatened_by"] == ["m1"]
+    with pytest.raises(BadInput, match="play, threat: this makes over 10,000 threats"):
+        free(*crowd, play={"threat": "100in"})

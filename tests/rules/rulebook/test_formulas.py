@@ -129,9 +129,10 @@ def test_it_agrees_with_python(text, a, b):
     assert value(text, a=a, b=b) == pytest.approx(float(expected), abs=1e-6)
 
 
-SCRAPS = """model.x hit.total cover _0 __class__ . , ( ) ( ) [ ] { } : ; = == < + - * / ** // % @ ~ ^
-    & | ' " \\ # 0 1 9.5 1e308 0x10 1_0 1j 00 d6 2d6 3+ 6in if else and or not in is for lambda await
-    yield import None True min max floor ceil eval := -> f' é 名 ² ٣ \x00 \ud800 \u202e"""
+SCRAPS = """model.x hit.total cover _0 __class__ . , ( ) ( ) [ ] { } : ; = == < + - * / ** // %
+    @ ~ ^ & | ' " \\ # 0 1 9.5 1e308 0x10 1_0 1j 00 d6 2d6 3+ 6in if else and or not in is for
+    lambda await yield import None True min max floor ceil eval := -> f' é 名 ² ٣
+    \x00 \ud800 \u202e"""
 
 
 def test_scraps_of_python_give_a_number_or_advice():

@@ -1,6 +1,7 @@
 """Who acts: the unit or the model that a step names, and whether the turn is theirs."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from table.board.fields import Name
@@ -96,18 +97,23 @@ def require_phase(context: OpenContext, kind: Kind, advice: str = "") -> None:
 
 
 def why_not(kind: Kind, read: Callable[[str], Amount]) -> str:
-    """What most likely failed its `if`: something done this turn, or else the last thing read."""
-    seen: dict[str, Amount] = {}
-    try:
-        Calculator().value(kind.condition, lambda name: seen.setdefault(name, read(name)))
-    except FormulaError:
+    """What failed its `if`: the last name read that, if it were otherwise, would pass it."""
+    calculator, seen = Calculator(), dict[str, Amount]()
+    calculator.value(kind.condition, lambda name: seen.setdefault(name, read(name)))
+
+    def would_pass(name: str) -> bool:
+        changed = {name: int(not seen[name])}
+        with suppress(FormulaError):
+            return bool(calculator.value(kind.condition, lambda one: changed.get(one, read(one))))
+        return False
+
+    if not seen:
         return "the rulebook does not allow it"
-    for name, value in reversed(seen.items()):
-        if value and name.startswith("did."):
-            return f'it has done "{spoken(name[4:])}" this turn'
-        if value and name == "weapon.used":
-            return "that weapon is used for this turn"
-        if value and name == "model.engaged":
-            return "an enemy threatens it"
-    name, value = next(reversed(seen.items()), ("its `if`", 0))
-    return f"the rulebook does not allow it while {name} is {value:g}"
+    name = next(filter(would_pass, reversed(seen)), next(reversed(seen)))
+    if name.startswith("did."):
+        return f'it has {"done" if seen[name] else "not done"} "{spoken(name[4:])}" this turn'
+    if name == "weapon.used" and seen[name]:
+        return "that weapon is used for this turn"
+    if name == "model.engaged":
+        return f"{'an' if seen[name] else 'no'} enemy threatens it"
+    return f"the rulebook does not allow it while {name} is {seen[name]:g}"

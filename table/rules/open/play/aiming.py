@@ -32,6 +32,7 @@ class AimedStep(UnitStep):
     to: Place | None = None
     cell: CellKey | None = None
     z: Height | None = None
+    altitude: Height = 0.0
     casualties: tuple[Name, ...] = ()
 
     def action_in(self, scene: OpenScene) -> ActionKind:
@@ -132,7 +133,7 @@ def engage(
         "no-weapon",
         lambda: f"{actors.name} has no {spoken(step.weapon or '')}.",
     )
-    is_aimed = step.to or step.cell or (party and action.range)
+    is_aimed = step.to or step.cell or (party and (action.range or party.unit != actors.unit))
     if is_aimed and (weapon := attack.weapon_of(armed[0])) and weapon.template:
         return _lay_template(context, attack, actors, armed, _aim(scene, step, party))
     party = _target_party(step, action, actors, party)
@@ -266,14 +267,14 @@ def _aim(scene: OpenScene, step: AimedStep, party: Party | None) -> Aim:
     if sum(map(bool, (step.to, step.cell, party))) > 1:
         raise BadStep("aim with only one of `target`, `to` and `cell`", "to" if step.to else "cell")
     if party:
-        return Aim(party.models[0].at, scene.ground.footing(party.models[0]).surface)
-    if step.to:
-        return Aim(
-            scene.grid.centre(scene.grid.cell_at(step.to)) if scene.grid else step.to, step.z
-        )
-    if not (scene.grid and step.cell):
+        mark = party.models[0]
+        return Aim(mark.at, scene.ground.footing(mark).surface, mark.altitude)
+    if scene.grid is None and step.to is None:
         raise BadStep("this board has no grid; give `to` instead", "cell")
-    return Aim(scene.grid.centre(step.cell), step.z)
+    at = step.to or (0, 0)
+    if scene.grid:
+        at = scene.grid.centre(step.cell or scene.grid.cell_at(at))
+    return Aim(at, step.z, step.altitude)
 
 
 def _lay_template(

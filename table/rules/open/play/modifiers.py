@@ -38,6 +38,11 @@ class Counted:
     successes: int
     criticals: int
 
+    def require_within(self, rolls: int, stage: str) -> None:
+        if self.successes > rolls:
+            advice = f"there are only {rolls} rolls; give {rolls} or fewer"
+            raise BadStep(advice, "successes", stage)
+
 
 def _by_stage(stages: Sequence[Stage], given: Mapping[str, T], key: str) -> dict[str, T]:
     known = {stage.id: stage for stage in stages}

@@ -4,7 +4,7 @@ It follows one target at a time. A `_Way` holds that target's health and those r
 formula still reads, and nothing else, so that sixty dice make a few hundred ways.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
@@ -83,6 +83,7 @@ class _Chain:
         self._links.reverse()
         self._slots = sorted(read, key=str)
         self._nothing = (0,) * len(self._slots)
+        self._most_rolls = Counter[str]()
         self._struck = cache(self._after_effect)
         self._repeats: dict[tuple[_Roll, _Numbers, Pool | None], list[_Ways]] = {}
 
@@ -95,6 +96,9 @@ class _Chain:
         ways: _Ways = {(tuple(map(self._head_start, self._slots)), self.health): 1.0}
         for pool, read_later in self._links:
             ways = self._through(pool, ways, tuple(slot in read_later for slot in self._slots))
+        for stage, most in self._most_rolls.items():
+            if stage in self._counted:
+                self._counted[stage].require_within(most, stage)
         return ways
 
     def _head_start(self, slot: Slot) -> int:
@@ -112,9 +116,11 @@ class _Chain:
         counts = cache(partial(self._counts, pool, of_count))
         roll = cache(partial(self._roll, pool, of_roll, kept))
         after: _Ways = defaultdict(float)
+        most = 0
         for (numbers, health), chance in ways.items():
             start = tuple(map(mul, numbers, kept))
             for count, share in counts(tuple(numbers[place] for place in of_count)).items():
+                most = max(most, count)
                 one = roll(tuple(numbers[place] for place in of_roll)) if count else ()
                 ends = self._repeated(
                     one, health if strikes else (), pool if strikes else None, count
@@ -122,6 +128,7 @@ class _Chain:
                 self._calculator.spend(1 + len(ends))
                 for (more, left), part in ends.items():
                     after[tuple(map(add, start, more)), left or health] += chance * share * part
+        self._most_rolls[stage.id] += most
         return after
 
     def _places(self, pool: Pool, formulas: Sequence[Formula]) -> list[int]:

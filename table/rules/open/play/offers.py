@@ -10,7 +10,7 @@ from table.rules.offers import Blank, Offer
 from table.rules.open.play.actors import Party, unit_party
 from table.rules.open.play.aiming import Attack, Target, casualty_order
 from table.rules.open.play.moves import may_declare
-from table.rules.open.play.unit_steps import can_fall_instead
+from table.rules.open.play.unit_steps import MOST_TOGETHER, can_fall_instead
 from table.rules.open.rulebook.formulas import Calculator, FormulaError, TooMuchWork
 from table.rules.open.rulebook.keys import ActionKind, MoveKind
 from table.rules.open.scene import OpenScene
@@ -19,6 +19,7 @@ from table.rules.step_data import StepData
 
 _MOST_WORK = 5_000_000
 _OPTION_WORK = 10
+_HARMFUL = {"damage", "carry"}
 
 
 def turn_offers(scene: OpenScene) -> Iterator[Offer]:
@@ -66,7 +67,7 @@ def placing_offers(scene: OpenScene) -> Iterator[Offer]:
     for unit, present in scene.units.items():
         actors = unit_party(scene, unit)
         living = [model for model in actors.members if model.alive]
-        if len(living) > 1 and (scene.state.turns.deploying or not present):
+        if 1 < len(living) <= MOST_TOGETHER and (scene.state.turns.deploying or not present):
             where = spot_blank(scene, living[0], "Where?")
             yield _offer(actors, "Place the unit", "place-unit", where)
 
@@ -128,7 +129,7 @@ def _action(
     scene, action = attack.scene, attack.action
     carriers = [model for model in actors.models if not attack.weapon or attack.weapon_of(model)]
     weapon, blanks, armed = attack.weapon_of(carriers[0]), [], carriers
-    is_laid = bool(action.range and weapon and weapon.template)
+    is_laid = bool(weapon and weapon.template and (action.range or _effects(attack) & _HARMFUL))
     with suppress(FormulaError):
         if is_laid or not any(name.startswith("target.") for name in action.condition.names):
             armed = [model for model in armed if attack.is_allowed(model, None)]
@@ -150,11 +151,14 @@ def _likely_targets(attack: Attack, actors: Party, parties: list[Party]) -> list
     """Enemies for what harms, friends for what heals, and anybody for the rest."""
     if not attack.action.range:
         return [actors]
-    effects = {stage.effect for stage in attack.scene.table.stages_of(attack.action) or ()}
-    harms, heals = bool(effects & {"damage", "carry"}), "heal" in effects
+    harms, heals = bool(_effects(attack) & _HARMFUL), "heal" in _effects(attack)
     side = actors.members[0].side
     attack.calculator.spend(_OPTION_WORK * len(parties))
     return [one for one in parties if harms == heals or (one.members[0].side == side) == heals]
+
+
+def _effects(attack: Attack) -> set[str | None]:
+    return {stage.effect for stage in attack.scene.table.stages_of(attack.action) or ()}
 
 
 def _strikes(attack: Attack, actors: Party, armed: list[Model], party: Party) -> bool:

@@ -107,7 +107,7 @@ class StageRoller:
             self.results.update({roll.pool.slot(k): n for k, n in roll.result.results.items()})
         self.rolls += rolls
         if rolls and (has_dice or stage.is_a_test):
-            self.sentences.append(self._describe(stage, rolls))
+            self.sentences.append(self._describe(stage, rolls, has_dice))
 
     def _first_throw(self, stage: Stage, rolls: Sequence[StageRoll]) -> None:
         """Until its first die is given, the players may adjust the stage or count it."""
@@ -134,9 +134,7 @@ class StageRoller:
 
     def _take_counted(self, pool: Pool, count: int, counted: Counted) -> None:
         name = pool.stage.id
-        if counted.successes > count:
-            advice = f"there are only {count} rolls; give {count} or fewer"
-            raise BadStep(advice, "successes", name)
+        counted.require_within(count, name)
         results = count, counted.successes, count - counted.successes, counted.criticals, 0
         self.results.update(dict(zip(map(pool.slot, RESULTS), results, strict=True)))
         criticals = f", {counted.criticals} critical" * bool(counted.criticals)
@@ -166,7 +164,7 @@ class StageRoller:
             why += f" {'of' if by_target else 'at'} {pool.target.name}"
         return Die(sides=0, why=why + terms, side=model.side, model=model.id)
 
-    def _describe(self, stage: Stage, rolls: Sequence[StageRoll]) -> str:
+    def _describe(self, stage: Stage, rolls: Sequence[StageRoll], has_dice: bool) -> str:
         """As "Hit: 2 of 3 (6, 4, 3 needing 4)"."""
         lots: dict[tuple[str, Terms], list[str]] = {}
         for roll in rolls:
@@ -179,6 +177,8 @@ class StageRoller:
             + (f" needing {terms.need:g}" if terms.need is not None else "")
             for (whose, terms), shown in lots.items()
         )
+        # "1 needing 1" would say nothing of a stage that only asks whether something is so.
+        is_plain = not has_dice and all(one.terms.need == 1 >= one.natural for one in rolls)
         totals = self.totals(stage)
         came_to = str(totals["total"])
         if stage.is_a_test:
@@ -186,7 +186,9 @@ class StageRoller:
         if totals["criticals"] and self._is_read(stage, "criticals"):
             came_to += f", {totals['criticals']} critical"
         return (
-            f"{capital(spoken(stage.id))}: {came_to}" + f" ({working})" * (working != came_to) + "."
+            f"{capital(spoken(stage.id))}: {came_to}"
+            + f" ({working})" * (working != came_to and not is_plain)
+            + "."
         )
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -34,11 +35,12 @@ def strays(scene: OpenScene, unit: str) -> list[str]:
 def objectives(scene: OpenScene) -> Iterator[Objective]:
     table, geometry = scene.table, scene.geometry
     hold = scene.reckon(table.play.hold)
+    strength = cache(lambda name: scene.reckon(table.play.control, scene.models[name]))
     for entry in table.objective:
         at, control = table.spot_of(entry), defaultdict[str, float](float)
         for model in scene.on_table:
             if geometry.gap_from_above(model, at) <= hold + HAIR:
-                control[model.side] += scene.reckon(table.play.control, model)
+                control[model.side] += strength(model.id)
         side = leader({side: round(n, 6) for side, n in control.items() if n > 0})
         reach = (hold + 0.5 * bool(scene.grid)) * geometry.millimetres
         yield Objective(id=entry.id, name=entry.title, at=at, side=side, reach=reach or None)

@@ -12,13 +12,15 @@ from table.rules.engine.step_game import Rule
 from table.rules.engine.steps import BadStep, CellKey, ModelStep, parse_step
 from table.rules.engine.words import counted, short_list
 from table.rules.open.play import standing
-from table.rules.open.play.actors import UnitStep, actors_of, require_present, take_turn
+from table.rules.open.play.actors import Party, UnitStep, actors_of, require_present, take_turn
 from table.rules.open.play.moves import keep_to_its_kind
 from table.rules.open.scene import OpenContext, OpenScene
 from table.rules.outcomes import Facts
 from table.rules.state import Model
 from table.rules.terrain.placement import Search, nearest_spot
 from table.rules.terrain.steps.moving import Move, measure
+
+MOST_TOGETHER = 100
 
 _SHARES_TRIED = (1, 0.9, 0.8, 0.65, 0.5, 0.25)
 _RANK = 5
@@ -30,6 +32,14 @@ class UnitSpotStep(UnitStep):
 
     to: Place | None = None
     cell: CellKey | None = None
+
+    def actors(self, scene: OpenScene) -> Party:
+        party = actors_of(scene, self)
+        if sum(model.alive for model in party.members) > MOST_TOGETHER:
+            raise BadStep(
+                f"at most {MOST_TOGETHER} models go at once; take them one by one", "unit"
+            )
+        return party
 
     def spot(self, scene: OpenScene) -> Point:
         if self.to and not self.cell:
@@ -67,7 +77,7 @@ def moving_together(move: Callable[..., Facts], schema: type[Move]) -> Rule:
         return None
 
     def move_unit(context: OpenContext, step: UnitSpotStep) -> Facts:
-        before, actors = context.scene, actors_of(context.scene, step)
+        before, actors = context.scene, step.actors(context.scene)
         require_present(context, actors)
         take_turn(context, actors)
         for model in actors.models:
@@ -113,7 +123,7 @@ def _after_moving(context: OpenContext, unit: str, moves: dict[str, Facts]) -> F
 
 def place_unit(context: OpenContext, step: UnitSpotStep) -> None:
     """In ranks round the spot, on the ground."""
-    actors, (x, y) = actors_of(context.scene, step), step.spot(context.scene)
+    actors, (x, y) = step.actors(context.scene), step.spot(context.scene)
     require_present(context, actors, placed=False)
     models = [context.put(model, away=True) for model in actors.members if model.alive]
     pitch = 2 * max(base_radius(model.base) for model in models) + _ELBOW_ROOM

@@ -26,7 +26,7 @@ from table.rules.open.rulebook.amounts import (
 
 LONGEST_FORMULA = 1000
 DEEPEST_FORMULA = 40
-LARGEST_RESULT = 1e9
+LARGEST_RESULT = 1e15
 MOST_WORK = 2_000_000
 """For one step, counted in sums. It is about two seconds."""
 
@@ -176,7 +176,9 @@ def parse_formula(value: object, *, dice: bool = False) -> Formula:
     with suppress(ValueError):
         amount = parse_amount(value)
     if isinstance(amount, Notation) and not dice:
-        raise ValueError("only a `roll` can be dice; throw them in a stage, or make them a stat")
+        raise ValueError(
+            "only a `roll` can be dice; make them a stat, or an earlier stage's `roll`"
+        )
     return _Parser(text).formula() if amount is None else _fixed(text, amount)
 
 

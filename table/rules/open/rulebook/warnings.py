@@ -2,15 +2,17 @@
 
 import difflib
 from collections.abc import Iterator
+from itertools import count
 
 from table.rules.engine.words import listed
 from table.rules.open.keys import OpenTable
 from table.rules.open.rulebook.amounts import formula_name
 from table.rules.open.rulebook.checking import MODEL_FACTS, KeyPath, every_formula
-from table.rules.warnings import TableWarning
+from table.rules.warnings import MOST_WARNINGS, TableWarning
 
 _A_SLIP = 0.75
 """Names that are this alike may be one name, misspelt."""
+_MOST_COMPARED = 500
 _WHOSE = {"model": "model", "target": "model", "weapon": "weapon"}
 
 
@@ -37,10 +39,13 @@ def rulebook_warnings(table: OpenTable) -> Iterator[TableWarning]:
     for whose, has in known.items() if table.model else ():
         unread = sorted(name for name in has if (whose, name) not in read)
         lacking: dict[str, KeyPath] = {}
+        compared = count()
         for (owner, stat), place in read.items():
             if owner != whose or stat in has:
                 continue
-            if near := difflib.get_close_matches(stat, unread, n=1, cutoff=_A_SLIP):
+            if next(compared) >= MOST_WARNINGS:
+                break
+            if near := difflib.get_close_matches(stat, unread[:_MOST_COMPARED], 1, _A_SLIP):
                 advice = f'no {whose} has "{stat}", so it reads as 0; did you mean "{near[0]}"?'
                 yield TableWarning(advice, place, "The rulebook")
             else:
