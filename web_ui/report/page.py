@@ -9,6 +9,7 @@ from table.game.storage.log import LoggedRuling
 from table.game.views.replay import Replay
 from table.game.views.view import GameView, ModelView
 from table.rules.engine.words import capital
+from table.rules.outcomes import Drawing
 from web_ui.report.chapters import Chapter, chapters
 from web_ui.report.luck import Luck, dice_luck
 from web_ui.report.maps import token, turn_map
@@ -95,6 +96,9 @@ def _bars(counts: Sequence[int]) -> Element:
 
 def _chapter(view: GameView, chapter: Chapter) -> Element:
     drawings = [ruling.drawing for ruling in chapter.rulings]
+    # A unit's move has a route for each model, and its drawing has only the last.
+    routes = (one for told in chapter.rulings for one in getattr(told, "routes", ())[:-1])
+    drawings += [Drawing(route=route) for route in routes]
     picture = turn_map(view, drawings, f"Map: {chapter.title}")
     account = tag("ol", (tag("li", ruling.text) for ruling in chapter.rulings))
     return tag("article", [tag("h2", chapter.title), tag("div.pair", [picture, account])])

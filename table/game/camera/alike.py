@@ -22,8 +22,6 @@ _ILLEGAL = 1e12
 
 def interchangeable(game: Game[Any], state: State, model: str, other: str) -> bool:
     """Whether it makes no difference which is which. The dead count as they were in life."""
-    if any(entry.marker for entry in game.table.model if entry.id in (model, other)):
-        return False
     living = [one.id for one in state.models if one.id in (model, other) and one.alive]
     if len(living) == 2:
         return game.are_alike(state, model, other)

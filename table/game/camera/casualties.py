@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from table.game.camera.seen import SeenPieces
-from table.game.referee.referee import Referee
-from table.game.referee.unit_wording import record_of
+from table.game.referee.referee import Referee, log_record
 from table.game.storage.entries import Play
 from table.game.storage.history import play_all
 from table.rules.game import Game
@@ -24,8 +23,11 @@ def owed(game: Game[Any], state: State, seen: SeenPieces) -> list[tuple[Unit, li
 
 def falling_instead(
     game: Game[Any], state: State, seen: SeenPieces, lifted: Iterable[str]
-) -> Iterator[tuple[str, Play, Ruling[Any]]]:
-    """As many of the living models that were `lifted` as can fall in place of the standing dead."""
+) -> Iterator[tuple[Play, Ruling[Any]]]:
+    """As many of the living models that were `lifted` as can fall in place of the standing dead.
+
+    Each play is `carried` by the unit: it leaves the moves before it open, but is part of none.
+    """
     for model in lifted:
         steps = (
             (unit.id, game.lifted_instead(state, model, casualty))
@@ -37,7 +39,7 @@ def falling_instead(
             [ruling] = play_all(game, state, [play])
             if ruling.ok:
                 state = ruling.state
-                yield model, play, ruling
+                yield play, ruling
                 break
 
 
@@ -49,7 +51,6 @@ def choose_casualties(referee: Referee, seen: SeenPieces, in_sight: Iterable[str
     """
     off = {m for m in seen.misplaced if m in seen.models and not seen.models[m]} - set(in_sight)
     lifted = [model.id for model in referee.state.models if model.on_table and model.id in off]
-    if chosen := list(falling_instead(referee.game, referee.state, seen, lifted)):
-        _, plays, rulings = zip(*chosen, strict=True)
-        record, undone = record_of(referee.game, plays, rulings), referee.cursor.undone
-        referee.record_state(record, rulings[-1].state, plays, chained=True, undone=undone)
+    for play, ruling in falling_instead(referee.game, referee.state, seen, lifted):
+        record, undone = log_record(ruling, play), referee.cursor.undone
+        referee.record_state(record, ruling.state, [play], chained=True, undone=undone)

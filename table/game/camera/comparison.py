@@ -142,7 +142,10 @@ class Comparison:
         for model in self._referee.state.models:
             if model.id not in self._compared or before.get(model.id) == self._compared[model.id]:
                 continue
-            if self._stands(model, seen.models.get(model.id), seen.heights.get(model.id), BUMP):
+            # One that is spared where it fell may have been put back there by eye.
+            is_spared = before.get(model.id) == (model.at, model.z, False)
+            within = BY_EYE if is_spared else BUMP
+            if self._stands(model, seen.models.get(model.id), seen.heights.get(model.id), within):
                 self.seen.misplaced.pop(model.id, None)
             else:
                 self.seen.misplaced[model.id] = ""

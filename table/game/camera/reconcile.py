@@ -140,12 +140,13 @@ class Reconciler:
             else referee.record_state(record, state, plays, chained=chained)
         )
 
-    def _chosen_to_fall(self, gone: Sequence[Model], look: Look) -> set[str]:
+    def _chosen_to_fall(self, gone: Sequence[Model], look: Look) -> set[str | None]:
         """Where casualties are to be taken off, a model that vanishes is not thought to hide."""
         game, state = self._referee.game, self._referee.state
         living = (model for model in gone if model.on_table)
         ids = [one.id for one in sorted(living, key=lambda m: may_be_hiding(game, state, m, look))]
-        return {model for model, *_ in casualties.falling_instead(game, state, self.seen, ids)}
+        chosen = casualties.falling_instead(game, state, self.seen, ids)
+        return {play.step.model for play, _ in chosen}
 
     def _ask_if_hidden(self, model: Model, look: Look) -> bool:
         """Ask, if its vanishing would take it out of the game and it may only be out of sight."""

@@ -79,7 +79,7 @@ class Regrouping:
         if not givers:
             return []
         if past.basis != referee.cursor.head:
-            past.save(referee, f"{capital(unit.name)}: the move is ruled on afresh.")
+            past.save(referee, unit, f"{capital(unit.name)}: the move is ruled on afresh.")
         seen.exchange(givers)
         return again
 
@@ -110,25 +110,33 @@ class Regrouping:
                     held.remove(twin)
                     seen.exchange({model.id: twin, twin: model.id})
 
-    def _take_back_lifts(self, unit: Unit, returned: Collection[str]) -> list[str]:
-        """For each dead model that has `returned`, one that was lifted is no casualty after all.
+    def _take_back_lifts(self, unit: Unit, returned: Sequence[str]) -> list[str]:
+        """Those that have `returned` were not lifted after all. Gives the models to `reopen`.
 
-        Gives the models to `reopen`.
+        If the rules had killed one, it takes the place of a model that was lifted beyond those.
         """
         referee, lifted, in_sight = self._referee, self._lifted(unit), self._comparison.sightings()
-        back = [model for model in lifted if model in returned]
-        back += [model for model in lifted if model not in in_sight][: len(returned) - len(back)]
-        if not back:
-            return []
-        again = set(back)
-        past = rewind(referee, lambda play: play.carried in back and is_lift(referee, play))
-        if past is None:  # another of the unit has been put where one of these stood
-            again |= self._movers(unit) & in_sight.keys()
-            past = rewind(referee, lambda play: play.carried in again)
+        spared = [model for model in lifted if model in returned]
+        spared += [model for model in lifted if model not in in_sight][
+            : len(returned) - len(spared)
+        ]
+        lifts = [
+            play
+            for play in open_moves(referee)[1]
+            if (play.carried in spared and is_lift(referee, play))
+            or (play.carried == unit.id and play.step.model in returned)
+        ]
+        again = {str(play.step.model) for play in lifts}
+        past = rewind(referee, lambda play: play in lifts) if lifts else None
+        if lifts and past is None:  # another of the unit has been put where one of these stood
+            moved = self._movers(unit) & in_sight.keys()
+            again |= moved
+            past = rewind(referee, lambda play: play in lifts or play.carried in moved)
         if past is None:
             return []
-        names = capital(short_list([model_in(past.state, model).name for model in back]))
-        past.save(referee, f"{names} {'are' if back[1:] else 'is'} back in play.")
+        names = capital(short_list([model_in(past.state, model).name for model in returned]))
+        text = f"{names} {'are' if returned[1:] else 'is'} put back on the board."
+        past.save(referee, unit, text, chained=not spared)
         return list(again)
 
     def _lifted(self, unit: Unit) -> list[str]:

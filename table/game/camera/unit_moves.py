@@ -26,7 +26,7 @@ def units_of(referee: Referee, models: Collection[str]) -> list[Unit]:
 
 
 def is_lift(referee: Referee, play: Play) -> bool:
-    """Whether the camera saw a model taken off."""
+    """Whether the camera saw a model taken off, as one more casualty."""
     model = play.step.model
     return bool(model and play.step == referee.game.lifted(referee.state, model))
 
@@ -39,23 +39,24 @@ class Rewind:
     plays: tuple[Play, ...]
     state: State
 
-    def save(self, referee: Referee, text: str) -> None:
-        record = RulingRecord(do="take-back", ok=True, text=text)
-        referee.record_state(record, self.state, self.plays, basis=self.basis)
+    def save(self, referee: Referee, unit: Unit, text: str, chained: bool = False) -> None:
+        record = RulingRecord(do="take-back", ok=True, text=text, unit=unit.id)
+        referee.record_state(record, self.state, self.plays, basis=self.basis, chained=chained)
 
 
 def rewind(referee: Referee, is_dropped: Callable[[Play], bool]) -> Rewind | None:
     """None if another move depends on one of them."""
-    dropped = list(filter(is_dropped, open_moves(referee)[1]))
+    basis, run = open_moves(referee)
+    dropped = list(filter(is_dropped, run))
     if not dropped:
         return Rewind(referee.cursor.head, (), referee.state)
     first = min(play.ruling for play in dropped)
-    basis, plays = referee.history.plays_since(referee.cursor.head, first)
-    kept = tuple(play for play in plays if play not in dropped)
-    state = referee.history.position(basis).state
-    rulings = play_all(referee.game, state, kept)
+    start, later = referee.history.plays_since(referee.cursor.head, first)
+    state = referee.history.position(start).state
+    rulings = play_all(referee.game, state, (play for play in later if play not in dropped))
     if not all(ruling.ok for ruling in rulings):
         return None
+    kept = tuple(play for play in run if play not in dropped)
     return Rewind(basis, kept, rulings[-1].state if rulings else state)
 
 
@@ -71,23 +72,25 @@ def gather(referee: Referee, unit: Unit) -> Entry | None:
     basis, run = open_moves(referee)
     if referee.cursor.waiting or not any(map(is_own, run)):
         return None
+    while _is_rewind(referee, basis, unit) and not referee.history.change(basis).plays:
+        basis = next(referee.history.backwards(basis))[0]
     head = referee.position.change
-    for start, done, passed in reversed(list(_starts(referee, basis, run, is_own))):
+    for start, done, passed in reversed(list(_starts(referee, unit, basis, run, is_own))):
         own = [play for play in run[done:] if is_own(play)]
         others = [play for play in run[done:] if not is_own(play)]
         if not own or (head.parent == start and {p.ruling for p in run[done:]} == {passed[0]}):
             return None
         rulings = play_all(referee.game, referee.history.position(start).state, [*others, *own])
         if all(ruling.ok for ruling in rulings):
-            kept = {play.told_in for play in (*run[:done], *others)}
-            replaced = {*passed, *(play.told_in for play in own)} - kept
+            told = (p.told_in for number in passed for p in referee.history.change(number).plays)
+            replaced = {*passed, *told} - {play.told_in for play in (*run[:done], *others)}
             start = _save_again(referee, start, others, rulings[: len(others)])
             return _save_line(referee, start, own, rulings[len(others) :], replaced)
     return None
 
 
 def _starts(
-    referee: Referee, basis: int, run: Sequence[Play], is_own: Callable[[Play], bool]
+    referee: Referee, unit: Unit, basis: int, run: Sequence[Play], is_own: Callable[[Play], bool]
 ) -> Iterator[tuple[int, int, list[int]]]:
     """The entries that the line could follow, newest first, as far back as it needs to go.
 
@@ -97,7 +100,7 @@ def _starts(
     passed: list[int] = []
     while number and number >= basis:
         plays = referee.history.plays_since(number, basis + 1)[1] if number > basis else []
-        if plays == list(run[: len(plays)]):
+        if plays == list(run[: len(plays)]) and not _is_rewind(referee, number, unit):
             yield number, len(plays), list(passed)
             if not any(map(is_own, plays)):
                 return
@@ -105,6 +108,12 @@ def _starts(
             return  # it must stay a step of its own to undo
         passed.append(number)
         number = referee.history.change(number).parent
+
+
+def _is_rewind(referee: Referee, number: int, unit: Unit) -> bool:
+    """The unit's line takes its place, and that of all that it took back."""
+    ruling = referee.journal.entry(number).ruling
+    return ruling.do == "take-back" and (ruling.model_extra or {}).get("unit") == unit.id
 
 
 def _save_again(

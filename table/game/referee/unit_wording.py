@@ -67,9 +67,8 @@ def _length(game: Game[Any], ruling: Ruling[Any]) -> float:
 
 def _is_eventful(ruling: Ruling[Any]) -> bool:
     """Whether there is more to tell of a move than its length."""
-    return bool(
-        ruling.do != "move" or ruling.waived or ruling.upshots or ruling.facts.get("destroyed")
-    )
+    harm = ruling.facts.get("hits") or ruling.facts.get("destroyed")
+    return bool(ruling.do != "move" or ruling.waived or harm)
 
 
 def _enemies(rulings: Sequence[Ruling[Any]], key: str) -> list[str]:
@@ -79,7 +78,7 @@ def _enemies(rulings: Sequence[Ruling[Any]], key: str) -> list[str]:
 
 def _strays(names: Sequence[str]) -> Iterator[str]:
     if names:
-        yield f"{capital(short_list(names))} {'are strays' if names[1:] else 'is a stray'}."
+        yield f"{capital(short_list(names))} {'are left strays' if names[1:] else 'is left a stray'}."
 
 
 def _threats(units: Sequence[Unit], threats: Mapping[str, Sequence[str]]) -> Iterator[str]:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from table.board.fields import Frozen
 from table.game.referee.corrections import Correction
 from table.game.referee.rewriting import Fate, Replayed, fate_of
+from table.game.referee.unit_wording import record_of
 from table.game.referee.wording import SECRET, changed_floors
 from table.rules.engine.words import capital
 from table.rules.game import Game
@@ -44,9 +45,11 @@ def consequences(
         if any(_turns_on_a_secret(game, one, side) for one in told):
             later.append(Consequence(number=number, fate="unknown", was=text_of(number)))
         elif fate := fate_of(told):
-            now = _words(told if fate == "drops" else [one for one in told if one.now.ok], side)
+            now = _words(
+                told if fate == "drops" else [one for one in told if one.now.ok], side, game
+            )
             later.append(Consequence(number=number, fate=fate, was=text_of(number), now=now))
-    text = "" if correction.faces is None else _words(result.own, side)
+    text = "" if correction.faces is None else _words(result.own, side, game)
     floors = changed_floors(game, result.plays[-1].was.state, result.state).strip()
     return Consequences(text=text, later=tuple(later), floors=floors)
 
@@ -60,6 +63,8 @@ def _turns_on_a_secret(game: Game[Any], one: Replayed, side: str | None) -> bool
     return was != now
 
 
-def _words(told: Sequence[Replayed], side: str | None) -> str:
+def _words(told: Sequence[Replayed], side: str | None, game: Game[Any]) -> str:
+    if all(one.play.carried and one.now.ok for one in told):
+        return record_of(game, [one.play for one in told], [one.now for one in told]).text
     readable = (one.now.text if one.now.secret in (None, side) else capital(SECRET) for one in told)
     return " ".join(readable)
