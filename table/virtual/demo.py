@@ -40,8 +40,8 @@ def virtual_table(
 class Demo:
     """One game's script, which virtual players act out."""
 
-    def __init__(self, rules: str, hub: VirtualHub) -> None:
-        self._script, self._hub = Script(rules), hub
+    def __init__(self, rules: str, hub: VirtualHub, rulebook: str | None = None) -> None:
+        self._script, self._hub = Script(rules, rulebook), hub
         self.game = self._script.game
 
     def play_through(self, journal: Journal, tell: Callable[[Json], None]) -> None:

@@ -46,7 +46,7 @@ class Performance:
 
     def steps(self) -> Iterator[None]:
         """Act out what is left of the script, and yield after each step."""
-        self._players.set_up()
+        self._players.set_up(self._unlifted())
         yield
         enquired = False
         for cue in self._script.cues[self._done :]:
@@ -61,8 +61,21 @@ class Performance:
             # An open question is not saved, so a resumed demo makes the move again.
             if not self.live.view(offers=False).questions:
                 self.live.write_note(_PROGRESS_NOTE, b"%d" % self._done)
-            self._players.do_chores()
+            if not self._is_about_to_lift():
+                self._players.do_chores()
             yield
+
+    def _is_about_to_lift(self) -> bool:
+        """If so, the script says which casualties are taken off."""
+        return any(cue.step["do"] == "lift" for cue in self._script.cues[self._done :][:1])
+
+    def _unlifted(self) -> list[str]:
+        """If the demo was stopped before the players had chosen casualties, the rules' own."""
+        view = self.live.view(offers=False)
+        lifts = {name for cue in self._script.cues for name in cue.step.get("models", ())}
+        waiting = {chore.key.removeprefix("unit:") for chore in view.chores if not self._wanted}
+        models = (name for unit in view.units if unit.id in waiting for name in unit.models)
+        return [name for name in models if name not in lifts]
 
     @contextmanager
     def running(self) -> Iterator[None]:

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from table.board.fields import Json, Point
 from table.board.pieces import ModelEntry
@@ -11,6 +11,7 @@ from table.game.views.view import Chore, GameView, ModelView, Question
 from table.rules.step_data import StepData
 from table.virtual.camera import VirtualCamera
 from table.virtual.demo_table import ENQUIRIES, DemoTable
+from table.virtual.drawing.figures import sculpt
 from table.virtual.hub import VirtualHub
 from table.virtual.tabletop import Tabletop
 
@@ -34,8 +35,8 @@ class Players:
     def wait(self, seconds: float) -> None:
         self.camera.film(seconds)
 
-    def set_up(self) -> None:
-        """Lay out the terrain and the models as the screen shows them.
+    def set_up(self, unlifted: Collection[str] = ()) -> None:
+        """Lay out the terrain and the models as the screen shows them, and the `unlifted` dead.
 
         A resumed game's table was left standing, so the camera never sees it half laid.
         """
@@ -48,14 +49,19 @@ class Players:
         if is_new:
             self.wait(_SETTLE)
         for model in view.models:
-            if model.on_table:
+            if model.on_table or model.id in unlifted:
                 self._put(model.id, model.at, model.z)
         self.wait(_SETTLE)
 
     def act_out(self, step: Json, faces: Sequence[int]) -> None:
-        """A move is made by hand, a `die` step only throws, and any other step is tapped."""
-        if step["do"] == "move":
+        """Moves and lifts are made by hand, a `die` step only throws, and any other is tapped."""
+        if "places" in step:
+            for name, to in step["places"].items():
+                self._move({"model": name, "to": to})
+        elif step["do"] == "move":
             self._move(step)
+        elif step["do"] == "lift":
+            self._lift(step["models"])
         elif "words" in step:
             self.answer(step["words"])
         elif step["do"] == "die":
@@ -135,20 +141,27 @@ class Players:
         to = grid.centre(step["cell"]) if grid else step.get("to")
         if to and self._stands_at(name, to, step.get("z")):
             return  # It was made just before the demo was stopped, so there will be no news.
-        news = self._news_of(name)
-        self.carry({name: to}, step.get("z"))
-        self._wait_until(lambda: self._news_of(name) != news)
+        self._carry_and_wait(name, to, step.get("z"))
         if "floor" in step:
             self.answer(step["floor"], f"floor:{name}")
+
+    def _lift(self, names: Sequence[str]) -> None:
+        for name in filter(self.tabletop.where, names):
+            self._carry_and_wait(name, None)
+
+    def _carry_and_wait(self, name: str, to: Point | None, z: float | None = None) -> None:
+        news = self._news()
+        self.carry({name: to}, z)
+        self._wait_until(lambda: self._news() != news)
 
     def _stands_at(self, name: str, at: Point, z: float | None) -> bool:
         place = self.tabletop.where(name)
         is_there = place is not None and math.dist(place, at) <= BUMP
         return is_there and (z is None or abs(self.tabletop.floor_of(name) - z) <= BUMP)
 
-    def _news_of(self, name: str) -> object:
+    def _news(self) -> object:
         view = self.live.view(offers=False)
-        return self._model(name), view.chores, view.questions, view.asked
+        return view.models, view.chores, view.questions, view.asked
 
     def _wait_until(self, happened: Callable[[], bool]) -> None:
         """In the camera's time, so it is the same on any computer."""
@@ -166,7 +179,10 @@ class Players:
 
     def _do(self, chore: Chore) -> None:
         if chore.model:
-            self.carry({chore.model: chore.belongs}, self._model(chore.model).z)
+            self.carry(
+                {self._miniature_for(chore.model, chore.stands): chore.belongs},
+                self._model(chore.model).z,
+            )
             return
         name = chore.key.removeprefix("terrain:")
         self._sweep(chore.stands or chore.belongs, chore.belongs or chore.stands)
@@ -175,6 +191,19 @@ class Players:
             if piece.id == name:
                 self.tabletop.put_terrain(name, piece.at, piece.angle)
         self._withdraw()
+
+    def _miniature_for(self, model: str, stands: Point | None) -> str:
+        """Of a unit's identical miniatures: the one at that place, or else one off the board."""
+        units = self.live.view(offers=False).units
+        fellows = next((unit.models for unit in units if model in unit.models), ())
+
+        def away(name: str) -> float:
+            place = self.tabletop.where(name)
+            if place and stands:
+                return math.dist(place, stands)
+            return math.inf if place or stands else 0.0
+
+        return min((model, *(one for one in fellows if sculpt(one) == sculpt(model))), key=away)
 
     def _put(self, name: str, at: Point | None, z: float | None) -> None:
         if at:

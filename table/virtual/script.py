@@ -19,19 +19,23 @@ class Cue(NamedTuple):
     """Empty if the caption before it stays up."""
 
 
-def read_script(rules: str) -> Document:
-    folder = resources.files("table.virtual") / "scripts"
-    scripts = {script.name.removesuffix(".toml"): script for script in folder.iterdir()}
-    if (name := str(fold(rules))) not in scripts:
-        raise BadInput(f'--rules: there is no demo of "{rules}"; {suggest(name, scripts)}')
+def read_script(rules: str, rulebook: str | None = None) -> Document:
+    folder, option, wanted = resources.files("table.virtual") / "scripts", "--rules", rules
+    if rulebook is not None:
+        if fold(rules) != "open":
+            raise BadInput(f'--rulebook: only the open table has one; leave out "--rules {rules}"')
+        folder, option, wanted = folder / "rulebooks", "--rulebook", rulebook
+    scripts = {one.name.removesuffix(".toml"): one for one in folder.iterdir() if one.is_file()}
+    if (name := str(fold(wanted))) not in scripts:
+        raise BadInput(f'{option}: there is no demo of "{wanted}"; {suggest(name, scripts)}')
     return parse_toml(scripts[name].read_text("utf-8"), scripts[name].name)
 
 
 class Script:
     """A game, and what is done in it. Any step may have a `caption`, and the last an `ending`."""
 
-    def __init__(self, rules: str) -> None:
-        document = read_script(rules)
+    def __init__(self, rules: str, rulebook: str | None = None) -> None:
+        document = read_script(rules, rulebook)
         steps: list[Json] = document.data.pop("step")
         self.game = game_from(document, Path())
         self.ending: str = steps[-1].pop("ending", "That is the end of the demo.")

@@ -28,9 +28,11 @@ def tap(live, do):
     return live.act(StepData(do=do), seen=live.view(offers=False).number)
 
 
-@pytest.mark.parametrize("rules", GAMES)
-def test_a_script_has_captions_that_fit_a_phone_and_an_ending(rules):
-    script = Script(rules)
+@pytest.mark.parametrize(
+    ("rules", "rulebook"), [*((one, None) for one in GAMES), ("open", "squads")]
+)
+def test_a_script_has_captions_that_fit_a_phone_and_an_ending(rules, rulebook):
+    script = Script(rules, rulebook)
     captions = [cue.caption for cue in script.cues if cue.caption]
     assert script.cues[0].caption
     assert len(captions) > len(script.cues) / 2

@@ -21,7 +21,14 @@ def register(app: typer.Typer) -> None:
 
 
 def demo(
-    rules: Annotated[str, typer.Option(metavar="GAME", help="The game to show.")] = "skirmish",
+    rules: Annotated[
+        str | None,
+        typer.Option(metavar="GAME", help="The game to show.", show_default="skirmish"),
+    ] = None,
+    rulebook: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Show the open table with a rulebook, such as squads."),
+    ] = None,
     as_json: Annotated[
         bool,
         typer.Option("--json", help="Serve nothing: play at full speed and print each ruling."),
@@ -44,15 +51,17 @@ def demo(
     from table.virtual.demo import Demo
     from table.virtual.hub import VirtualHub
 
+    if rules is None:
+        rules = "skirmish" if rulebook is None else "open"
     club = ClubOptions(tuio, hall, table_name, broker_ca)
     start_logging()
     if as_json:
         with tempfile.TemporaryDirectory() as scratch, VirtualHub() as hub:
-            show = Demo(rules, hub)
+            show = Demo(rules, hub, rulebook)
             with open_journal(game or Path(scratch, "demo.game"), show.game) as journal:
                 show.play_through(journal, emit)
         return
-    with DemoServer(rules, club, http_port, lan) as showing:
+    with DemoServer(rules, rulebook, club, http_port, lan) as showing:
         showing.start(game)
         say("The demo plays itself. Its page has Pause, Restart and Take over.")
         serve(showing.server, not no_browser)

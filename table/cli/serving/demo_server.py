@@ -20,8 +20,10 @@ from web_ui.server import Server
 class DemoServer:
     """The web server, with the one performance that it is showing at a time."""
 
-    def __init__(self, rules: str, club: ClubOptions, port: int | None, lan: bool) -> None:
-        self._rules, self._club = rules, club
+    def __init__(
+        self, rules: str, rulebook: str | None, club: ClubOptions, port: int | None, lan: bool
+    ) -> None:
+        self._rules, self._rulebook, self._club = rules, rulebook, club
         self._lock = threading.Lock()
         self._serving, self._playing, self._publishing = ExitStack(), ExitStack(), ExitStack()
         self._performance: Performance
@@ -39,7 +41,7 @@ class DemoServer:
     def start(self, saved: Path | None) -> None:
         """The performance before stays on the screens until this one is ready."""
         with ExitStack() as stack:
-            demo = Demo(self._rules, stack.enter_context(VirtualHub()))
+            demo = Demo(self._rules, stack.enter_context(VirtualHub()), self._rulebook)
             path = saved or Path(stack.enter_context(tempfile.TemporaryDirectory()), "demo.game")
             journal = stack.enter_context(open_journal(path, demo.game))
             self._performance = stack.enter_context(demo.in_background(journal))

@@ -38,21 +38,22 @@ def side_colour(side: str, sides: Sequence[str]) -> Colour:
     return spare[unnamed.index(side.casefold()) % len(spare)]
 
 
-def figure(model: ModelEntry, livery: Colour, altitude: float = 0.0) -> list[Solid]:
-    """Models whose ids differ only by a number are the same sculpt.
+def sculpt(model: str) -> str:
+    """Models whose ids differ only by a number are the same sculpt."""
+    return re.sub(r"[\W\d_]+", " ", model.casefold()).strip()
 
-    A flyer's base stays on the floor, and a clear rod holds the figure `altitude` above it.
-    """
+
+def figure(model: ModelEntry, livery: Colour, altitude: float = 0.0) -> list[Solid]:
+    """A flyer's base stays on the floor, and a clear rod holds the figure `altitude` above it."""
     if isinstance(model.base, tuple):
         width, depth = model.base
         rim, flock = rectangle((0, 0), width, depth), rectangle((0, 0), width - 4, depth - 4)
     else:
         width = depth = model.base
         rim, flock = circle(width / 2), circle(width / 2 - 2)
-    sculpt = re.sub(r"[\W\d_]+", " ", model.id.casefold()).strip()
     body = [
         limb.scaled(min(width, depth) / 25, model.height / 35).moved((0, 0, altitude))
-        for limb in _body(sculpt, livery)
+        for limb in _body(sculpt(model.id), livery)
     ]
     if altitude:
         body.append(rod((0, 0, _BASE_HEIGHT), (0, 0, altitude + model.height / 4), 1.2, _PERSPEX))
@@ -63,10 +64,10 @@ def figure(model: ModelEntry, livery: Colour, altitude: float = 0.0) -> list[Sol
     ]
 
 
-def _body(sculpt: str, livery: Colour) -> list[Limb]:
-    chance = zlib.crc32(sculpt.encode())
+def _body(name: str, livery: Colour) -> list[Limb]:
+    chance = zlib.crc32(name.encode())
     red, green, blue = colorsys.hsv_to_rgb(chance % 360 / 360, 0.6, 235)
-    named = [kit for words, kit in _KITS.items() if re.search(words, sculpt)]
+    named = [kit for words, kit in _KITS.items() if re.search(words, name)]
     kit = named[0] if named else (_swordsman, _spearman, _archer)[chance // 360 % 3]
     return [
         rod((-2.8, 1.5, 4), (-2, 0, 15), 2, _LEATHER),
