@@ -258,7 +258,7 @@ def _terrain(setting: Scenario, board: BoardEntry) -> Iterator[str]:
         )
         _require_on_board(board, *placed(shape["outline"], at, keys.get("angle", 0)))
         if spoken(piece.id) != piece.id:
-            keys["name"] = spoken(piece.id)
+            keys.setdefault("name", spoken(piece.id))
         parts, marker = (
             shape.pop("parts", None),
             {"id": tag, "size": _TAG} | _tag_place(piece.stock),

@@ -16,7 +16,7 @@ from table.exchange.importing import (
     read_export,
 )
 from table.exchange.rosters.roster import Roster
-from tests.exchange.exports import LISTS, TWO_ROOMS, WATCH, as_json, as_xml, zipped
+from tests.exchange.exports import LISTS, MUSKETEERS, TWO_ROOMS, WATCH, as_json, as_xml, zipped
 from tests.rules.tables import Table
 
 FORGED = json.loads((LISTS / "army-forge-list.json").read_text())
@@ -71,7 +71,7 @@ def slots(node):
 
 @settings(max_examples=200)
 @given(
-    st.sampled_from([WATCH, TWO_ROOMS, FORGED]),
+    st.sampled_from([WATCH, MUSKETEERS, TWO_ROOMS, FORGED]),
     st.lists(st.tuples(st.integers(0, 999), VALUES), max_size=4),
 )
 def test_any_value_anywhere(tree, changes):

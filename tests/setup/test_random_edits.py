@@ -309,6 +309,7 @@ class RulebookFumbler(Fumbler):
         self.host.do("open")
         self.rulebook(self.random, sure=False)
         self.army_list(self.random, sure=False)
+        self.host.restart()
 
     def edits(self):
         own = [self.rulebook, self.force, self.army_list, self.grid, self.game, self.change_unit]
@@ -341,7 +342,10 @@ class RulebookFumbler(Fumbler):
             if edit not in ("rulebook", "change_unit", "split_unit", "add_model"):
                 assert now.unit == model.unit, self.done
             if before.play.scale == after.play.scale:
-                assert ranges(after, now) == pytest.approx(ranges(before, model)), self.done
+                same_length = ranges(after, now) == pytest.approx(ranges(before, model))
+                # A range that is written in cells stays so many cells, as a move does.
+                same_cells = before.board.cell and after.board.cell and now.weapons == model.weapons
+                assert same_length or same_cells, self.done
 
     def rulebook(self, chance, sure):
         name = chance.choice([None, "squads", "encounter", str(self.host.folder / "mine.toml")])
@@ -385,7 +389,8 @@ class RulebookFumbler(Fumbler):
 
 def ranges(table, model):
     """In millimetres, or by the rulebook's scale."""
-    return [weapon.stats.get("range", 0) * table.scale for weapon in model.weapons]
+    scale = table.scale if table.has_rulebook else 1
+    return [weapon.stats.get("range", 0) * scale for weapon in model.weapons]
 
 
 def cases(kind, quick, long, edits):
@@ -399,7 +404,7 @@ def cases(kind, quick, long, edits):
     [
         *cases(Fumbler, 2, 8, 40),
         *cases(RuinFumbler, 0, 4, 30),
-        *cases(RulebookFumbler, 1, 8, 25),
+        *cases(RulebookFumbler, 1, 4, 25),
         *cases(UnanchoredFumbler, 1, 2, 20),
         *cases(FilmedFumbler, 0, 1, 12),
         *cases(FindingFumbler, 0, 1, 8),

@@ -102,6 +102,18 @@ def test_another_rulebook_asks_for_the_stock_forces_and_brings_its_own_board(squ
     assert squads.session.draft.data == first
 
 
+def test_one_rulebooks_terrain_gives_way_to_the_nexts(squads):
+    squads.do("scenario", id="crossroads", terrain=True)
+    first = squads.table
+    for rulebook, scenario in (("encounter", "hall"), ("squads", "crossroads")):
+        with pytest.raises(NeedsConfirming, match="pieces of terrain"):
+            squads.do("rulebook", name=rulebook)
+        squads.do("rulebook", name=rulebook, sure=True)
+        assert squads.table.terrain == ()
+        squads.do("scenario", id=scenario, terrain=True)
+    assert (squads.table.terrain, squads.table.board) == (first.terrain, first.board)
+
+
 def test_a_file_with_no_turns_gets_the_rulebooks_and_its_ranks_become_units(host):
     (path := host.folder / "table.toml").write_text(starter_file("open"), "utf-8")
     host.do("open", path=str(path))
@@ -245,6 +257,7 @@ def test_a_wrong_rulebook_is_refused_and_one_that_breaks_can_be_left(by_hand):
     assert by_hand.table.play.rounds == 5
 
 
+@pytest.mark.gate
 def test_miniatures_that_the_camera_finds_become_units_that_can_fight(host):
     host.film()
     host.do("rulebook", name="squads")

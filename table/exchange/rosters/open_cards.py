@@ -45,10 +45,14 @@ def open_cards(roster: Roster, sources: StatSources, has_rulebook: bool) -> list
     carried = carried_weapons(roster.miniatures, sources)
     carried = [weapons[: MOST_WEAPONS - 1] for weapons in carried]
     assume, known = has_rulebook or any(carried), {id(it.profile) for own in carried for it in own}
-    return [
-        _card(miniature, weapons, sources, assume, known)
-        for miniature, weapons in zip(roster.miniatures, carried, strict=True)
-    ]
+    cards, made = [], dict[object, OpenCard]()
+    for miniature, weapons in zip(roster.miniatures, carried, strict=True):
+        # The rank and file share one card, which is read only once.
+        key = id(miniature.profile), *((id(it.profile), it.copies, it.guess) for it in weapons)
+        if key not in made:
+            made[key] = _card(miniature, weapons, sources, assume, known)
+        cards.append(made[key])
+    return cards
 
 
 def _card(

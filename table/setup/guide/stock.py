@@ -52,6 +52,12 @@ class StockGame(NamedTuple):
         return self.starters.scenario[0]
 
 
+def games_of(rules: str) -> list[StockGame]:
+    """The game itself, and then with each stock rulebook that it takes."""
+    books = [None, *(stock_rulebooks() if rules == RULEBOOK_GAME else ())]
+    return [StockGame(rules, one) for one in books] if rules in games_with_starters() else []
+
+
 def game_of(table: GameTable) -> StockGame:
     return StockGame(table.rules, nearest_rulebook(table))
 
@@ -64,9 +70,7 @@ def own_keys(data: Json) -> list[str]:
 @cache
 def spot_sections(rules: str) -> tuple[str, ...]:
     """The keys under which a game lists places of its own, such as its treasure's."""
-    books = [None, *(stock_rulebooks() if rules == RULEBOOK_GAME else ())]
-    stock = [starters(rules, one) for one in books] if rules in games_with_starters() else []
-    scenarios = (scenario for one in stock for scenario in one.scenario)
+    scenarios = (one for game in games_of(rules) for one in game.starters.scenario)
     return tuple(dict.fromkeys(spot.section for one in scenarios for spot in one.spot))
 
 
@@ -96,10 +100,9 @@ def scene(game: StockGame, scenario: str, board: BoardEntry) -> Json:
 
 
 def scenes(table: GameTable, board: BoardEntry) -> list[Json]:
-    """Each of its game's scenarios, as this table would have it on that board."""
-    game = game_of(table)
-    listed = game.starters.scenario if table.rules in games_with_starters() else ()
-    laid = [scene(game, one.id, board) for one in listed]
+    """Each of its game's scenarios, by any rulebook, as this table would have it on that board."""
+    games = games_of(table.rules)
+    laid = [scene(game, one.id, board) for game in games for one in game.starters.scenario]
     if table.true_heights:
         return laid
     return [one | {"terrain": list(map(flat, one["terrain"]))} for one in laid]

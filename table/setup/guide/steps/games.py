@@ -198,7 +198,9 @@ def _is_sized(session: GuideSession, picked: set[str]) -> bool:
     """Whether the board's size has been given, or anything depends on it."""
     table = session.draft.table
     placed = any(table.deployed_at(one) and one.side not in picked for one in table.model)
-    return bool(session.draft.notes.measured or table.locates_board or table.terrain or placed)
+    laid = [piece for one in stock.scenes(table, table.board) for piece in one["terrain"]]
+    traced = any(piece not in laid for piece in session.draft.entries("terrain"))
+    return bool(session.draft.notes.measured or table.locates_board or traced or placed)
 
 
 def _miniature(model: GameModel, entry: Json) -> Json:

@@ -27,6 +27,7 @@ from table.setup.guide.session import Edit, GuideSession
 from table.setup.guide.steps import found_models, standing
 from table.setup.guide.steps.forces import available_forces
 from table.setup.guide.steps.markers import free_markers
+from table.setup.guide.steps.scenarios import spot_views
 from table.setup.guide.steps.units import (
     Unit,
     names_for,
@@ -72,6 +73,7 @@ class ModelsStepView(views.Shown):
     """What a new model starts with."""
     units: list[DraftUnit]
     proposed_miniatures: list[found_models.ProposedMiniature]
+    spots: list[views.ScenarioSpot]
     looking: bool
     standing_troubles: list[str]
     awaited: str | None
@@ -262,6 +264,7 @@ def view(session: GuideSession) -> ModelsStepView:
         usual_profile=usual_profile(session.draft.table),
         units=units,
         proposed_miniatures=found_models.proposed(session),
+        spots=spot_views(session),
         looking=looking,
         standing_troubles=standing.troubles(session),
         awaited=session.arrival.model if session.arrival else None,

@@ -4,7 +4,7 @@ from table.board.errors import BadInput
 from table.board.fields import Json, PathName, fold
 from table.board.naming import fresh_id
 from table.board.saving import replace_text
-from table.rules.engine.words import capital
+from table.rules.engine.words import capital, counted
 from table.rules.open.force_entries import drop_profiles_of
 from table.rules.open.keys import OpenTable
 from table.rules.open.rulebook.loading import read_stock_rulebook, stock_rulebooks
@@ -36,6 +36,7 @@ class PickRulebook(Edit):
             before = Layout.of(session)
             with draft.editing() as data:
                 losses, scene = suit_board(session, before, data, game, picked)
+                losses += _clear_scenario(data, before) if name and old.rulebook else []
                 data |= {"rulebook": name} | ({} if own_objectives else {"objective": None} | scene)
                 # A rulebook says for itself whether there are turns.
                 data |= {"turns": None} if name and data.get("turns") is False else {}
@@ -67,6 +68,15 @@ def _open_table(session: GuideSession) -> OpenTable:
     if not isinstance(table, OpenTable):
         raise BadInput(f"{capital(table.rules)} takes no rulebook. Pick Open first.")
     return table
+
+
+def _clear_scenario(data: Json, before: Layout) -> list[str]:
+    """Take out the terrain that a scenario laid, unless the players have changed it."""
+    table = before.table
+    laid = [piece for one in stock.scenes(table, table.board) for piece in one["terrain"]]
+    gone = {piece["id"] for piece in before.data.get("terrain", ()) if piece in laid}
+    data["terrain"] = [it for it in data.get("terrain") or () if it["id"] not in gone] or None
+    return [f"This removes the scenario's {counted(len(gone), 'piece')} of terrain."] * bool(gone)
 
 
 def _sort_models(data: Json, old: OpenTable, new: OpenTable, picked: set[str]) -> list[str]:

@@ -46,7 +46,8 @@ class PickScenario(Edit):
         game, board = stock.game_of(draft.table), draft.table.board
         scene, scenes = stock.scene(game, self.id, board), stock.scenes(draft.table, board)
         terrain = scene.pop("terrain")
-        replaced = {key: None for one in scenes for key in one if key != "terrain"}
+        own = (stock.scene(game, one.id, board) for one in game.starters.scenario)
+        replaced = {key: None for one in own for key in one if key != "terrain"}
         if lost := players_keys(session, replaced):
             session.ask(f"The scenario takes the place of this table's own {listed(lost)}.")
         with draft.editing() as data:
@@ -162,7 +163,7 @@ def view(session: GuideSession) -> views.ScenarioView:
             )
             for one in scenarios
         ],
-        spots=_spots(session),
+        spots=spot_views(session),
     )
 
 
@@ -179,7 +180,7 @@ def _rulebook(session: GuideSession) -> views.RulebookView | None:
     )
 
 
-def _spots(session: GuideSession) -> list[views.ScenarioSpot]:
+def spot_views(session: GuideSession) -> list[views.ScenarioSpot]:
     table = session.draft.table
     if isinstance(table, OpenTable):
         spots = [(one.id, one.title, table.spot_of(one)) for one in table.objective]
