@@ -30,6 +30,14 @@ def tap(page, at):
     page.mouse.click(*page.locator("svg.board .ground").evaluate(_ON_SCREEN, list(at)))
 
 
+def drag(page, start, end):
+    ground = page.locator("svg.board .ground")
+    page.mouse.move(*ground.evaluate(_ON_SCREEN, list(start)))
+    page.mouse.down()
+    page.mouse.move(*ground.evaluate(_ON_SCREEN, list(end)), steps=6)
+    page.mouse.up()
+
+
 def tap_cell(page, column, row, cell=38.1):
     tap(page, ((column + 0.5) * cell, (row + 0.5) * cell))
 

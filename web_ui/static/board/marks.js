@@ -42,8 +42,15 @@ export function groundMarks(view) {
           d: area(outlines),
         });
       }),
-    route.length > 1 && h("path.route", { key: `route ${latest(view)}`, d: trace(route) }),
+    route.length > 1 &&
+      h("path.route", { key: `route ${latest(view)}`, d: routes(view).map(trace).join("") }),
   ];
+}
+
+/** The route that is drawn, or every model's if it ended a unit's move on camera. @param {View} view @returns {Point[][]} */
+export function routes({ drawing: { route }, rulings }) {
+  const all = /** @type {Point[][] | undefined} */ (last(rulings)?.routes) ?? [];
+  return String(last(all)) === String(route) ? all : [route];
 }
 
 /** What the game is played for. One that a side holds has that side's colour. @param {View} view @param {number} unit */

@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { sideTint } from "../format.js";
 import { text } from "../text.js";
 import { background, grid, unitOfBoard } from "./board.js";
-import { sightLine } from "./marks.js";
+import { routes, sightLine } from "./marks.js";
 import { area, label, trace } from "./shapes.js";
 import { isAmongFloors } from "./storeys.js";
 
@@ -46,7 +46,7 @@ export function lightField(view, corners, { outline, withGrid, withMap }) {
         d: area(outlines),
       });
     }),
-    h("path.route", { d: trace(view.drawing.route) }),
+    h("path.route", { d: routes(view).map(trace).join("") }),
     sightLine(view),
     floorNames(view),
     outline && [

@@ -82,7 +82,9 @@ function unitOverview(controller, general) {
       ({ kind, step }) =>
         kind === "play" && ["place", "move"].includes(step.do) && unit.models.includes(step.model),
     );
-  const ready = view.asked ? [] : view.units.filter(canPlay);
+  const able = view.asked ? [] : view.units.filter(canPlay);
+  const unplaced = able.filter((unit) => !leaderOf(view, unit).on_table);
+  const ready = view.turn.deploying && unplaced.length ? unplaced : able;
   const acting = ready.find((unit) => unit === unitById(view, view.turn.unit));
   const leader = acting && leaderOf(view, acting);
   return panel(

@@ -283,10 +283,14 @@ export class Controller {
     const seen = isFresh ? Math.max(tappedOn, this.#answered) : tappedOn;
     const { selected } = this;
     /** @type {LoggedRuling} */
-    const { number, ok, refused, waiting, rolls } = await post("/api/actions", step, seen);
+    const ruling = await post("/api/actions", step, seen);
+    const { number, ok, refused, waiting, rolls } = ruling;
     if (refused !== "stale") [this.#answered, this.#played] = [number, JSON.stringify(step)];
     // A card stays open for the model's next step, unless there is something else to read.
-    if ((!ok || waiting || rolls) && this.selected === selected) this.selected = null;
+    // A unit that has gone somewhere makes way for the next, and one that declares is about to go.
+    const isDone =
+      !ok || (ruling.do !== "declare" && (waiting || rolls || actingUnit(this.view, step)));
+    if (isDone && this.selected === selected) this.selected = null;
     return number;
   }
 
