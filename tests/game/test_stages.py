@@ -1,5 +1,7 @@
 """A stage's dice as a handful or as one number, and one-off modifiers."""
 
+import re
+
 import pytest
 
 from table.board.errors import BadInput
@@ -47,6 +49,14 @@ def test_three_numbers_make_a_volley(table):
     ruling = table.do("tally", successes=5)
     assert ruling["step"]["successes"] == {"hit": 14, "wound": 9, "save": 5}
     assert (len(ruling["killed"]), standing(table), asked(table)) == (4, 6, None)
+
+
+def test_dice_that_need_different_faces_are_all_told_of(sit):
+    rifle = '{ id = "rifle", range = "24in", attacks = 3, skill = "2+", strength = 4, damage = 1 }'
+    leader = f'id = "rifles-1"\nweapons = [{rifle}]'
+    table = sit(FREE.replace('id = "rifles-1"', leader), camera=False)
+    text = table.do("act", **VOLLEY)["text"]
+    assert re.fullmatch(r"Red rolls 3 d6 .* needing 2\+; and 18 d6 .* needing 3\+\.", text)
 
 
 def test_a_stage_may_mix_thrown_dice_given_faces_and_the_tables_own(table):

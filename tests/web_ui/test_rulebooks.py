@@ -89,7 +89,8 @@ class Evening:
         before, phone = self.taps, self.phones[unit.side]
         self.touch(unit.side, self.standing(unit)[0].id)
         self.touch(unit.side, self.standing(target)[0].id)
-        press(phone, offers[-1].label)
+        if len(offers) > 1:
+            press(phone, offers[-1].label)
         self.confirm(unit.side, f"against {target.name}")
         while asked := self.view.asked:
             roller, count = self.phones[asked.dice[0].side], len(asked.dice)
@@ -211,6 +212,13 @@ def test_a_round_of_encounter_with_an_area_spell_and_its_saves(host, visit):
     expect(foes.locator(".in-hand .refusal")).to_be_visible()
     expect(foes.get_by_role("button", name="Confirm")).to_have_count(0)
     press(foes, "Close")
+    tap(foes, cell(12, 8))
+    game.confirm("foes", "Goblin 3")
+    game.touch("foes", "knight")
+    game.confirm("foes", "against Knight")
+    # One hit, which is a critical, and so two dice of damage.
+    roll(foes, "Number", 1, 1, 3, 4)
+    assert game.latest["health"]["knight"] == 21 - (3 + 4 + 2)
     game.next_phase("foes")
     expect(heroes.locator("h1.turn")).to_contain_text("Round 2")
 

@@ -1,5 +1,18 @@
 // Which models act together. A game with no units has none of these.
 
+import { capital } from "./format.js";
+
+const LONGEST_BRIEF_NAME = 20;
+
+/** For where room is short. An army list's long names differ at their ends. @param {Unit} unit */
+export function briefName({ name }) {
+  const words = name.split(" ");
+  const from = words.findIndex(
+    (_, index) => words.slice(index).join(" ").length <= LONGEST_BRIEF_NAME,
+  );
+  return from > 0 ? `… ${words.slice(from).join(" ")}` : capital(name);
+}
+
 /** @param {View} view @param {unknown} id */
 export function unitById(view, id) {
   return view.units.find((unit) => unit.id === id);

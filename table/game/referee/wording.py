@@ -1,5 +1,6 @@
 """Sentences and lists that several parts of the referee use."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,6 +16,7 @@ CHOICE = "choice"
 """The key of the question that a waiting step asks."""
 
 _MANY_DICE = 10
+_MOST_HANDFULS = 4
 _FATES = {
     "changes": ("turns out differently", "turn out differently"),
     "illegal": ("is now against the rules, but stands", "are now against the rules, but stand"),
@@ -115,11 +117,17 @@ def prompt_for(waiting: Waiting) -> str:
     """What the table is waiting for, as the referee would ask for it."""
     if isinstance(waiting.request, ChoiceRequest):
         return waiting.request.text
-    dice = list(waiting.open_dice.values())
-    first, count = dice[0], 1
-    if waiting.request.tally or waiting.request.adjustments or len(waiting.filled) > _MANY_DICE:
-        # These are thrown by the handful, not one after another.
-        count = sum((d.sides, d.side, d.why) == (first.sides, first.side, first.why) for d in dice)
-    who = f"{capital(first.side)} rolls" if first.side else "Roll"
-    asked = f"{who} {'a' if count == 1 else count} d{first.sides} {first.why}".rstrip()
-    return f"{asked}." + (f" Then {len(dice) - count} more." if len(dice) > count else "")
+    request, dice = waiting.request, list(waiting.open_dice.values())
+    side = dice[0].side
+    handfuls = [((dice[0].sides, dice[0].why), 1)]
+    if request.tally or request.adjustments or len(request.dice) > _MANY_DICE:
+        # These are thrown by the handful. One number stands for them all, so each kind is told.
+        kinds = Counter((die.sides, die.why) for die in dice if die.side == side)
+        handfuls = list(kinds.items())[: _MOST_HANDFULS if request.tally else 1]
+    asked = "; and ".join(
+        f"{'a' if count == 1 else count} d{sides} {why}".rstrip()
+        for (sides, why), count in handfuls
+    )
+    who = f"{capital(side)} rolls" if side else "Roll"
+    more = len(dice) - sum(count for _, count in handfuls)
+    return f"{who} {asked}." + (f" Then {more} more." if more else "")

@@ -3,7 +3,7 @@
 import { classes, h } from "../dom.js";
 import { capital, last, modelOf, sideStyle, stands } from "../format.js";
 import { text } from "../text.js";
-import { membersOf } from "../units.js";
+import { briefName, membersOf } from "../units.js";
 import { turned, upright } from "./facing.js";
 import { area, bounds, disc, label, trace } from "./shapes.js";
 import { isOnShownStorey } from "./storeys.js";
@@ -71,13 +71,15 @@ export function objectives(view, unit) {
 /** Each unit's name, under the lowest of its tokens. @param {View} view @param {number} unit */
 export function unitNames(view, unit) {
   return view.units.map((one) => {
-    const standing = membersOf(view, one).filter(({ on_table }) => on_table);
+    const standing = membersOf(view, one).filter(
+      ({ id, on_table }) => on_table && !one.strays.includes(id),
+    );
     if (one.models.length < 2 || !standing.length) return null;
     const places = standing.map((model) => tokenPlace(view, model));
     const { near, far } = bounds(places.map((at) => turned(at, view.facing)));
     const middle = bounds(places).middle;
     const drop = (far - near) / 2 + tokenRadius(view, standing[0]) + unit * 1.5;
-    return label(view, middle, -drop, capital(one.name), { key: one.id, class: "place" });
+    return label(view, middle, -drop, briefName(one), { key: one.id, class: "place" });
   });
 }
 

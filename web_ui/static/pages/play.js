@@ -53,6 +53,7 @@ function draw() {
     class: classes({
       broad: isBroad(controller.view),
       counting: isCounting(controller),
+      comparing: controller.draft?.tapped?.kind === "unit" && !controller.draft.blank,
       phased: controller.view.turn.phase,
       paced: controller.view.turn.unit,
     }),

@@ -88,8 +88,13 @@ function unitRow(view, unit, picking) {
           unit.played && aside(text.forces.played),
           unit.strays.length > 0 &&
             h("span.meter.strays", null, text.forces.strays(unit.strays.length)),
-          h("span.absent", null, strength(members)),
-          members.length <= MOST_PIPS && h("span.pips", { "aria-hidden": true }, members.map(pip)),
+          h(
+            "span.strength",
+            null,
+            members.length <= MOST_PIPS &&
+              h("span.pips", { "aria-hidden": true }, members.map(pip)),
+            h("span.absent", null, strength(members)),
+          ),
         ],
       ),
       !leader.alive && h("span.absent", null, text.forces.fallen),

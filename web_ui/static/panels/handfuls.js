@@ -121,7 +121,7 @@ function numbers(asks, most, onPick) {
     return entry(asks, field, (typed) => onPick(Number(typed)));
   }
   return [
-    h("p", { role: "status" }, asks),
+    h("p.how-many", { role: "status" }, asks),
     h(
       "div.faces.numbers",
       {

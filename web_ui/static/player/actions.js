@@ -6,7 +6,7 @@ import { capital, length } from "../format.js";
 import { strength } from "../panels/forces.js";
 import { badge, button, drawer, iconButton, meter, panel } from "../panels/parts.js";
 import { text } from "../text.js";
-import { actingUnit, leaderOf, membersOf, unitById } from "../units.js";
+import { actingUnit, briefName, leaderOf, membersOf, unitById } from "../units.js";
 import { filling } from "./blanks.js";
 import { locating } from "./draft.js";
 import { onward } from "./progress.js";
@@ -270,7 +270,7 @@ function unitTitle(view, unit) {
     unit.played && text.forces.played,
     unit.strays.length > 0 && text.forces.strays(unit.strays.length),
   ];
-  return h("span", null, capital(unit.name), h("small", null, about.filter(Boolean).join(" · ")));
+  return h("span", null, briefName(unit), h("small", null, about.filter(Boolean).join(" · ")));
 }
 
 /** @param {Controller} controller @param {Unit} unit @param {Offer[]} offers */

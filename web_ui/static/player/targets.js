@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { capital, modelOf, nameOf } from "../format.js";
 import { badge, button, drawer } from "../panels/parts.js";
 import { text } from "../text.js";
-import { actingSide, actingUnit, unitById, unitWith } from "../units.js";
+import { actingSide, actingUnit, briefName, unitById, unitWith } from "../units.js";
 
 /** @import { Controller } from "./controller.js" */
 /** @import { Draft } from "./draft.js" */
@@ -42,17 +42,17 @@ export function draftTitle(view, { offer, values }) {
   if (!unit) return capital(offer.label);
   const target = offer.blanks[0]?.kind === "unit" && unitById(view, values[0]);
   return target
-    ? words.versus(capital(unit.name), capital(target.name))
-    : h("span", null, capital(offer.label), h("small", null, capital(unit.name)));
+    ? words.versus(briefName(unit), briefName(target))
+    : h("span", null, capital(offer.label), h("small", null, briefName(unit)));
 }
 
 /** The other weapons for the same target, or the other ways to move to the same place. @param {Controller} controller @param {Draft} draft */
 export function alternatives(controller, draft) {
-  const { view, model } = controller;
+  const { view, model, unit } = controller;
   if (draft.blank) return null;
   const moves = model ? movesOf(controller, model) : [];
-  if (model && moves.length > 1 && moves.includes(draft.offer)) {
-    const names = [controller.unit?.name ?? "", model.name];
+  if (model && unit && moves.length > 1 && moves.includes(draft.offer)) {
+    const names = [briefName(unit), model.name];
     return choice(controller, draft, words.whoMoves, moves, (_, index) => names[index]);
   }
   if (draft.tapped?.kind !== "unit") return null;
@@ -61,7 +61,9 @@ export function alternatives(controller, draft) {
   const timely = all.filter(
     (offer) => !actions.length || actions.includes(offer.step.action) || offer === draft.offer,
   );
-  return choice(controller, draft, words.weapons, timely, ({ label }) => label);
+  return (
+    timely.length > 1 && choice(controller, draft, words.weapons, timely, ({ label }) => label)
+  );
 }
 
 /** @param {Controller} controller @param {Draft} draft @param {string} title @param {Offer[]} offers @param {(offer: Offer, index: number) => string} label */
