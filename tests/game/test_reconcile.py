@@ -41,6 +41,13 @@ def test_a_bump_is_no_move_but_bumps_add_up(sit):
     assert ruling["distance"] == pytest.approx(6)
 
 
+def test_a_dead_model_that_is_nudged_before_it_is_taken_off_has_not_come_back(sit):
+    table = sit(OPEN)
+    table.do("wound", model="scout")
+    assert table.put(scout=(120, 100)) == []
+    assert table.chores["scout"].text == "Take Scout off the board."
+
+
 def test_camera_error_never_makes_a_legal_move_illegal(sit):
     table = sit(OPEN)
     assert table.put(scout=(251.8, 100))[0]["ok"]

@@ -231,7 +231,8 @@ def test_no_matching_lets_a_leader_stand_for_a_trooper(table):
 
 def test_a_refusal_waits_while_a_hand_may_hold_more_of_the_unit(table):
     table.places["r1"] = 220, 248
-    look(table, steady=False)
+    for _ in range(2):
+        look(table, steady=False)
     assert (lines(table), table.chores) == ([], {})
     table.put(r4=(100, 248))
     [line] = lines(table)

@@ -47,6 +47,7 @@ def assert_the_story(rulings):
     lifted = [ruling["step"]["model"] for ruling in of("fall-instead")]
     assert lifted == ["raider-1", "raider-3", "trooper-2"]
     assert (rulings[-1]["points"], rulings[-1]["winners"]) == ({"red": 10, "blue": 5}, ["red"])
+    assert rulings[-1]["held"] == {"red": ["gate", "well"], "blue": ["shrine"]}
 
 
 def assert_true_to_the_table(players):

@@ -40,6 +40,8 @@ class Reconciler:
         self._units = Regrouping(referee, self.comparison)
         self._guessed: dict[str, Point] = {}
         """Where models were put whose players said only roughly where they hide."""
+        self._put_off: set[tuple[str, Point]] = set()
+        """Moves in a unit that seem illegal, while a hand may hold more of it or be making room."""
         self.open_questions: list[OpenQuestion] = []
         self._was_not_watching = self.comparison.is_resumed
 
@@ -199,9 +201,13 @@ class Reconciler:
 
     def _rule_on(self, sightings: Sequence[ModelSighting]) -> None:
         referee, batch = self._referee, self._referee.last.number
+        if not self.comparison.hand_at_work:
+            self._put_off.clear()
+        sightings = [one for one in sightings if (one.id, one.at) not in self._put_off]
         left = self._try_all(sightings, batch)
         for unit in units_of(referee, [sighting.id for sighting in sightings]):
-            if self.comparison.hand_at_work:  # it may hold more of the unit, or be making room
+            if self.comparison.hand_at_work:
+                self._put_off |= {(one.id, one.at) for one in left if one.id in unit.models}
                 left = [sighting for sighting in left if sighting.id not in unit.models]
             elif not referee.cursor.waiting:
                 again = self._units.rematch(unit, [sighting.id for sighting in left])

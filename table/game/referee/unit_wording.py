@@ -78,7 +78,8 @@ def _enemies(rulings: Sequence[Ruling[Any]], key: str) -> list[str]:
 
 def _strays(names: Sequence[str]) -> Iterator[str]:
     if names:
-        yield f"{capital(short_list(names))} {'are left strays' if names[1:] else 'is left a stray'}."
+        left = "are left strays" if names[1:] else "is left a stray"
+        yield f"{capital(short_list(names))} {left}."
 
 
 def _threats(units: Sequence[Unit], threats: Mapping[str, Sequence[str]]) -> Iterator[str]:

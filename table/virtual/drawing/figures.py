@@ -135,5 +135,5 @@ _KITS: dict[str, Callable[[Colour], list[Limb]]] = {
     "mancer|mage|wizard|witch|priest|sorcer|shaman|druid|warlock": _caster,
     "arch|bow|ranger|scout|snip": _archer,
     "spear|pike|guard": _spearman,
-    "knight|sword|captain|sergeant": _swordsman,
+    "knight|sword|captain|sergeant|raider|brute": _swordsman,
 }
