@@ -20,7 +20,7 @@ from table.rules.open.play.odds import Outlook, outlook
 from table.rules.open.play.pools import apply_effect
 from table.rules.open.play.stages import StageRoll, StageRoller
 from table.rules.open.rulebook.formulas import TooMuchWork
-from table.rules.open.rulebook.keys import Stage
+from table.rules.open.rulebook.keys import Stage, names_read
 from table.rules.open.scene import OpenContext, OpenScene
 from table.rules.outcomes import Facts
 
@@ -56,7 +56,8 @@ def odds(context: OpenContext, step: Act) -> Facts:
         means = outlook(engagement, stages, given)
     except TooMuchWork:
         context.forbid("too-many-dice", "That has too many dice to work out its odds.")
-    context.say(f"{_who(engagement, count=False)}: {_describe_odds(engagement, means)}.")
+    cover = len(facts["cover"]) if "cover" in names_read(stages) else 0
+    context.say(f"{_who(engagement, count=False)}: {_describe_odds(engagement, means, cover)}.")
     return {
         **facts,
         "damage_per_100": round(100 * means.damage, 2),
@@ -146,10 +147,9 @@ def _who(engagement: Engagement, *, count: bool = True) -> str:
     return capital(words) + (f", with the {weapon.title}" if weapon else "")
 
 
-def _describe_odds(engagement: Engagement, means: Outlook) -> str:
+def _describe_odds(engagement: Engagement, means: Outlook, cover: int) -> str:
     """As "7 of 10 can shoot; 4 of the target are in cover; about 3 will fall"."""
     struck, able = len(engagement.struck), len(engagement.attackers)
-    cover = sum(len(target.cover) for target in engagement.targets)
     clauses = []
     if (all_told := len(engagement.actors.models)) > 1 and not engagement.by_template:
         clauses.append(f"{able} of {all_told} can {spoken(engagement.attack.action.id)}")

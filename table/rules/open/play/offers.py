@@ -12,7 +12,7 @@ from table.rules.open.play.aiming import Attack, Target, casualty_order
 from table.rules.open.play.moves import may_declare
 from table.rules.open.play.unit_steps import MOST_TOGETHER, can_fall_instead
 from table.rules.open.rulebook.formulas import Calculator, FormulaError, TooMuchWork
-from table.rules.open.rulebook.keys import ActionKind, MoveKind
+from table.rules.open.rulebook.keys import ActionKind, MoveKind, names_read
 from table.rules.open.scene import OpenScene
 from table.rules.state import Model
 from table.rules.step_data import StepData
@@ -114,9 +114,9 @@ def _declaration(scene: OpenScene, actors: Party, kind: MoveKind) -> Iterator[Of
 
 def _weapons(scene: OpenScene, actors: Party, action: ActionKind) -> list[str | None]:
     """By their `key`. An action that reads no weapon is made with none."""
-    stages = scene.table.stages_of(action) or ()
-    formulas = [action.condition, action.range, *(f for s in stages for f in s.formulas().values())]
-    if not any(name.startswith("weapon.") for one in formulas if one for name in one.names):
+    own = (name for one in (action.condition, action.range) if one for name in one.names)
+    names = {*own, *names_read(scene.table.stages_of(action) or ())}
+    if not any(name.startswith("weapon.") for name in names):
         return [None]
     carried = (scene.table.entries[model.id].arms for model in actors.models)
     return list(dict.fromkeys(key for arms in carried for key in arms))

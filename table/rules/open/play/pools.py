@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 from table.rules.open.play.aiming import Attack, Engagement, Target
 from table.rules.open.rulebook.amounts import PLACES, Amount
 from table.rules.open.rulebook.formulas import Formula, Throw
-from table.rules.open.rulebook.keys import Effect, Stage
+from table.rules.open.rulebook.keys import Effect, Stage, names_read
 from table.rules.state import Model
 
 Slot: TypeAlias = tuple[str, int | None, str]
@@ -111,7 +111,7 @@ def pools_of(engagement: Engagement, stages: Sequence[Stage], stage: Stage) -> I
     """Target by target, and then attacker by attacker."""
     attack, targets = engagement.attack, engagement.targets
     shared = {one.key: one.per == "action" for one in stages}
-    names = (name.partition(".") for one in stage.formulas().values() for name in one.names)
+    names = (name.partition(".") for name in names_read([stage]))
     reads = [(key, result) for key, dot, result in names if dot and key in shared]
     each: Sequence[tuple[int | None, Target | None]] = list(enumerate(targets))
     if shared[stage.key]:

@@ -14,7 +14,7 @@ from table.rules.open.play.modifiers import Act, Counted, adjustments
 from table.rules.open.play.pools import Pool, RollResult, Slot, Terms, pools_of, whole_count
 from table.rules.open.play.throwing import MOST_THROWN, Order, work_out
 from table.rules.open.rulebook.checking import RESULTS
-from table.rules.open.rulebook.keys import Stage
+from table.rules.open.rulebook.keys import Stage, names_read
 from table.rules.open.scene import OpenContext
 from table.rules.outcomes import Die, RollRequest, Tally
 
@@ -129,8 +129,7 @@ class StageRoller:
         return Tally(stage=stage.id, most=most, criticals=self._is_read(stage, "criticals"))
 
     def _is_read(self, stage: Stage, result: str) -> bool:
-        formulas = (formula for one in self.stages for formula in one.formulas().values())
-        return any(f"{stage.key}.{result}" in formula.names for formula in formulas)
+        return f"{stage.key}.{result}" in names_read(self.stages)
 
     def _take_counted(self, pool: Pool, count: int, counted: Counted) -> None:
         name = pool.stage.id
@@ -169,14 +168,9 @@ class StageRoller:
         lots: dict[tuple[str, Terms], list[str]] = {}
         for roll in rolls:
             target = roll.pool.target if self.engagement.by_template else None
-            whose = f"{target.name} " if target and roll.pool.number is not None else ""
+            whose = f"{target.name}: " if target and roll.pool.number is not None else ""
             lots.setdefault((whose, roll.terms._replace(advantage=0)), []).append(str(roll))
-        working = "; ".join(
-            whose
-            + _listed(shown, terms.add)
-            + (f" needing {terms.need:g}" if terms.need is not None else "")
-            for (whose, terms), shown in lots.items()
-        )
+        working = "; ".join(whose + _listed(shown, terms) for (whose, terms), shown in lots.items())
         # "1 needing 1" would say nothing of a stage that only asks whether something is so.
         is_plain = not has_dice and all(one.terms.need == 1 >= one.natural for one in rolls)
         totals = self.totals(stage)
@@ -185,18 +179,16 @@ class StageRoller:
             came_to = f"{totals['successes']} of {totals['count']}"
         if totals["criticals"] and self._is_read(stage, "criticals"):
             came_to += f", {totals['criticals']} critical"
-        return (
-            f"{capital(spoken(stage.id))}: {came_to}"
-            + f" ({working})" * (working != came_to and not is_plain)
-            + "."
-        )
+        if working != came_to and not is_plain:
+            came_to += f" ({working})"
+        return f"{capital(spoken(stage.id))}: {came_to}."
 
 
-def _listed(shown: Sequence[str], add: float) -> str:
+def _listed(shown: Sequence[str], terms: Terms) -> str:
     faces = ", ".join(shown) if len(shown) <= _MOST_SHOWN else f"{len(shown)} rolls"
-    if not add:
-        return faces
-    return f"{faces} {'-+'[add > 0]} {abs(add):g}" if len(shown) == 1 else f"{faces} at {add:+g}"
+    if add := terms.add:
+        faces += f" {'-+'[add > 0]} {abs(add):g}" if len(shown) == 1 else f" at {add:+g}"
+    return faces if terms.need is None else f"{faces} needing {terms.need:g}"
 
 
 def _wanted(stage: Stage, terms: Terms) -> str:

@@ -100,7 +100,7 @@ def _roll_initiative(context: OpenContext) -> None:
     scores = {unit: roll + scene.reckon(keys.add, model) for (unit, model), roll in rolls}
     ranked = sorted(scores, key=lambda unit: -round(scores[unit], PLACES))
     _note(context, initiative=tuple(ranked))
-    context.say(f"Initiative: {listed(f'{scene.unit_name(u)} {scores[u]:g}' for u in ranked)}.")
+    context.say(f"Initiative: {listed(f'{scene.unit_name(u)} ({scores[u]:g})' for u in ranked)}.")
 
 
 def next_phase(context: OpenContext, step: AnySideStep) -> Facts | None:

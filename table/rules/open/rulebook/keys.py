@@ -160,6 +160,10 @@ class Stage(StageFormulas):
         return self
 
 
+def names_read(stages: Sequence[Stage]) -> set[str]:
+    return {name for stage in stages for one in stage.formulas().values() for name in one.names}
+
+
 class ActionKind(Kind):
     """A rulebook's `[[action]]`."""
 

@@ -29,7 +29,7 @@ from table.setup.guide.add_models import (
 from table.setup.guide.session import Edit, GuideSession
 from table.setup.guide.steps import standing
 from table.setup.guide.steps.units import (
-    Unit,
+    ListedUnit,
     names_for,
     new_ids,
     next_name,
@@ -249,7 +249,7 @@ def _enlist(session: GuideSession, unit: FoundUnit) -> None:
     stand(session, [(model, one.place) for model, one in zip(models, unit.miniatures, strict=True)])
 
 
-def _one_more(session: GuideSession, unit: Unit) -> ModelEntry:
+def _one_more(session: GuideSession, unit: ListedUnit) -> ModelEntry:
     table = session.draft.table
     entry = session.draft.entries("model")[table.model.index(unit.models[-1])]
     keys = deepcopy(unplaced(entry)) | dict.fromkeys(("portrait", "marker"))

@@ -20,7 +20,7 @@ _LONGEST_NAME = 115
 
 
 @dataclass(frozen=True)
-class Unit:
+class ListedUnit:
     """Such as Spearmen 1 to Spearmen 10, or one model by itself."""
 
     name: str
@@ -48,7 +48,7 @@ def writes_units(table: TableFile) -> bool:
     return not table.has_rulebook or in_ranks or bool(table.play.coherency)
 
 
-def units_of(table: TableFile) -> list[Unit]:
+def units_of(table: TableFile) -> list[ListedUnit]:
     # Where units are ruled on, the guide shows none that the game would not have.
     by_name = not (isinstance(table, OpenTable) and table.has_rulebook and writes_units(table))
     members: dict[tuple[object, ...], list[ModelEntry]] = defaultdict(list)
@@ -56,19 +56,19 @@ def units_of(table: TableFile) -> list[Unit]:
         alone = name_stem(name_of(model)) if by_name else model.id
         members[model.side, fold(_key(model)), _key(model) is None and alone].append(model)
     return [
-        Unit(_title(models), models[0].side, tuple(models), bool(_key(models[0])))
+        ListedUnit(_title(models), models[0].side, tuple(models), bool(_key(models[0])))
         for models in members.values()
     ]
 
 
-def unit_with(table: TableFile, model_id: str) -> Unit:
+def unit_with(table: TableFile, model_id: str) -> ListedUnit:
     for unit in units_of(table):
         if any(model.id == model_id for model in unit.models):
             return unit
     raise BadInput("That model is no longer in this table.")
 
 
-def unit_called(table: TableFile, side: str, name: str, but: Sequence[str]) -> Unit | None:
+def unit_called(table: TableFile, side: str, name: str, but: Sequence[str]) -> ListedUnit | None:
     """The one that models join if they are given this name. `but` are their own ids."""
     for unit in units_of(table):
         is_other = unit.side == side and any(model.id not in but for model in unit.models)
@@ -105,7 +105,7 @@ def names_for(name: str, many: int, others: Sequence[ModelEntry]) -> list[str]:
     return [next(free) for _ in range(many)]
 
 
-def next_name(table: TableFile, unit: Unit) -> str:
+def next_name(table: TableFile, unit: ListedUnit) -> str:
     """For one more model in it, like its last."""
     others = [model for model in table.model if model.side == unit.side]
     return names_for(name_stem(name_of(unit.models[-1])), 2, others)[0]
