@@ -2,21 +2,17 @@
 
 import math
 import time
-from contextlib import contextmanager
 from itertools import islice
 from types import SimpleNamespace
 
 import pytest
 
-from table.cli.serving.hosting import open_journal
 from table.game.storage.journal import Journal
-from table.virtual.demo import virtual_table
-from table.virtual.hub import VirtualHub
-from table.virtual.performance import Performance
 from table.virtual.script import Script
 from tests.cli.in_process import run_here
 from tests.command import json_lines
 from tests.game.as_json import log_json
+from tests.virtual.performing import at_the_table
 
 TOP_FLOOR = pytest.approx(152.4, abs=0.5)
 MOVES = ("move", "scramble", "fall")
@@ -53,17 +49,6 @@ def assert_the_story(rulings):
     assert (fall["drop"], fall["hits"]) == (TOP_FLOOR, 7)
     assert sorted(roll["face"] for roll in fall["rolls"]) == [3, 4]
     assert "second floor" in fall["text"]
-
-
-@contextmanager
-def at_the_table(path, seed=0):
-    script = Script("open")
-    with (
-        VirtualHub() as hub,
-        open_journal(path, script.game) as journal,
-        virtual_table(journal, script.game.table, hub, real_time=False, seed=seed) as players,
-    ):
-        yield players, Performance(script, players).steps()
 
 
 def assert_tidy(players):

@@ -1,33 +1,17 @@
 """The game of squads, as the camera sees it and the table rules it."""
 
 import math
-from contextlib import contextmanager
 from itertools import islice
 
 import pytest
 
-from table.cli.serving.hosting import open_journal
 from table.game.storage.journal import Journal
-from table.virtual.demo import virtual_table
-from table.virtual.hub import VirtualHub
-from table.virtual.performance import Performance
-from table.virtual.script import Script
 from tests.cli.in_process import run_here
 from tests.command import json_lines
 from tests.game.as_json import act_json, log_json
+from tests.virtual.performing import at_the_table
 
 TROOPERS = [f"trooper-{number}" for number in (1, 2, 3, 4)]
-
-
-@contextmanager
-def at_the_table(path, seed=0):
-    script = Script("open", "squads")
-    with (
-        VirtualHub() as hub,
-        open_journal(path, script.game) as journal,
-        virtual_table(journal, script.game.table, hub, real_time=False, seed=seed) as players,
-    ):
-        yield players, Performance(script, players).steps()
 
 
 def assert_the_story(rulings):
@@ -87,9 +71,9 @@ def test_units_move_shoot_charge_and_score_through_the_camera(tmp_path):
 @pytest.mark.gate
 def test_a_demo_that_is_stopped_before_each_lift_goes_on_to_the_same_end(tmp_path):
     for _ in range(2):
-        with at_the_table(tmp_path / "demo.game", seed=1) as (players, steps):
+        with at_the_table(tmp_path / "demo.game", seed=1, rulebook="squads") as (players, steps):
             assert any(players.live.view().chores for _ in islice(steps, 1, None))
-    with at_the_table(tmp_path / "demo.game", seed=1) as (players, steps):
+    with at_the_table(tmp_path / "demo.game", seed=1, rulebook="squads") as (players, steps):
         list(steps)
         assert_the_story(log_json(players.live))
         assert_true_to_the_table(players)
@@ -97,7 +81,7 @@ def test_a_demo_that_is_stopped_before_each_lift_goes_on_to_the_same_end(tmp_pat
 
 @pytest.mark.gate
 def test_troopers_that_are_scooped_up_and_put_down_in_any_order_make_one_legal_move(tmp_path):
-    with at_the_table(tmp_path / "demo.game") as (players, steps):
+    with at_the_table(tmp_path / "demo.game", rulebook="squads") as (players, steps):
         list(islice(steps, 2))
         live, starts = players.live, [players.tabletop.where(name) for name in TROOPERS]
         ends = [(x + 145, y) for x, y in starts]
