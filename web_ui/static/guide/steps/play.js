@@ -33,7 +33,7 @@ export function playStep(guide) {
             "p",
             null,
             say.summary(
-              capital(rules),
+              capital(guide.draft.rulebook?.stock ?? rules),
               boardSize(board),
               terrain.length + drawn.length,
               models.length,
