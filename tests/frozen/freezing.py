@@ -1,6 +1,6 @@
-"""Saves one game of each kind in today's format: `uv run python -m tests.frozen.freezing`.
+"""Saves one game of each kind and rulebook in today's format.
 
-Run it when the format's version rises. It replaces no sample.
+Run `uv run python -m tests.frozen.freezing` when the format's version rises. It replaces no sample.
 """
 
 import json
@@ -11,10 +11,12 @@ from pathlib import Path
 from table.game.storage.history import History
 from table.game.storage.journal import VERSION
 from table.rules.games import GAMES, load_game
+from table.rules.open.rulebook.loading import stock_rulebooks
 from table.rules.starter import starter_file
 from tests.game.as_json import act_json, log_json
 from tests.game.harness import GameHarness
 from tests.rules.player import RandomPlayer
+from tests.rules.rulebook.test_whole_games import UnitPlayer
 
 HERE = Path(__file__).parent
 STEPS = 40
@@ -37,7 +39,10 @@ def seen_in(live):
 def play_on(table):
     """Some random play, an undo, and a roll left half made."""
     game = load_game(table.table)
-    player = RandomPlayer(game, 1)
+    has_rulebook = getattr(game.table, "has_rulebook", False)
+    player = (UnitPlayer if has_rulebook else RandomPlayer)(game, 1)
+    if has_rulebook:
+        table.do("clock", minutes=45)
     table.do("begin")
     for _ in range(STEPS):
         if table.view.asked:
@@ -58,17 +63,19 @@ def state_of(table):
     return History(table.journal).position(table.journal.last().cursor.head).state
 
 
-def freeze(rules, folder):
+def freeze(name, text, folder):
     with tempfile.TemporaryDirectory() as scratch:
-        with GameHarness(Path(scratch), starter_file(rules), camera=False) as table:
+        with GameHarness(Path(scratch), text, camera=False) as table:
             play_on(table)
             seen = seen_in(table.live)
-        (folder / f"{rules}.toml").write_bytes(table.table.read_bytes())
-        (folder / f"{rules}.game.xz").write_bytes(lzma.compress(table.path.read_bytes()))
-        (folder / f"{rules}.json").write_text(json.dumps(seen) + "\n", "utf-8")
+        (folder / f"{name}.toml").write_bytes(table.table.read_bytes())
+        (folder / f"{name}.game.xz").write_bytes(lzma.compress(table.path.read_bytes()))
+        (folder / f"{name}.json").write_text(json.dumps(seen) + "\n", "utf-8")
 
 
 if __name__ == "__main__":
     (samples := HERE / f"games-{VERSION}").mkdir()
     for name in GAMES:
-        freeze(name, samples)
+        freeze(name, starter_file(name), samples)
+    for name in stock_rulebooks():
+        freeze(name, starter_file("open", rulebook=name), samples)

@@ -9,6 +9,7 @@ import pytest
 from table.game.storage.journal import VERSION
 from table.game.views.replay import Replay
 from table.rules.games import GAMES
+from table.rules.open.rulebook.loading import stock_rulebooks
 from tests.frozen.freezing import seen_in
 from tests.game.harness import GameHarness
 
@@ -17,7 +18,8 @@ SAMPLES = sorted(HERE.glob("games-*/*.toml"))
 
 
 def test_todays_format_has_a_sample_of_every_game():
-    assert {path.stem for path in SAMPLES if path.parent.name == f"games-{VERSION}"} == set(GAMES)
+    todays = {path.stem for path in SAMPLES if path.parent.name == f"games-{VERSION}"}
+    assert todays == {*GAMES, *stock_rulebooks()}
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: f"{path.parent.name}/{path.stem}")

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from table.board.errors import BadInput
-from table.game.storage.journal import MIGRATIONS, Damaged, Journal, SaveFailed
+from table.game.storage.journal import MIGRATIONS, VERSION, Damaged, Journal, SaveFailed
 from table.game.storage.recovery import recover
 from table.game.storage.saved_games import new_game_path, note_table, unfinished_games
 from table.game.views.replay import Replay
@@ -137,7 +137,10 @@ def test_a_game_whose_header_is_gone_is_recovered_whole(saved, tmp_path):
 
 @pytest.mark.parametrize(
     ("change", "said"),
-    [("PRAGMA user_version = 3", "newer version"), ("PRAGMA application_id = 7", "not a saved")],
+    [
+        (f"PRAGMA user_version = {VERSION + 1}", "newer version"),
+        ("PRAGMA application_id = 7", "not a saved"),
+    ],
 )
 def test_a_file_that_is_not_ours_to_write_is_left_untouched(saved, change, said):
     with closing(sqlite3.connect(saved.path)) as database:
@@ -150,16 +153,16 @@ def test_a_file_that_is_not_ours_to_write_is_left_untouched(saved, change, said)
 
 def test_an_older_game_is_backed_up_and_then_upgraded(saved, monkeypatch):
     whole, before = open_checked(saved.path), saved.path.read_bytes()
-    monkeypatch.setattr("table.game.storage.journal.VERSION", 3)
+    monkeypatch.setattr("table.game.storage.journal.VERSION", VERSION + 1)
     monkeypatch.setitem(
-        MIGRATIONS, 2, lambda db: db.execute("INSERT INTO notes VALUES ('n', x'32')")
+        MIGRATIONS, VERSION, lambda db: db.execute("INSERT INTO notes VALUES ('n', x'32')")
     )
     with Journal(saved.path, write=False) as reader:
         assert (reader.note("n"), saved.path.read_bytes()) == (b"2", before)
     for _ in range(2):
         with Journal(saved.path) as writer:
             assert (writer.note("n"), writer.rulings()) == (b"2", whole)
-    assert saved.path.with_name("evening.game-format-2").read_bytes() == before
+    assert saved.path.with_name(f"evening.game-format-{VERSION}").read_bytes() == before
 
 
 def test_recovering_what_is_no_game_makes_no_file(saved, tmp_path):
