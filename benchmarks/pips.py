@@ -10,7 +10,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from table.vision.dice import read_pips
+from table.vision.dice import read_dice
 from table.vision.sources import read_picture
 
 STATED = {"dice-close": (100, 40, 0), "dice-tray": (84, 99, 1), "dice-colour": (76, 67, 4)}
@@ -23,7 +23,7 @@ def count(folder: Path) -> Counter[str]:
     for name, expected in json.loads((folder / "expected.json").read_text()).items():
         left = list(expected["dice"])
         tally["dice"] += len(left)
-        for die in read_pips(read_picture(folder / name)):
+        for die in read_dice(read_picture(folder / name)):
             true = min(left, key=lambda true: math.dist(true["at"], die.at), default=None)
             if true and math.dist(true["at"], die.at) < max(true["box"]) / 2:
                 left.remove(true)

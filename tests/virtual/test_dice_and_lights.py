@@ -13,7 +13,7 @@ from table.rules.games import game_from
 from table.rules.step_data import StepData
 from table.virtual.demo import virtual_table
 from table.virtual.hub import VirtualHub
-from table.vision.dice import read_pips
+from table.vision.dice import read_dice
 from tests.game.as_json import act_json, log_json
 
 CORNERS = [[-40, 30], [560, -30], [560, 350], [-40, 290]]
@@ -87,7 +87,7 @@ def test_an_unsure_die_is_asked_about_and_those_behind_it_wait(players):
     assert faces_counted(players, top.throw, [3, 3]) == ([], [])
     [question] = live.view().questions
     picture = cv2.imdecode(np.frombuffer(live.close_up(question.key), np.uint8), cv2.IMREAD_COLOR)
-    assert 3 in [die.value for die in read_pips(picture)]
+    assert 3 in [die.value for die in read_dice(picture)]
     act_json(live, {"do": "answer", "question": question.key, "option": 2})
     assert act_json(live, {"do": "answer", "question": question.key, "option": 2})["refused"]
     assert faces_counted(players, players.throw_in_tray, [5]) == ([], [])

@@ -9,7 +9,7 @@ from table.board.hardware import TrayEntry
 from table.board.reading import Document
 from table.board.table_file import TableFile
 from table.virtual.tabletop import Tabletop
-from table.vision.dice import TrayWatcher, read_pips
+from table.vision.dice import TrayWatcher, read_dice
 from table.vision.geometry.pose import CameraPose
 from table.vision.sources import Frame
 
@@ -54,26 +54,26 @@ class Evening:
 def test_every_face_is_read_at_any_size(zoom):
     top = Tabletop(TABLE, size=(720, 420))
     top.throw([1, 2, 3, 4, 5, 6])
-    dice = read_pips(cv2.resize(top.draw()[90:330, 220:500], None, fx=zoom, fy=zoom))
+    dice = read_dice(cv2.resize(top.draw()[90:330, 220:500], None, fx=zoom, fy=zoom))
     assert sorted(die.value for die in dice) == [1, 2, 3, 4, 5, 6]
     assert all(die.sure for die in dice)
 
 
 @pytest.mark.parametrize("shape", [(1, 1, 3), (30, 900), (200, 200, 3)])
 def test_a_picture_of_nothing_has_no_dice(shape):
-    assert read_pips(np.random.default_rng(0).integers(90, 130, shape, np.uint8)) == []
+    assert read_dice(np.random.default_rng(0).integers(90, 130, shape, np.uint8)) == []
 
 
 def test_neither_the_tray_nor_a_marker_is_a_die():
     top = Tabletop(TABLE, size=(720, 420))
     top.throw([2, 3, 4, 5, 6])
-    assert sorted(die.value for die in read_pips(top.draw())) == [2, 3, 4, 5, 6]
+    assert sorted(die.value for die in read_dice(top.draw())) == [2, 3, 4, 5, 6]
 
 
 def test_a_die_with_no_pips_to_see_is_never_sure():
     image = np.full((120, 120), 190, np.uint8)
     image[48:72, 48:72] = 40
-    assert not any(die.sure for die in read_pips(cv2.blur(image, (3, 3))))
+    assert not any(die.sure for die in read_dice(cv2.blur(image, (3, 3))))
 
 
 def test_each_throw_counts_once_and_dice_left_lying_never(tmp_path):

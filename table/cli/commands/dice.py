@@ -75,10 +75,10 @@ def dice(
 
 
 def _read_picture(path: Path, json: bool) -> None:
-    from table.vision.dice import read_pips
+    from table.vision.dice import read_dice
     from table.vision.sources import read_picture
 
-    found = read_pips(read_picture(path))
+    found = read_dice(read_picture(path))
     for number, die in enumerate(found, 1):
         if json:
             named = {"die": f"pips-{number}", "sides": 6}

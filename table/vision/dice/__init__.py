@@ -1,6 +1,24 @@
-"""Ordinary pip dice, read by the camera."""
+"""Ordinary dice, read by the camera."""
 
-from table.vision.dice.reading import PipDie, read_pips
+from table.vision.dice.reading import read_dice
+from table.vision.dice.seen import (
+    FACE_SIZE,
+    FEWEST_PIXELS_A_DIE,
+    KINDS,
+    PIXELS_NEEDED,
+    KnownFace,
+    SeenDie,
+)
 from table.vision.dice.tray import TrayDie, TrayWatcher
 
-__all__ = ["PipDie", "TrayDie", "TrayWatcher", "read_pips"]
+__all__ = [
+    "FACE_SIZE",
+    "FEWEST_PIXELS_A_DIE",
+    "KINDS",
+    "PIXELS_NEEDED",
+    "KnownFace",
+    "SeenDie",
+    "TrayDie",
+    "TrayWatcher",
+    "read_dice",
+]

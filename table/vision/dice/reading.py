@@ -1,8 +1,7 @@
 """Finds the pip dice in a picture, at every size, and reads the top face of each."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import cv2
@@ -10,7 +9,7 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from table.vision.dice import network
-from table.vision.dice.network import Floats, Image
+from table.vision.dice.seen import FACE_SIZE, Floats, Image, KnownFace, SeenDie
 
 LONGEST_SIDE = 1280
 """A larger picture is shrunk to this many pixels."""
@@ -25,17 +24,6 @@ _APART = 0.65
 """Two centres nearer than this share of a side are one die."""
 _LOOKS = [(45 * turn, (1.02, 1.12)[turn // 2 % 2]) for turn in range(8)]
 """Each die is read at these angles and sizes, and the readings are averaged."""
-
-
-@dataclass(frozen=True)
-class PipDie:
-    value: int
-    at: tuple[float, float]
-    """The centre of its top face, in pixels."""
-    sure: bool
-    """If not, `value` is a guess: ask the player."""
-    side: float
-    """In pixels."""
 
 
 class _Find(NamedTuple):
@@ -56,35 +44,43 @@ class _Reading(NamedTuple):
         clear = float(self.chances[1:].max())
         return self.find.score * float(1 - self.chances[0]) + _CLEAR_FACE * clear
 
-    def die(self) -> PipDie:
+    def die(self, image: Image) -> SeenDie:
         value = int(self.chances[1:].argmax()) + 1
         at = round(self.find.x, 1), round(self.find.y, 1)
-        return PipDie(value, at, bool(self.chances[value] > _SURE), self.find.side)
+        sure, side = bool(self.chances[value] > _SURE), self.find.side
+        face = cv2.resize(network.crop(image, *at, side), (FACE_SIZE, FACE_SIZE))
+        blue, green, red = np.median(face[24:-24, 24:-24], axis=(0, 1)).astype(int).tolist()
+        return SeenDie(value, 6, at, sure, side, (blue, green, red), np.asarray(face, np.uint8))
 
 
-def read_pips(image: Image) -> list[PipDie]:
-    """The dice in a grey or BGR picture, from the top down."""
+def read_dice(
+    image: Image, sides: Collection[int] = (), known: Sequence[KnownFace] = ()
+) -> list[SeenDie]:
+    """The dice in a grey or BGR picture, from the top down.
+
+    `sides` are the kinds of dice that were asked for, if that is known.
+    """
     if image.ndim == 2:
         image = np.asarray(cv2.cvtColor(image, cv2.COLOR_GRAY2BGR), np.uint8)
     levels = dict(_pyramid(image))
     finds = [find for zoom, level in levels.items() for find in finds_in(level, zoom)]
     readings = [_Reading(find, _read(levels, find)) for find in _distinct(finds)[:MOST_DICE]]
     readings.sort(key=lambda reading: -reading.belief)
-    likely = [reading.die() for reading in readings if reading.belief > _IS_A_DIE]
-    dice: list[PipDie] = []
+    likely = [reading.die(image) for reading in readings if reading.belief > _IS_A_DIE]
+    dice: list[SeenDie] = []
     for die in likely:
         if not _is_a_tray(die, likely) and all(_beside(die, other) for other in dice):
             dice.append(die)
     return sorted(_of_a_size(dice), key=lambda die: die.at[::-1])
 
 
-def _is_a_tray(die: PipDie, others: list[PipDie]) -> bool:
+def _is_a_tray(die: SeenDie, others: list[SeenDie]) -> bool:
     """A tray of dice looks like a die with pips. But no real pip has pips of its own."""
     within = (other for other in others if other.side < die.side / 4 and not _beside(die, other))
     return any(other.sure and other.value > 1 for other in within)
 
 
-def _beside(die: PipDie, other: PipDie) -> bool:
+def _beside(die: SeenDie, other: SeenDie) -> bool:
     return math.dist(die.at, other.at) > _APART * max(die.side, other.side)
 
 
@@ -133,7 +129,7 @@ def _alike(side: float, other: float) -> bool:
     return 0.5 < side / other < 2
 
 
-def _of_a_size(dice: list[PipDie]) -> list[PipDie]:
+def _of_a_size(dice: list[SeenDie]) -> list[SeenDie]:
     """Dice thrown together are much of a size, which a die-like tray or speck is not."""
     sides = [die.side for die in dice if die.sure]
     usual = float(np.median(sides)) if sides else None

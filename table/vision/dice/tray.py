@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 from calibration.camera import Camera
 from table.board.hardware import TrayEntry
 from table.board.table_file import TableFile
-from table.vision.dice.network import DIE_IN_CROP, Floats, Image
-from table.vision.dice.reading import LONGEST_SIDE, PipDie, read_pips
+from table.vision.dice.reading import LONGEST_SIDE, read_dice
+from table.vision.dice.seen import FEWEST_PIXELS_A_DIE, Floats, Image, SeenDie
 from table.vision.sources import Frame
 
 USUAL_DIE = 16.0
 """Millimetres a side."""
-FEWEST_PIXELS_A_DIE = 15
+DIE_IN_VIEW = 25
+"""Pixels a side."""
 SETTLE = 0.4
 """Seconds for which nothing in the tray may move."""
 PATIENCE = 4.0
@@ -26,7 +27,7 @@ PATIENCE = 4.0
 _STILLS_APART = 2.5
 _CHANGE = 18
 """Levels of 255."""
-_HAND = 5 * DIE_IN_CROP**2
+_HAND = 5 * DIE_IN_VIEW**2
 """Pixels of change, outside the dice, that show something else to be in the tray."""
 _NUDGE = 1.2
 """In sides of a die."""
@@ -55,7 +56,7 @@ class TrayWatcher:
         self._still_since = 0.0
         self._read_at = 0.0
         self._clear: Image | None = None
-        self._lying: list[PipDie] = []
+        self._lying: list[SeenDie] = []
 
     def watch(self, frame: Frame, camera: Camera) -> list[TrayDie]:
         """The dice of a throw that has just settled. Give it every frame, steady or not."""
@@ -76,15 +77,15 @@ class TrayWatcher:
         self._read_at = PATIENCE if thrown is None else math.inf
         return [TrayDie(die.value, die.sure, _close_up(view, die)) for die in thrown or ()]
 
-    def _throw(self, view: Image, patient: bool) -> list[PipDie] | None:
+    def _throw(self, view: Image, patient: bool) -> list[SeenDie] | None:
         """None while a hand is in the way."""
         if self._clear is None:
-            self._clear, self._lying = view, read_pips(view)
+            self._clear, self._lying = view, read_dice(view)
             return []
         changed = _changed(self._clear, view)
         if not changed.any():
             return []
-        seen = read_pips(view)
+        seen = read_dice(view)
         covered = _besides(changed, seen + self._lying).sum() > _HAND
         if covered and patient:
             return None
@@ -99,7 +100,7 @@ class TrayWatcher:
     def _aim(self, tray: TrayEntry, camera: Camera) -> None:
         """Maps the tray at the height of a die's top, with the far side up."""
         (x, y), (width, depth) = tray.at, tray.size
-        step = max(USUAL_DIE / DIE_IN_CROP, max(width, depth) / LONGEST_SIDE)
+        step = max(USUAL_DIE / DIE_IN_VIEW, max(width, depth) / LONGEST_SIDE)
         across = x + np.arange(-width / 2, width / 2, step)
         away = y - np.arange(-depth / 2, depth / 2, step)
         points = np.dstack(np.meshgrid(across, away, [USUAL_DIE]))
@@ -118,14 +119,14 @@ def _advise(pixels: Floats, camera: Camera, die: float) -> Iterator[str]:
         )
 
 
-def _close_up(view: Image, die: PipDie) -> bytes:
+def _close_up(view: Image, die: SeenDie) -> bytes:
     crop = cv2.getRectSubPix(view, (round(3 * die.side),) * 2, die.at)
     large = cv2.resize(crop, (_CLOSE_UP,) * 2, interpolation=cv2.INTER_CUBIC)
     cv2.circle(large, (_CLOSE_UP // 2,) * 2, _CLOSE_UP // 3, (255, 255, 255), 2, cv2.LINE_AA)
     return cv2.imencode(".jpg", large)[1].tobytes()
 
 
-def _thrown(come: list[PipDie], gone: list[PipDie]) -> list[PipDie]:
+def _thrown(come: list[SeenDie], gone: list[SeenDie]) -> list[SeenDie]:
     """Of the dice in new places, those that were not just nudged there, from left to right."""
     gone, thrown, nudged = list(gone), [], []
     for die in sorted(come, key=lambda die: die.at):
@@ -143,7 +144,7 @@ def _thrown(come: list[PipDie], gone: list[PipDie]) -> list[PipDie]:
     return dice + [replace(die, sure=False) for die in nudged if thrown and gone]
 
 
-def _near(die: PipDie, others: list[PipDie], sides: float) -> PipDie | None:
+def _near(die: SeenDie, others: list[SeenDie], sides: float) -> SeenDie | None:
     nearest = min(others, key=lambda other: math.dist(die.at, other.at), default=None)
     return nearest if nearest and math.dist(die.at, nearest.at) < sides * die.side else None
 
@@ -157,17 +158,17 @@ def _changed(before: Image, after: Image) -> NDArray[np.bool_]:
     return np.asarray(np.maximum(np.maximum(blue, green), red) > _CHANGE)
 
 
-def _discs(shape: tuple[int, ...], dice: list[PipDie], sides: float) -> NDArray[np.bool_]:
+def _discs(shape: tuple[int, ...], dice: list[SeenDie], sides: float) -> NDArray[np.bool_]:
     mask = np.zeros(shape, np.uint8)
     for die in dice:
         cv2.circle(mask, (round(die.at[0]), round(die.at[1])), round(sides * die.side), 1, -1)
     return mask > 0
 
 
-def _touched(changed: NDArray[np.bool_], die: PipDie) -> bool:
+def _touched(changed: NDArray[np.bool_], die: SeenDie) -> bool:
     return bool((changed & _discs(changed.shape, [die], 0.5)).sum() > 0.02 * die.side**2)
 
 
-def _besides(changed: NDArray[np.bool_], dice: list[PipDie]) -> NDArray[np.bool_]:
+def _besides(changed: NDArray[np.bool_], dice: list[SeenDie]) -> NDArray[np.bool_]:
     """The change that these dice and their shadows do not account for."""
     return changed & ~_discs(changed.shape, dice, 1.2)

@@ -19,7 +19,8 @@ from table.setup.guide.device_trial import DeviceTrial
 from table.setup.guide.draft import put
 from table.setup.guide.session import Edit, GuideSession
 from table.setup.guide.steps.anchors import Pixel, pixels_of
-from table.vision.dice.tray import FEWEST_PIXELS_A_DIE, USUAL_DIE
+from table.vision.dice import FEWEST_PIXELS_A_DIE
+from table.vision.dice.tray import USUAL_DIE
 
 _SMALLEST_TRAY = 50.0
 
