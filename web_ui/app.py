@@ -15,7 +15,7 @@ from table.setup.guide.confirming import NeedsConfirming
 from web_ui.broadcast import Broadcaster
 from web_ui.current import CurrentGame, NoTable
 from web_ui.guard import Guard
-from web_ui.routes import game, pages, pictures, projector, replay
+from web_ui.routes import game, known_dice, pages, pictures, projector, replay
 
 _STATUSES = {SaveFailed: 507, NeedsConfirming: 409, BadInput: 400, NoTable: 409}
 
@@ -43,7 +43,7 @@ def build_app(current: CurrentGame, lan: bool, routers: Sequence[APIRouter] = ()
     app.state.current, app.state.broadcaster = current, broadcaster
     for router in routers:
         app.include_router(router)
-    for routes in (game, pictures, replay, projector, pages):
+    for routes in (game, known_dice, pictures, replay, projector, pages):
         app.include_router(routes.router)
     return _finished(app, lan)
 

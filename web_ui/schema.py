@@ -16,6 +16,7 @@ from web_ui.current import VisitorView
 from web_ui.routes.camera import CameraInvitation, CameraStatus
 from web_ui.routes.campaign import CampaignList, CampaignPage
 from web_ui.routes.guide_imports import RosterCount
+from web_ui.routes.known_dice import ShownFace
 from web_ui.routes.projector import Alignment
 
 SENT: tuple[type[BaseModel], ...] = (
@@ -26,6 +27,7 @@ SENT: tuple[type[BaseModel], ...] = (
     Alignment,
     CameraStatus,
     CameraInvitation,
+    ShownFace,
     CampaignList,
     CampaignPage,
     RosterCount,

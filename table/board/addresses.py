@@ -29,6 +29,8 @@ def unsafe_addresses(table: TableFile, folder: Path) -> Iterator[Misplaced]:
         yield Misplaced(fault, "camera", "source")
     if table.camera.lens and (fault := file_fault(table.camera.lens, folder)):
         yield Misplaced(fault, "camera", "lens")
+    if table.tray and table.tray.camera and (fault := _source_fault(table.tray.camera, folder)):
+        yield Misplaced(fault, "tray", "camera")
 
 
 def without_unsafe_addresses(table: T, folder: Path) -> T:
@@ -41,6 +43,7 @@ def without_unsafe_addresses(table: T, folder: Path) -> T:
         dice=table.dice.updated(ports=tuple(ports)),
         light=tuple(lights),
         camera=table.camera.updated(**camera),
+        tray=None if ("tray", "camera") in unsafe else table.tray,
     )
 
 

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from table.board.fields import Angle, Folded, Length, Misplaced, Name, Place, Section, Size
+from table.board.tray import TrayEntry
 
 MOST_LEDS = 8192
 DDP_PORT = 4048
@@ -228,24 +229,6 @@ class DiceEntry(Section):
     bluetooth: bool = False
     listed_only: bool = False
     """Leave alone every die that has no `[[die]]` entry, such as the next table's."""
-
-
-class TrayEntry(Section):
-    """Where the camera reads ordinary pip dice."""
-
-    at: Place
-    """Its centre."""
-    size: tuple[Size, Size]
-
-    @model_validator(mode="after")
-    def _holds_dice(self) -> Self:
-        if not all(40 <= side <= 800 for side in self.size):
-            raise Misplaced("give the tray's floor, from 40 to 800 mm a side", "size")
-        return self
-
-    def overlaps(self, board: tuple[float, float]) -> bool:
-        spans = zip(self.at, self.size, board, strict=True)
-        return all(-side / 2 < middle < edge + side / 2 for middle, side, edge in spans)
 
 
 class DeviceSections(Section):

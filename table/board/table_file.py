@@ -164,20 +164,37 @@ class TableFile(DeviceSections):
             if light.grid and not self.board.cell:
                 advice = "this board has no grid; give [board] a `cell`, or use `rings`"
                 raise Misplaced(advice, "light", index, "grid")
-        if self.tray and self.tray.overlaps(self.board.size):
-            beside = self.board.size[0] + self.tray.size[0] / 2 + 20
+        sides = {model.side for model in self.model}
+        for side, place in self._owners_of_dice():
+            # With one side, the other's models may be yet to come.
+            if len(sides) > 1 and side not in sides:
+                raise Misplaced(f"no model is on this side; {suggest(side, sides)}", *place)
+        return self
+
+    @model_validator(mode="after")
+    def _tray_is_apart(self) -> Self:
+        tray = self.tray
+        if tray and tray.floor and tray.overlaps(self.board.size):
+            at, size = tray.floor
+            beside = self.board.size[0] + size[0] / 2 + 20
             advice = (
                 "the tray lies on the board, where dice could pass for miniatures; "
-                f"put its centre beside the board, as at [{beside:.0f}, {self.tray.at[1]:.0f}]"
+                f"put its centre beside the board, as at [{beside:.0f}, {at[1]:.0f}]"
             )
             raise Misplaced(advice, "tray", "at")
-        sides = {model.side for model in self.model}
-        for index, die in enumerate(self.die):
-            # With one side, the other's models may be yet to come.
-            if len(sides) > 1 and die.side and die.side not in sides:
-                advice = f"no model is on this side; {suggest(die.side, sides)}"
-                raise Misplaced(advice, "die", index, "side")
+        # Each `browser` is one more phone.
+        own = (tray.camera or "").strip().casefold() if tray else ""
+        if own not in ("", "browser") and own == (self.camera.source or "").strip().casefold():
+            advice = "this camera watches the board; name another, or give only `at` and `size`"
+            raise Misplaced(advice, "tray", "camera")
         return self
+
+    def _owners_of_dice(self) -> Iterator[tuple[str, tuple[str | int, ...]]]:
+        for index, die in enumerate(self.die):
+            if die.side:
+                yield die.side, ("die", index, "side")
+        for side in self.tray.colours if self.tray else ():
+            yield side, ("tray", "colours", side)
 
     def _markers(self) -> Iterator[tuple[int, str, int]]:
         for index, anchor in enumerate(self.anchor):

@@ -3,7 +3,7 @@
 import itertools
 import logging
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Self
@@ -25,6 +25,8 @@ from table.game.referee.wording import readable_text
 from table.game.storage.history import Position
 from table.game.storage.journal import Journal, SaveFailed
 from table.game.storage.log import LoggedRuling, RulingRecord
+from table.game.tray.dealing import needs_of
+from table.game.tray.worker import TrayWorker
 from table.game.views.build import RULINGS_SHOWN, drawing_of, game_id, sides_of
 from table.game.views.cache import ViewCache
 from table.game.views.consequences import Consequences, consequences
@@ -38,7 +40,7 @@ from table.game.views.view import CameraView, Chore, GameView
 from table.rules.engine.context import Refusal
 from table.rules.outcomes import Drawing
 from table.rules.step_data import StepData
-from table.vision.dice import TrayDie
+from table.vision.dice.tray import TrayThrow
 
 log = logging.getLogger(__name__)
 
@@ -59,8 +61,13 @@ class LiveTable:
         hardware: Hardware,
         camera_worker: CameraWorker | None = None,
         pictures: TablePictures | None = None,
+        tray: TrayWorker | None = None,
     ) -> None:
-        """`folder` holds the table file's pictures. Entering starts the devices and the camera."""
+        """`folder` holds the table file's pictures. Entering starts the devices and the cameras.
+
+        `tray` is for one that has a camera of its own.
+        """
+        self.tray = tray or (camera_worker.tray if camera_worker else None)
         self.folder, self.camera_worker = folder, camera_worker
         self.pictures = pictures or TablePictures(folder)
         self.game_id = game_id(journal)
@@ -69,7 +76,7 @@ class LiveTable:
         self._listeners: list[Callable[[], None]] = []
         self._running = ExitStack()
         self._referee = Referee(journal)
-        self._dispatcher = Dispatcher(self._referee, camera_worker)
+        self._dispatcher = Dispatcher(self._referee, camera_worker, self.tray)
         self._notices = Notices()
         self._drawing = Drawing()
         self._glows: tuple[Glow, ...] = ()
@@ -86,6 +93,8 @@ class LiveTable:
         self._state_glows.update()
         self._hardware.on_throw, self._hardware.on_change = self.receive_throw, self.refresh
         self._running.enter_context(self._hardware)
+        if self.tray:
+            self._running.enter_context(self.tray.running(self))
         if self.camera_worker:
             self._running.enter_context(self.camera_worker.running(self))
         return self
@@ -188,9 +197,10 @@ class LiveTable:
                 self._referee, throw.sides, throw.value, throw.side, throw.die, throw.at
             )
 
-    def receive_tray_dice(self, dice: Sequence[TrayDie]) -> None:
+    def receive_tray_throw(self, throw: TrayThrow) -> None:
         with self._reporting_faults("The dice in the tray"), self._changing(), self._transaction():
-            self._dispatcher.tray.add(dice)
+            if self._dispatcher.tray:
+                self._dispatcher.tray.add(throw)
 
     def receive_look(self, look: Look) -> None:
         with self._reporting_faults("What the camera saw"), self._changing(), self._transaction():
@@ -236,6 +246,7 @@ class LiveTable:
             view, camera = self._cache.view(side, offers), self.camera_worker
             equipment = {
                 "camera": camera.view(self._referee.cursor.tracking) if camera else CameraView(),
+                "tray": self.tray.view() if self.tray else None,
                 "devices": tuple(self._hardware.status()),
                 "leds": tuple(self._hardware.leds()),
             }
@@ -353,7 +364,10 @@ class LiveTable:
                 *chore_glows(game, state, self._chores()),
             )
             self._hardware.show(self._glows, places_of(state))
-            self._hardware.want([(d.sides, d.side) for d in dice.wanted_dice(referee).values()])
+            wanted = dice.wanted_dice(referee)
+            self._hardware.want([(die.sides, die.side) for die in wanted.values()])
+            if self.tray:
+                self.tray.want({need.sides for need in needs_of(wanted)})
             if self.camera_worker:
                 seen = self._dispatcher.seen
                 self.camera_worker.follow(state, self._hardware.led_places(), seen.models)

@@ -26,7 +26,7 @@ class VirtualCamera:
         self.real_time = real_time
         self.paused = False
         """While it is, no time passes at the virtual table, even for a hand in mid-air."""
-        self._tabletop = tabletop
+        self.tabletop = tabletop
         self._frames: queue.SimpleQueue[Frame] = queue.SimpleQueue()
         self._looked_at = threading.Semaphore(0)
         self._being_looked_at = False
@@ -42,7 +42,7 @@ class VirtualCamera:
                 raise SwitchedOff
             due = time.monotonic() + 1 / FRAMES_A_SECOND
             self._count += 1
-            self._frames.put(Frame(self._tabletop.draw(), self._count / FRAMES_A_SECOND))
+            self._frames.put(Frame(self.tabletop.draw(), self._count / FRAMES_A_SECOND))
             while not self._looked_at.acquire(timeout=_POLL):
                 if self._closed:
                     raise SwitchedOff

@@ -9,6 +9,7 @@ from table.board.table_file import TableFile
 from table.devices.hardware import Hardware
 from table.game.camera.worker import CAMERA_NOTE, CameraWorker
 from table.game.storage.journal import Journal
+from table.game.tray.worker import TrayWorker
 from table.virtual.camera import VirtualCamera
 from table.virtual.demo_table import DemoTable
 from table.virtual.hub import VirtualHub
@@ -32,9 +33,13 @@ def virtual_table(
     tabletop = Tabletop(table, seed=seed)
     camera = VirtualCamera(tabletop, real_time=real_time)
     worker = CameraWorker(wired, Path(), camera, journal.note(CAMERA_NOTE))
-    with closing(camera), DemoTable(journal, Path(), Hardware(wired), worker) as live:
+    tray, tray_camera = None, camera
+    if table.tray and table.tray.camera:
+        tray_camera = VirtualCamera(Tabletop.of_tray(table, seed=seed), real_time=real_time)
+        tray = TrayWorker(table.tray, tray_camera)
+    with closing(camera), DemoTable(journal, Path(), Hardware(wired), worker, tray=tray) as live:
         hub.wait_until_connected(_CONNECTS_WITHIN)
-        yield Players(live, tabletop, camera, hub)
+        yield Players(live, camera, tray_camera, hub)
 
 
 class Demo:

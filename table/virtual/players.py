@@ -2,17 +2,20 @@
 
 import math
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from table.board.fields import Json, Point
 from table.board.pieces import ModelEntry
+from table.board.tray import DICE_COLOURS
+from table.devices.led_colours import to_rgb
 from table.game.camera.tolerances import BUMP
 from table.game.views.view import Chore, GameView, ModelView, Question
 from table.rules.step_data import StepData
 from table.virtual.camera import VirtualCamera
 from table.virtual.demo_table import ENQUIRIES, DemoTable
+from table.virtual.drawing.dice import IVORY
 from table.virtual.hub import VirtualHub
-from table.virtual.tabletop import Tabletop
+from table.virtual.tray import VirtualDie
 
 _SETTLE = 0.9
 _PATIENCE = 15.0
@@ -26,10 +29,11 @@ class Players:
     """Does at the virtual table what people would do at a real one."""
 
     def __init__(
-        self, live: DemoTable, tabletop: Tabletop, camera: VirtualCamera, hub: VirtualHub
+        self, live: DemoTable, camera: VirtualCamera, tray_camera: VirtualCamera, hub: VirtualHub
     ) -> None:
-        self.live, self.tabletop = live, tabletop
-        self.camera, self._hub = camera, hub
+        """`tray_camera` is the board's again, unless the tray has its own."""
+        self.live, self.tabletop = live, camera.tabletop
+        self.camera, self.tray_camera, self._hub = camera, tray_camera, hub
 
     def wait(self, seconds: float) -> None:
         self.camera.film(seconds)
@@ -90,8 +94,8 @@ class Players:
 
     def throw(self, faces: Sequence[int]) -> None:
         """Throw the dice that the screen asks for, and have them show these faces."""
-        if faces and self.live.table.tray and self.live.view(offers=False).asked:
-            self.throw_in_tray(faces)
+        if self.live.table.tray:
+            self._throw_handfuls(faces)
             return
         for face in faces:
             view = self.live.view(offers=False)
@@ -106,11 +110,15 @@ class Players:
                     raise TimeoutError("a die was thrown and the table never heard of it")
                 self.camera.film()
 
-    def throw_in_tray(self, faces: Sequence[int]) -> None:
-        """Pick up the pip dice, shake them, and throw these."""
-        for lying in ((), faces):
-            self.tabletop.throw(lying)
-            self.wait(_SETTLE)
+    def throw_in_tray(
+        self, dice: Sequence[VirtualDie | int], picked: Collection[int] | None = None
+    ) -> None:
+        """Pick up those dice or all, shake them, and throw these. A number is a d6 with pips."""
+        tray = self.tray_camera.tabletop.tray
+        tray.throw([], picked)
+        self.tray_camera.film(_SETTLE)
+        tray.throw([VirtualDie(one) if isinstance(one, int) else one for one in dice], ())
+        self.tray_camera.film(_SETTLE)
 
     def do_chores(self) -> None:
         """One at a time, and first those that make room. Doing one may bring on the next."""
@@ -122,6 +130,24 @@ class Players:
             tried.append(chore)
             self.wait(_SETTLE)
             self._do(chore)
+
+    def _throw_handfuls(self, faces: Sequence[int]) -> None:
+        """Dice for different ends are thrown in turn, unless their colours tell them apart."""
+        colours = self.live.table.tray.colours if self.live.table.tray else {}
+
+        while faces and (asked := self.live.view(offers=False).asked):
+            wanted = [die for die in asked.dice if die.face is None]
+            ends: dict[str | None, tuple[str | None, str]] = {}
+            handful: list[VirtualDie] = []
+            for die, face in zip(wanted, faces, strict=False):
+                own = colours.get(die.side or "", ())
+                end = die.side, die.why
+                if ends.setdefault(die.side if own else None, end) != end:
+                    break
+                body = to_rgb(DICE_COLOURS.get(own[0], own[0])) if own else IVORY
+                handful.append(VirtualDie(face or die.sides, die.sides, body))
+            self.throw_in_tray(handful)
+            faces = faces[len(handful) :]
 
     def _has_counted_a_die(self, before: GameView) -> bool:
         """Somebody may have measured meanwhile, so not every new ruling is the die's."""

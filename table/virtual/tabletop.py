@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from itertools import chain
+from typing import Self
 
 import cv2
 import numpy as np
@@ -14,20 +15,24 @@ from table.board.parts import Part, parts_of
 from table.board.pieces import ModelEntry, Tag, TerrainEntry
 from table.board.shapes import placed, rectangle
 from table.board.table_file import TableFile
+from table.board.tray import TrayEntry
 from table.virtual.drawing.arm import arm
-from table.virtual.drawing.dice import DIE_SIDE, TRAY_RIM, die, tray
+from table.virtual.drawing.dice import TRAY_RIM, tray
 from table.virtual.drawing.figures import figure, side_colour
 from table.virtual.drawing.ground import draw_ground, paper
 from table.virtual.drawing.pinhole import Pinhole
 from table.virtual.drawing.renderer import Renderer
 from table.virtual.drawing.scenery import scenery
-from table.virtual.drawing.solids import Solid, Spot
+from table.virtual.drawing.solids import Face, Solid, Spot
 from table.virtual.drawing.sprites import draw_sprite
+from table.virtual.tray import VirtualDie, VirtualTray
 
 _BORDER = 12.0
 _NOISE_LEVELS = 5
 _NOISE_SLIDE = 64
 """Each frame's noise is another crop of one sheet, which is this many pixels larger."""
+_OWN_TRAY = TrayEntry(at=(-200, 100), size=(240, 170))
+_OVER_THE_TRAY = 500.0
 
 
 class Tabletop:
@@ -37,26 +42,45 @@ class Tabletop:
     """
 
     def __init__(
-        self, table: TableFile, size: tuple[int, int] = (1280, 720), seed: int = 0
+        self,
+        table: TableFile,
+        size: tuple[int, int] = (1280, 720),
+        seed: int = 0,
+        extent: Sequence[Point] = (),
     ) -> None:
+        """Its camera sees all of `extent`, or else the whole table."""
         self._table = table
         self._terrain = {piece.id: piece for piece in table.terrain}
         self._sides = [model.side for model in table.model]
         self._parts: dict[str, tuple[Part, ...]] = {}
         self._places: dict[str, Spot] = {}
-        self._dice: list[Point] = []
-        self._faces: Sequence[int] = ()
         self._chance = np.random.default_rng(seed)
         sheet = (size[1] + _NOISE_SLIDE, size[0] + _NOISE_SLIDE, 3)
         self._noise = self._chance.integers(0, _NOISE_LEVELS, sheet, np.uint8)
         height = table.camera.height or 1.5 * max(table.board.size)
-        self._view = Pinhole.framing(_extent(table), height, size)
+        self._view = Pinhole.framing(extent or _extent(table), height, size)
         self._scene = Renderer(self._view, draw_ground(self._view, table.board, seed))
         for anchor in table.anchor:
             sheets = self._tag(Tag(id=anchor.marker, size=anchor.size), 0)
             self._stand(("anchor", anchor.marker), sheets, (*anchor.at, 0), anchor.angle)
-        if table.tray:
-            self._stand("tray", tray(*table.tray.size), (*table.tray.at, 0), 0)
+        self._tray: VirtualTray | None = None
+        if table.tray and table.tray.floor:
+            at, floor = table.tray.floor
+            self._stand("tray", tray(*floor), (*at, 0), 0)
+            self._tray = VirtualTray(at, floor, self._chance, self._stand_die)
+
+    @classmethod
+    def of_tray(cls, table: TableFile, size: tuple[int, int] = (1280, 720), seed: int = 0) -> Self:
+        """What a tray's own camera sees. That tray is out of the board's picture."""
+        camera = table.camera.updated(height=_OVER_THE_TRAY)
+        corner = table.updated(tray=_OWN_TRAY, anchor=(), camera=camera)
+        return cls(corner, size, seed, _tray_extent(_OWN_TRAY))
+
+    @property
+    def tray(self) -> VirtualTray:
+        if self._tray is None:
+            raise ValueError("a throw needs a [tray] in this camera's picture")
+        return self._tray
 
     def put_terrain(self, terrain_id: str, at: Point, angle: float = 0.0) -> None:
         """Sets down or moves one of the file's pieces, on any piece that holds all of it."""
@@ -128,28 +152,9 @@ class Tabletop:
         lit = [(x, y, colour) for x, y, colour in leds if any(colour)]
         self._scene.shine([((x, y, self._floors((x, y))[-1]), rgb) for x, y, rgb in lit])
 
-    def throw(self, faces: Sequence[int]) -> None:
+    def throw(self, faces: Sequence[int], sides: int = 6) -> None:
         """Picks up the dice in the tray, and leaves these lying elsewhere in it."""
-        if self._table.tray is None or not all(1 <= face <= 6 for face in faces):
-            raise ValueError("a throw needs a [tray], and faces from 1 to 6")
-        middle, room = self._table.tray.at, np.array(self._table.tray.size) / 2 - DIE_SIDE
-        places: list[Point] = []
-        for _ in faces:
-            tries = middle + room * self._chance.uniform(-1, 1, (40, 2))
-            taken = shapely.MultiPoint(self._dice + places)
-            x, y = tries[shapely.distance(shapely.points(tries), taken).argmax()]
-            places.append((x, y))
-        for index in range(len(self._dice)):
-            self._scene.set(("die", index), None)
-        self._dice, self._faces = places, faces
-        for index in range(len(faces)):
-            self.slide_die(index, (0, 0))
-
-    def slide_die(self, index: int, by: Point) -> None:
-        """Pushes one of the dice in the tray, which turns and keeps its face."""
-        x, y = self._dice[index]
-        self._dice[index] = at = x + by[0], y + by[1]
-        self._stand(("die", index), die(self._faces[index]), (*at, 0), self._chance.uniform(0, 360))
+        self.tray.throw([VirtualDie(face, sides) for face in faces])
 
     def draw(self) -> NDArray[np.uint8]:
         """The camera's next frame, in OpenCV's order of colours."""
@@ -185,6 +190,12 @@ class Tabletop:
     def _tag(self, tag: Tag | None, z: float) -> list[Solid]:
         return [paper(self._table.markers.dictionary, tag, z)] if tag else []
 
+    def _stand_die(self, key: object, faces: list[Face], at: Point, angle: float) -> None:
+        if faces:
+            self._stand(key, faces, (*at, 0), angle)
+        else:
+            self._scene.set(key, None)
+
     def _stand(
         self,
         key: object,
@@ -210,6 +221,11 @@ def _extent(table: TableFile) -> list[Point]:
     corners = list(rectangle((width / 2, depth / 2), width + 2 * _BORDER, depth + 2 * _BORDER))
     for anchor in table.anchor:
         corners += rectangle(anchor.at, 1.5 * anchor.size, 1.5 * anchor.size, anchor.angle)
-    if table.tray:
-        corners += rectangle(table.tray.at, *(side + 3 * TRAY_RIM for side in table.tray.size))
-    return corners
+    return corners + _tray_extent(table.tray)
+
+
+def _tray_extent(entry: TrayEntry | None) -> list[Point]:
+    if entry is None or entry.floor is None:
+        return []
+    at, size = entry.floor
+    return list(rectangle(at, *(side + 3 * TRAY_RIM for side in size)))

@@ -68,18 +68,18 @@ def faces_counted(players, action, *arguments):
 
 
 def test_throws_in_the_tray_count_once_and_nudges_never(players):
-    assert players.live.view().camera.advice == ()
+    assert players.live.view().camera.advice == players.live.view().tray.advice == ()
     assert faces_counted(players, players.throw_in_tray, [2]) == ([], [2])
     for _ in range(2):
         players.tap(BLAST | {"cell": [5, 1]})
-        assert faces_counted(players, players.tabletop.slide_die, 0, (0, 6)) == ([], [])
+        assert faces_counted(players, players.tabletop.tray.slide, 0, (0, 6)) == ([], [])
         assert faces_counted(players, players.throw_in_tray, [6]) == ([6], [])
     players.tap(BLAST)
     rolled, spare = faces_counted(players, players.throw_in_tray, [1, 4, 5])
     assert (len(rolled), sorted(rolled + spare)) == (2, [1, 4, 5])
 
 
-def test_an_unsure_die_is_asked_about_and_those_behind_it_wait(players):
+def test_dice_that_may_have_been_pushed_are_asked_about_and_those_behind_them_wait(players):
     live, top = players.live, players.tabletop
     players.throw_in_tray([3, 3])
     players.tap(BLAST)
@@ -88,12 +88,12 @@ def test_an_unsure_die_is_asked_about_and_those_behind_it_wait(players):
     [question] = live.view().questions
     picture = cv2.imdecode(np.frombuffer(live.close_up(question.key), np.uint8), cv2.IMREAD_COLOR)
     assert 3 in [die.value for die in read_dice(picture)]
-    act_json(live, {"do": "answer", "question": question.key, "option": 2})
-    assert act_json(live, {"do": "answer", "question": question.key, "option": 2})["refused"]
-    assert faces_counted(players, players.throw_in_tray, [5]) == ([], [])
+    assert faces_counted(players, players.throw_in_tray, [5], ()) == ([], [])
+    assert act_json(live, {"do": "answer", "question": question.key, "option": 0})["refused"]
     [question] = live.view().questions
-    no_throw = {"do": "answer", "question": question.key, "option": 6}
-    assert faces_counted(players, players.tap, no_throw) == ([3, 5], [])
+    answer = {"do": "answer", "question": question.key, "option": 0}
+    assert faces_counted(players, players.tap, answer) == ([3, 5], [])
+    assert act_json(live, answer)["refused"]
 
     players.tap(MANA)
     assert faces_counted(players, top.throw, [5]) == ([], [])

@@ -28,11 +28,13 @@ class CameraStatus(Frozen):
     number: int | None = None
     """Which of the browsers it is. It sends this back as `last`."""
     place: int | None = None
-    """Which of the table's cameras it is, from 1. Null if it is none."""
+    """Which of the board's cameras it is, from 1. Null if it is none."""
+    watches_tray: bool = False
     framing: Framing
     wants_picture: bool = False
     may_be_first: bool = False
     """Whether to offer to take the place of the first browser."""
+    may_watch_tray: bool = False
 
 
 class CameraCode(Frozen):
@@ -50,6 +52,8 @@ class CameraInvitation(Frozen):
     codes: list[CameraCode]
     awaited: bool
     """Whether a camera has had no page yet."""
+    for_tray: bool
+    """Whether that is the dice tray's."""
     sending: int
 
 
@@ -85,18 +89,27 @@ def camera_router(pool: BrowserPool, token: str) -> APIRouter:
         jpeg = await read_body(request, limits.LARGEST_PICTURE)
         size = _checked_size(jpeg) if jpeg else None
         camera = pool.join(page, last, claim)
+        may_be_first, may_watch_tray = (
+            one not in (None, camera) for one in (pool.first, pool.tray)
+        )
         if camera is None:
-            return CameraStatus(framing=Framing(text=pool.refusal), may_be_first=bool(pool.cameras))
+            return CameraStatus(
+                framing=Framing(text=pool.refusal),
+                may_be_first=may_be_first,
+                may_watch_tray=may_watch_tray,
+            )
         if size:
             camera.receive(jpeg, size, still)
         else:
             camera.unchanged()
         return CameraStatus(
             number=camera.number,
-            place=camera.place + 1,
+            place=None if camera.watches_tray else camera.place + 1,
+            watches_tray=camera.watches_tray,
             framing=camera.framing,
             wants_picture=camera.wants_picture,
-            may_be_first=camera not in pool.cameras[:1],
+            may_be_first=may_be_first,
+            may_watch_tray=may_watch_tray,
         )
 
     @api.post("/leave", status_code=204)
@@ -115,9 +128,11 @@ def invitation_router(pool: BrowserPool, codes: Callable[[], list[CameraCode]]) 
         """Null while the table uses no browser as a camera."""
         if not (cameras := pool.cameras):
             return None
+        awaited = pool.awaited
         return CameraInvitation(
             codes=codes(),
-            awaited=pool.awaited,
+            awaited=awaited is not None,
+            for_tray=bool(awaited and awaited.watches_tray),
             sending=sum(camera.sending for camera in cameras),
         )
 

@@ -55,7 +55,7 @@ def guide_router(guide: Guide) -> APIRouter:
         guide.do(what, keys)
 
     @api.get("/pictures/{of}.jpg")
-    def picture(of: Literal["camera", "board"]) -> Response:
+    def picture(of: Literal["camera", "board", "tray"]) -> Response:
         return _jpeg(guide.picture(of))
 
     @api.get("/portrait.jpg")

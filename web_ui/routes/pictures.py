@@ -44,6 +44,14 @@ def board(current: Current, seat: Visitor) -> Response:
     return as_picture(camera_worker.board_jpeg() if camera_worker else None)
 
 
+@router.get("/tray.jpg", include_in_schema=False)
+def tray(current: Current, seat: Player) -> Response:
+    """The dice tray, with what was read in it."""
+    live = current.live
+    is_shown = live.tray and live.pictures.shows_camera(host=seat.host)
+    return as_picture(live.tray.jpeg() if live.tray and is_shown else None)
+
+
 @router.put("/sharing", status_code=204, openapi_extra=body_schema(Sharing.model_json_schema()))
 def sharing(current: Current, _: Host, body: Body) -> None:
     """Let watchers see the picture of the board, or stop them."""

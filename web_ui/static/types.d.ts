@@ -204,14 +204,17 @@ interface CameraCode {
 interface CameraInvitation {
   codes: CameraCode[];
   awaited: boolean;
+  for_tray: boolean;
   sending: number;
 }
 interface CameraStatus {
   number: number | null;
   place: number | null;
+  watches_tray: boolean;
   framing: Framing;
   wants_picture: boolean;
   may_be_first: boolean;
+  may_watch_tray: boolean;
 }
 interface Framing {
   text: string;
@@ -326,13 +329,30 @@ interface DeviceStatus {
   signal: number | null;
 }
 interface DevicesStepView {
-  tray: [number, number][] | null;
-  die_pixels: PixelCount | null;
+  tray: DraftTray | null;
   ports: PortChoice[];
   devices: DraftDevice[];
   bluetooth: boolean;
   owners: DieOwner[];
   trial: TrialView | null;
+}
+interface DraftTray {
+  camera: string | null;
+  size: [number, number] | null;
+  seen: TrayView | null;
+  outline: [number, number][];
+  pips: PixelCount | null;
+  numerals: PixelCount | null;
+  colours: {
+    [k: string]: string;
+  };
+  palette: string[];
+}
+interface TrayView {
+  state: "searching" | "watching" | "trouble";
+  text: string;
+  advice: string[];
+  learnt: number;
 }
 interface PixelCount {
   pixels: number;
@@ -361,6 +381,15 @@ interface Throw {
   value: number;
   side: string | null;
   at: number;
+}
+interface DieInTray {
+  id: string;
+  sides: number;
+  value: number;
+  tens: boolean;
+  side: string | null;
+  verdict: "thrown" | "not-thrown" | "no-die";
+  doubt: ("face" | "pushed" | "whose" | "tens") | null;
 }
 interface DraftBoard {
   size: [number, number];
@@ -642,6 +671,7 @@ interface GameView {
   advisory: boolean;
   own_decisions: boolean;
   camera: CameraView;
+  tray: TrayView | null;
   devices: DeviceStatus[];
   leds: [number, number, string][];
   troubles: string[];
@@ -751,6 +781,7 @@ interface Question {
   side: string | null;
   at: [number, number] | null;
   close_up: boolean;
+  tray: DieInTray[];
 }
 interface HomeView {
   games: UnfinishedGame[];
@@ -879,6 +910,12 @@ interface SeenTag {
   free: boolean;
   z: number | null;
 }
+interface ShownFace {
+  id: string;
+  sides: number;
+  value: number | null;
+  picture: string;
+}
 interface TerrainStepView {
   games: RulesChoice[];
   game: RulesSummary;
@@ -924,6 +961,7 @@ interface VisitorView {
   advisory: boolean;
   own_decisions: boolean;
   camera: CameraView;
+  tray: TrayView | null;
   devices: DeviceStatus[];
   leds: [number, number, string][];
   troubles: string[];

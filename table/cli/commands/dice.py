@@ -45,7 +45,13 @@ def dice(
         Path | None, typer.Option(metavar="FILE", help="Read a file that `--record` made.")
     ] = None,
     picture: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Read the ordinary pip dice in a picture.")
+        Path | None, typer.Option(metavar="FILE", help="Read the ordinary dice in a picture.")
+    ] = None,
+    sides: Annotated[
+        list[int] | None,
+        typer.Option(
+            "--sides", metavar="N", help="The kind of dice in the picture: 6, 8, 10, 12 or 20."
+        ),
     ] = None,
     json: JsonOption = False,
 ) -> None:
@@ -63,9 +69,11 @@ def dice(
 
     if sum(map(bool, (picture, replay, port or bluetooth or record))) > 1:
         raise BadInput("--picture and --replay each read only their file; leave out the others")
+    if sides and not picture:
+        raise BadInput("--sides says which dice are in a picture; add --picture FILE")
     loaded = load_table(table) if table else NO_TABLE
     if picture:
-        _read_picture(picture, json)
+        _read_picture(picture, sides or [], json)
     elif not replay:
         _listen(only_dice(loaded, port or [], bluetooth), record, show)
     elif messages := captures.read_capture(replay, warn=say):
@@ -74,18 +82,23 @@ def dice(
         raise BadInput(f"{replay}: it holds no messages; record again, and roll the dice")
 
 
-def _read_picture(path: Path, json: bool) -> None:
-    from table.vision.dice import read_dice
+def _read_picture(path: Path, sides: list[int], json: bool) -> None:
+    from table.vision.dice import KINDS, read_dice
     from table.vision.sources import read_picture
 
-    found = read_dice(read_picture(path))
+    for kind in sides:
+        if kind not in KINDS:
+            raise BadInput(f"--sides {kind}: the camera reads dice with 6, 8, 10, 12 or 20 sides")
+    found = read_dice(read_picture(path), sides)
     for number, die in enumerate(found, 1):
         if json:
-            named = {"die": f"pips-{number}", "sides": 6}
+            name = "pips" if die.sides == 6 else f"d{die.sides}"
+            named = {"die": f"{name}-{number}", "sides": die.sides}
             emit(named | {"value": die.value, "at": die.at, "sure": die.sure})
         else:
             x, y = die.at
-            print(f"{die.value} at {x:.0f}, {y:.0f}" + ("" if die.sure else " (unsure)"))
+            roll = die.value if die.sides == 6 else f"d{die.sides} {die.value}"
+            print(f"{roll} at {x:.0f}, {y:.0f}" + ("" if die.sure else " (unsure)"))
     if not found:
         say(f"{path}: no dice found; photograph them from above, apart, and in even light")
 

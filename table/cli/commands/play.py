@@ -71,6 +71,8 @@ def play(
     first, *further = camera or [""]
     club = ClubOptions(tuio, hall, table_name, broker_ca)
     start_logging()
-    inputs = InputOptions(first or None, no_camera, dice_port or (), bluetooth, further, record)
+    inputs = InputOptions(
+        first or None, no_camera, dice_port or (), bluetooth, further, record, not no_camera
+    )
     saved = game or (offer_to_continue(table) if table else None)
     serve_guide(inputs, club, http_port, lan, not no_browser, table=table, saved=saved)

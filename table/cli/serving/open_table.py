@@ -26,11 +26,12 @@ from table.game.pictures.sharing import TablePictures, saved_pictures
 from table.game.storage.history import History
 from table.game.storage.journal import Journal
 from table.game.storage.saved_games import new_game_path, note_table, unfinished_games
+from table.game.tray.worker import TrayWorker
 from table.rules.game import Game
 from table.rules.games import load_game
 from table.setup.guide.rematch import as_started, remembered_paints, undeployed_game, unwatched_game
 from table.vision.geometry.pose import CameraPose
-from table.vision.sources import Source, open_source, open_sources
+from table.vision.sources import Source, is_live, open_source, open_sources
 
 _EQUIPMENT = {"camera", "markers", "anchor", *DeviceSections.model_fields}
 
@@ -45,6 +46,8 @@ class InputOptions:
     bluetooth: bool = False
     further_cameras: Sequence[str] = ()
     record: Path | None = None
+    tray_camera: bool = True
+    """Whether to open the tray's own, which does not need the board's."""
 
 
 @contextmanager
@@ -73,19 +76,22 @@ def open_table(
             sources = _cameras(stack, layout, pictures.folder, inputs)
         folder = pictures.folder
         if sources and not sources[0].live and inputs.camera in (None, layout.camera.source):
-            pictures.recording = typed_path(layout.camera.source or "")
+            pictures.recordings.append(typed_path(layout.camera.source or ""))
+        tray = _tray_with_camera(layout, pictures) if inputs.tray_camera else None
         hardware = Hardware(layout, dice_ports=inputs.dice_ports, bluetooth=inputs.bluetooth)
         camera = None
         if sources:
             recorder = start_recorder(inputs.record)
             memory = journal.note(CAMERA_NOTE)
             camera = CameraWorker(layout, folder, sources[0], memory, sources[1:], recorder)
-        live = LiveTable(journal, folder, hardware, camera, pictures)
+        live = LiveTable(journal, folder, hardware, camera, pictures, tray)
         hardware.on_flood = partial(live.notify, "dice")
         stack.enter_context(keeping_saved(journal, partial(live.notify, "file", brief=True)))
         stack.enter_context(live)
         if game and _plays_otherwise(game, journal):
             live.offer_change(game.record())
+        if live.tray and not live.tray.known.faces and live.tray.known.trouble:
+            say(f"Warning: {live.tray.known.trouble}")
         say(f"The game is saved as you play, in {path}")
         for hidden in (one for one in pictures.outside(live.table) if not one.shared):
             say(f"Only this computer shows {hidden.path}, until you agree on its page")
@@ -127,10 +133,19 @@ def _plays_otherwise(game: Game[Any], journal: Journal) -> bool:
     return as_started(filed, played) != played
 
 
+def _tray_with_camera(table: TableFile, pictures: TablePictures) -> TrayWorker | None:
+    if not (table.tray and table.tray.camera):
+        return None
+    if not is_live(table.tray.camera):
+        pictures.recordings.append(typed_path(table.tray.camera))
+    return TrayWorker(table.tray)
+
+
 def _cameras(
     stack: ExitStack, table: TableFile, folder: Path, inputs: InputOptions
 ) -> list[Source]:
-    if inputs.no_camera:
+    only_tray = table.tray and table.tray.camera and not (table.locates_board or inputs.camera)
+    if inputs.no_camera or only_tray:
         return []
     if not table.locates_board:
         raise BadInput(

@@ -19,9 +19,9 @@ from table.board.pieces import ModelEntry
 from table.board.sightings import Look, Stand
 from table.board.table_file import TableFile
 from table.game.camera.tolerances import BUMP, stands_at
+from table.game.tray.worker import TrayWorker
 from table.game.views.view import CameraView
 from table.rules.state import Model, State
-from table.vision.dice import TrayDie, TrayWatcher
 from table.vision.recording.recorder import Recorder
 from table.vision.sources import Frame, Source
 from table.vision.sources.several import Frames, Sources
@@ -44,7 +44,6 @@ class CameraListener(Protocol):
     """Whatever the camera reports to: in a game, the `LiveTable`."""
 
     def receive_look(self, look: Look) -> None: ...
-    def receive_tray_dice(self, dice: Sequence[TrayDie]) -> None: ...
     def save_camera_memory(self, memory: bytes) -> None: ...
     def notify(self, key: str, text: str | None, *, brief: bool = False) -> None: ...
     def refresh(self) -> None: ...
@@ -75,7 +74,8 @@ class CameraWorker:
         self._tracker = Tracker(table.as_seen(), folder, memory, recorder)
         self._starts_afresh = not self._tracker.remembers
         self._memory_lost = self._starts_afresh and memory is not None
-        self._tray = TrayWatcher(table)
+        self.tray = TrayWorker(table.tray) if table.tray and table.tray.floor else None
+        """Unless the tray has a camera of its own."""
         self._commands: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._entries = {model.id: model for model in table.model}
         self._due = {model.id: table.deployed_at(model) for model in table.model}
@@ -147,7 +147,7 @@ class CameraWorker:
     def view(self, tracking: bool) -> CameraView:
         look = self._look
         troubles = self._sources.troubles
-        advice = (*troubles, *(look.advice if look else ()), *self._tray.advice)
+        advice = (*troubles, *(look.advice if look else ()))
         if self._fault or self._sources.has_failed:
             return CameraView(state="trouble", text=self._fault or " ".join(troubles))
         if not tracking:
@@ -208,7 +208,7 @@ class CameraWorker:
             self._commands.get()()
 
     def _troubles(self) -> object:
-        return self._fault, self._sources.troubles, self._tray.advice
+        return self._fault, self._sources.troubles
 
     def _report_fault(self, error: Exception) -> None:
         fault = f"Tracking failed ({error}). It keeps trying; you can play by tapping."
@@ -232,8 +232,8 @@ class CameraWorker:
             self._look = look
             self._listener.receive_look(look)
             self._save_at = self._save_at or time.monotonic() + _SECONDS_BETWEEN_SAVES
-        if frames[0] and self.camera and (dice := self._tray.watch(frames[0], self.camera)):
-            self._listener.receive_tray_dice(dice)
+        if frames[0] and self.tray:
+            self.tray.look(frames[0], self.camera)
         if self._save_at and look.steady and time.monotonic() >= self._save_at:
             self._save()
 

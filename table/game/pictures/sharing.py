@@ -29,12 +29,12 @@ class OutsidePicture(Frozen):
 
 
 class TablePictures:
-    """One game's map and portraits, and the recording that its table file names as its camera."""
+    """One game's map and portraits, and the recordings that its table file names as cameras."""
 
     def __init__(self, folder: Path, own_folder: Path | None = None) -> None:
         """Paths start from `folder`. Anybody may see what is in `own_folder`, if that differs."""
         self.folder = folder
-        self.recording: Path | None = None
+        self.recordings: list[Path] = []
         self._own_folder = own_folder or folder
         self._outside: tuple[TableFile, dict[str, OutsidePicture]] | None = None
 
@@ -49,13 +49,12 @@ class TablePictures:
 
     def shows_camera(self, *, host: bool) -> bool:
         """A recording asks wherever it is, since a video can be a list of other files."""
-        return host or not self.recording or str(real_path(self.recording)) in agreed_paths()
+        return host or all(str(real_path(one)) in agreed_paths() for one in self.recordings)
 
     def outside(self, table: TableFile) -> list[OutsidePicture]:
         found = {one.path: one for one in self._by_name(table).values()}
-        if self.recording:
-            path = str(real_path(self.recording))
-            found[path] = OutsidePicture(path=path, shared=self.shows_camera(host=False))
+        for path in (str(real_path(recording)) for recording in self.recordings):
+            found[path] = OutsidePicture(path=path, shared=path in agreed_paths())
         return list(found.values())
 
     def share(self, table: TableFile, paths: Collection[str], shared: bool) -> None:

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from table.board.fields import Count, Height, Name, Place, Section, Word, fold
 from table.board.reading import Document
+from table.game.views.view import DieInTray
 from table.rules.step_data import StepData
 
 Faces = Annotated[tuple[Count, ...], Field(max_length=1000)]
@@ -50,6 +51,8 @@ class Answer(Section):
     do: Literal["answer"]
     question: Annotated[str, Field(max_length=300)]
     option: Count
+    tray: Annotated[tuple[DieInTray, ...], Field(max_length=1000)] = ()
+    """For a question about the dice tray: the dice that it has wrong, put right."""
 
 
 class Overrule(Section):

@@ -1,5 +1,6 @@
 """Sends each action and each answer to the part of the referee that deals with it."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import assert_never
 
@@ -10,7 +11,6 @@ from table.game.camera.chores import reused_miniatures
 from table.game.camera.moves import model_in
 from table.game.camera.questions import OpenQuestion
 from table.game.camera.reconcile import Reconciler, SeenPieces
-from table.game.camera.tray_dice import TrayDice
 from table.game.camera.worker import CameraWorker
 from table.game.referee import actions, corrections, decisions, dice, undo
 from table.game.referee.referee import Referee
@@ -18,7 +18,9 @@ from table.game.referee.table_edits import apply_table_edit
 from table.game.referee.wording import CHOICE
 from table.game.storage.entries import Entry, Play
 from table.game.storage.history import Position
-from table.game.views.view import Question
+from table.game.tray.counting import TrayDice
+from table.game.tray.worker import TrayWorker
+from table.game.views.view import DieInTray, Question
 from table.rules.games import restore_game
 from table.rules.outcomes import ChoiceRequest
 from table.rules.step_data import StepData
@@ -44,10 +46,12 @@ def secret_refusal(position: Position, side: str | None, step: StepData) -> str 
 class Dispatcher:
     """Routes what players and the camera send, and takes the steps that follow by themselves."""
 
-    def __init__(self, referee: Referee, camera: CameraWorker | None) -> None:
+    def __init__(
+        self, referee: Referee, camera: CameraWorker | None, tray: TrayWorker | None = None
+    ) -> None:
         self._referee, self._camera = referee, camera
         self._reconciler = Reconciler(referee, camera.choose if camera else lambda *_: None)
-        self.tray = TrayDice(referee)
+        self.tray = TrayDice(referee, tray.known, tray.tray.colours) if tray else None
         self._doubts: dict[str, Doubt] = {}
         self._edit: Json | None = None
 
@@ -81,7 +85,7 @@ class Dispatcher:
     def follow_up(self) -> None:
         """After anything has happened: the camera's differences and dice, and the game's steps."""
         self._take_due_steps()
-        while self.tray.count_next():
+        while self.tray and self.tray.count_next():
             self._take_due_steps()
 
     def _take_due_steps(self) -> None:
@@ -109,7 +113,8 @@ class Dispatcher:
 
     def forget_unsaved(self) -> None:
         self._reconciler.roll_back()
-        self.tray.forget()
+        if self.tray:
+            self.tray.roll_back()
 
     def offer_change(self, record: Json) -> None:
         game = self._referee.game
@@ -120,8 +125,9 @@ class Dispatcher:
         return tuple(open_question.question for open_question in self._open_questions())
 
     def close_up(self, question: str) -> bytes | None:
-        doubt = self._doubts.get(question)
-        return (doubt.close_up or None) if doubt else self.tray.close_up(question)
+        if doubt := self._doubts.get(question):
+            return doubt.close_up or None
+        return self.tray.close_up(question) if self.tray else None
 
     def _table_step(self, step: actions.TableStep, side: str | None) -> Entry:
         referee = self._referee
@@ -192,7 +198,7 @@ class Dispatcher:
     def _answer(self, step: actions.Answer) -> Entry:
         referee, number = self._referee, self._referee.last.number
         open_question = next(
-            (a for a in self._open_questions() if a.question.key == step.question), None
+            (a for a in self._open_questions(step.tray) if a.question.key == step.question), None
         )
         if open_question is None:
             return referee.refuse(step.do, "not-asked", "That question is no longer open.")
@@ -207,10 +213,11 @@ class Dispatcher:
             step.do, f"{open_question.question.text} {open_question.question.options[step.option]}."
         )
 
-    def _open_questions(self) -> list[OpenQuestion]:
+    def _open_questions(self, dice_said: Sequence[DieInTray] = ()) -> list[OpenQuestion]:
         tracking = self._referee.cursor.tracking
         doubts = [self._doubt_question(key) for key in self._doubts if tracking]
-        seen = [*self.tray.open_questions(), *doubts, *self._reconciler.open_questions]
+        thrown = self.tray.open_questions(dice_said) if self.tray else []
+        seen = [*thrown, *doubts, *self._reconciler.open_questions]
         return [*self._choice_question(), *seen, *self._edit_question()]
 
     def _choice_question(self) -> list[OpenQuestion]:

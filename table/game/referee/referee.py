@@ -206,9 +206,13 @@ class Referee:
 
     def roll(self, slot: int, face: int) -> Entry:
         """Give a face for one of the dice being waited for."""
+        return self.roll_several({slot: face})
+
+    def roll_several(self, faces: Mapping[int, int]) -> Entry:
+        """Give faces by their slots. One undo takes them all back."""
         waiting = self.cursor.waiting
         assert waiting
-        filled = (*waiting.filled[:slot], face, *waiting.filled[slot + 1 :])
+        filled = tuple(faces.get(slot, face) for slot, face in enumerate(waiting.filled))
         if None in filled:
             return self._wait(waiting.updated(filled=filled, before=self.last.number))
         play = waiting.play.updated(faces=waiting.play.faces + filled)

@@ -47,7 +47,7 @@ class Standing:
             if not ruling.ok:
                 return not any(_overrules(play, ruling) for play in lenient)
             if ruling.do == "answer" and (ruling.model_extra or {}).get("question") == CHOICE:
-                return self._answer_counts(ruling.number, head)
+                return self.ruling_that_used(ruling.number, head) is not None
             is_a_step = ruling.amends is not None or self._link(ruling.number) is not None
             return ruling.number in counting or not is_a_step
 
@@ -72,19 +72,23 @@ class Standing:
             number = link.parent
         return counting - replaced, lenient
 
-    def _answer_counts(self, answer: int, head: int) -> bool:
-        """Whether a choice went into a step that still counts, or into the one that waits."""
+    def ruling_that_used(self, answer: int, head: int) -> int | None:
+        """The ruling that took the choice or the dice given just after entry `answer`.
+
+        None if they no longer count. For the step that still waits, the number of the next entry.
+        """
         later: list[int] = []
         number = head
         while number > answer and (link := self._link(number)):
             later += (ruling for ruling in link.played if ruling > answer)
             number = link.basis
         # Nothing else can be played while a step waits, so only the next one can have used it.
-        earlier: int | None = min(later) - 1 if later else self._journal.last().number
+        ruling = min(later, default=self._journal.last().number + 1)
+        earlier: int | None = ruling - 1
         while earlier and earlier > answer:
             waiting = self._journal.entry(earlier).cursor.waiting
             earlier = waiting.before if waiting else None
-        return earlier == answer
+        return ruling if earlier == answer else None
 
     def _link(self, number: int) -> _Link | None:
         if number not in self._links:

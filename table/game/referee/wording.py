@@ -86,7 +86,10 @@ def last_given(before: Waiting, after: Waiting) -> str:
     same_request = after.play.faces == before.play.faces
     faces = after.filled if same_request else after.play.faces[len(before.play.faces) :]
     slots = zip(before.request.dice, before.filled, faces, strict=False)
-    die, face = next((die, face) for die, old, face in slots if old is None and face)
+    given = [(die, face) for die, old, face in slots if old is None and face]
+    if len(given) != 1:
+        return f"the {len(given)} dice in the tray." if given else "the answer about the tray."
+    [(die, face)] = given
     shown = face % die.sides if die.from_zero else face
     return f"the {shown} on a d{die.sides} {die.why}".rstrip() + "."
 

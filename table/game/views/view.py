@@ -119,6 +119,22 @@ class AskedRoll(Frozen):
     """The side whose page sent the step, and so may call it off."""
 
 
+class DieInTray(Frozen):
+    """One die of a handful that the table asks about. An answer sends back any that it changes."""
+
+    id: str = Field(max_length=40)
+    """Its close-up goes by this, as a question's does by its key."""
+    sides: int = Field(ge=2, le=20)
+    value: int = Field(ge=1, le=20)
+    """A d10's 0 is 10."""
+    tens: bool = False
+    """True for the d10 that is the tens of a d100."""
+    side: str | None = None
+    """Whose roll it is for."""
+    verdict: Literal["thrown", "not-thrown", "no-die"] = "thrown"
+    doubt: Literal["face", "pushed", "whose", "tens"] | None = None
+
+
 class Question(Frozen):
     """Something that the table asks. The step `answer` takes its key and an option's index."""
 
@@ -130,6 +146,8 @@ class Question(Frozen):
     at: Point | None = None
     close_up: bool = False
     """True if there is a picture of what the camera is unsure about."""
+    tray: tuple[DieInTray, ...] = ()
+    """The dice, if it is about a throw in the tray."""
 
 
 class Chore(Frozen):
@@ -151,6 +169,16 @@ class CameraView(Frozen):
     state: Literal["none", "searching", "watching", "hand", "paused", "ended", "trouble"] = "none"
     text: str = "No camera: play by tapping."
     advice: tuple[str, ...] = ()
+
+
+class TrayView(Frozen):
+    """What is seen in the dice tray, and any advice on its picture."""
+
+    state: Literal["searching", "watching", "trouble"]
+    text: str
+    advice: tuple[str, ...] = ()
+    learnt: int = 0
+    """How many pictures of faces the players have named."""
 
 
 class DemoView(Frozen):
@@ -203,6 +231,8 @@ class GameView(PositionView):
     own_decisions: bool = False
     """True if a side's page may not decide or roll for another side."""
     camera: CameraView = CameraView()
+    tray: TrayView | None = None
+    """None if no camera watches one."""
     devices: tuple[DeviceStatus, ...] = ()
     leds: tuple[tuple[float, float, str], ...] = ()
     troubles: tuple[str, ...] = ()

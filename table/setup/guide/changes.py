@@ -120,7 +120,9 @@ def clear_for(session: GuideSession, board: Json) -> None:
     """Give the draft these keys of `[board]`, with nothing that might not fit until `put_back`."""
     with session.draft.editing() as data:
         data["board"] |= board
-        data |= dict.fromkeys(("tray", "light", *stock.spot_sections(session.draft.table.rules)))
+        table = session.draft.table
+        data |= dict.fromkeys(("light", *stock.spot_sections(table.rules)))
+        data |= {"tray": None} if table.tray and table.tray.floor else {}
         for model in data.get("model", []):
             model.get("stats", {}).pop("move", None)
         data["model"] = [unplaced(model) for model in data.get("model", [])] or None

@@ -171,10 +171,13 @@ class Guide:
             with changes.changing(session, sure):
                 return edit(session)
 
-    def picture(self, of: Literal["camera", "board"]) -> bytes | None:
-        """The newest picture as a JPEG: whole, or the board's from straight above."""
+    def picture(self, of: Literal["camera", "board", "tray"]) -> bytes | None:
+        """The newest picture as a JPEG: whole, the board from straight above, or the tray's own."""
         with self._lock:
             session = self._session
+            if session and of == "tray":
+                worker = session.tray_camera.worker
+                return worker.whole_jpeg() if worker else None
             if session is None or session.guide_camera is None:
                 return None
             session.guide_camera.read_newest()
@@ -224,6 +227,7 @@ class Guide:
             session.known = remembered_models(path, session.draft.table)
             session.draft.notes = with_last_places(path, session.draft.table, session.draft.notes)
         self._session = session
+        session.tray_camera.allowed = not self._no_camera
         if not self._no_camera:
             self._find_camera(session)
         # With a camera, the anchors may lie elsewhere tonight, so the players check them first.

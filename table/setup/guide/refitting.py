@@ -169,15 +169,15 @@ class Refit:
             light["points"] = [at and tidy(_pose(self._carry, at, 0, 0)[0]) for at in places]
 
     def _refit_tray(self) -> None:
-        if (tray := self._table.tray) is None:
+        if (tray := self._table.tray) is None or tray.floor is None:
             return
         if self._carry:
-            corners = self._carry(np.array(rectangle(tray.at, *tray.size)), 0)
+            corners = self._carry(np.array(rectangle(tray.floor[0], *tray.floor[1])), 0)
             # The middles of its sides, since a tray lies square to the board.
             sides = (corners + np.roll(corners, 1, 0)) / 2
             at, size = sides.mean(axis=0), np.clip(np.ptp(sides, axis=0), 40, 800)
             tray = tray.updated(at=tuple(tidy(at.tolist())), size=tuple(tidy(size.tolist())))
-            self.sections["tray"] = {"at": tray.at, "size": tray.size}
+            self.sections["tray"] |= {"at": tray.at, "size": tray.size}
         if tray.overlaps(self._board.size):
             self.sections["tray"], self.tray_lost = None, True
 

@@ -20,6 +20,7 @@ from table.setup.guide.device_trial import DeviceTrial
 from table.setup.guide.draft import TableDraft
 from table.setup.guide.notes import as_last_seen
 from table.setup.guide.sketch import HalfTraced
+from table.setup.guide.tray_camera import TrayCamera
 from table.vision.geometry.terrain import Terrain
 from table.vision.geometry.terrain_solids import Solid
 
@@ -33,6 +34,7 @@ class GuideSession:
     trouble: str | None = None
     """Why the camera that the file names would not open."""
     awaited: AwaitedCamera | None = None
+    tray_camera: TrayCamera = field(default_factory=TrayCamera)
     cameras: list[tuple[str, str]] = field(default_factory=list)
     remark: str | None = None
     """What the page says of the last edit."""
@@ -105,6 +107,7 @@ class GuideSession:
             self.trouble, self.awaited = str(error), AwaitedCamera(name) if name else None
 
     def examine(self) -> None:
+        self.tray_camera.follow(self.draft.table.tray)
         if self.awaited and (opened := self.awaited.poll()):
             self.guide_camera, self.trouble, self.awaited = opened, None, None
         if self.guide_camera:
@@ -134,6 +137,7 @@ class GuideSession:
 
     def close(self) -> None:
         self.watch(None)
+        self.tray_camera.close()
         self.stop_trial()
 
 

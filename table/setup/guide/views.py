@@ -9,7 +9,7 @@ from table.board.pieces import Anchor
 from table.board.shapes import Base
 from table.board.table_file import BoardEntry
 from table.devices.hardware import DeviceStatus, Throw
-from table.game.views.view import PartView, SideView, TerrainView
+from table.game.views.view import PartView, SideView, TerrainView, TrayView
 from table.setup.guide.sketch import Sketch
 from table.setup.guide.wire_frames import WireFrame
 
@@ -257,11 +257,29 @@ class TrialView(Shown):
     throws: list[Throw]
 
 
+class DraftTray(Shown):
+    """The dice tray, and whether its camera will do."""
+
+    camera: str | None
+    """Its own, if it has one."""
+    size: tuple[int, int] | None
+    """Of that camera's picture."""
+    seen: TrayView | None
+    outline: list[Point]
+    """In the picture of whichever camera watches it."""
+    pips: PixelCount | None
+    """Across a d6 in the picture of the board's camera."""
+    numerals: PixelCount | None
+    """And across a d20."""
+    colours: dict[str, str]
+    """Of each side's dice."""
+    palette: list[str]
+
+
 class DevicesStepView(Shown):
     """Step 6: the dice tray, smart dice and lights."""
 
-    tray: list[Point] | None
-    die_pixels: PixelCount | None
+    tray: DraftTray | None
     ports: list[PortChoice]
     devices: list[DraftDevice]
     bluetooth: bool

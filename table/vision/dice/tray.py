@@ -1,24 +1,21 @@
 """Watches the dice tray, and gives each throw once."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from calibration.camera import Camera
-from table.board.hardware import TrayEntry
-from table.board.table_file import TableFile
-from table.vision.dice.reading import LONGEST_SIDE, read_dice
-from table.vision.dice.seen import FEWEST_PIXELS_A_DIE, Floats, Image, SeenDie
+from table.board.tray import TrayEntry
+from table.vision.dice.arrivals import NUDGE, Arrival, arrivals
+from table.vision.dice.reading import read_dice
+from table.vision.dice.seen import Image, KnownFace, SeenDie
+from table.vision.dice.tray_cut import BesideTheBoard, cut_area, shrunk, too_coarse
 from table.vision.sources import Frame
 
-USUAL_DIE = 16.0
-"""Millimetres a side."""
-DIE_IN_VIEW = 25
-"""Pixels a side."""
 SETTLE = 0.4
 """Seconds for which nothing in the tray may move."""
 PATIENCE = 4.0
@@ -27,126 +24,152 @@ PATIENCE = 4.0
 _STILLS_APART = 2.5
 _CHANGE = 18
 """Levels of 255."""
-_HAND = 5 * DIE_IN_VIEW**2
-"""Pixels of change, outside the dice, that show something else to be in the tray."""
-_NUDGE = 1.2
-"""In sides of a die."""
+_COMPARED_AT = 640
+"""Pixels along the longer side. Change shows as well in a small picture, for far less work."""
+_HAND = 5
+"""Dice's worth of change, outside the dice, that shows something else to be in the tray."""
+_DICE_ACROSS = 12
+"""How many are taken to span the tray's own picture, until one has been seen in it."""
+_UNMOVED = 0.9
+"""The correlation of two pictures of a die that only a shadow has touched."""
 _CLOSE_UP = 240
 
 
 @dataclass(frozen=True)
 class TrayDie:
-    value: int
-    sure: bool
-    """If not, its face is a guess, or it may not have been thrown: ask the player."""
+    """A die that has come to rest in a new place."""
+
+    seen: SeenDie
+    arrival: Arrival
     close_up: bytes
     """A JPEG."""
+
+
+@dataclass(frozen=True)
+class TrayThrow:
+    """What is new in the tray since it last lay still."""
+
+    dice: tuple[TrayDie, ...]
+    """From left to right."""
+    picked_up: bool = False
+    """True if dice have gone that are none of these, so a hand has been at work."""
 
 
 class TrayWatcher:
     """Compares each settled, clear view of the tray with the one before."""
 
-    def __init__(self, table: TableFile) -> None:
-        self.advice: tuple[str, ...] = ()
-        self._tray = table.tray
-        self._camera: Camera | None = None
-        self._pixels = np.zeros((0, 0, 2), np.float32)
+    def __init__(self, tray: TrayEntry, known: Callable[[], Sequence[KnownFace]] = tuple) -> None:
+        self.sides: Collection[int] = ()
+        """The kinds of dice that the table is waiting for. Any thread may set it."""
+        self.view: Image | None = None
+        """The newest picture of the tray."""
+        self.lying: list[SeenDie] = []
+        """The dice in it when it last lay still."""
+        self.moving = False
+        self._tray, self._known = tray, known
+        self._beside: BesideTheBoard | None = None
+        self._widths: dict[int, float] = {}
+        """The pixels across each kind of die, when one was last seen."""
         self._now = 0.0
         self._still: Image | None = None
         self._still_since = 0.0
         self._read_at = 0.0
         self._clear: Image | None = None
-        self._lying: list[SeenDie] = []
 
-    def watch(self, frame: Frame, camera: Camera) -> list[TrayDie]:
-        """The dice of a throw that has just settled. Give it every frame, steady or not."""
-        if self._tray is None or frame.image.shape[1::-1] != camera.lens.size:
-            return []
-        if camera != self._camera:
-            self._aim(self._tray, camera)
+    def advice(self, kinds: Collection[int] = ()) -> tuple[str, ...]:
+        """`kinds` are the dice that the game uses, by their sides."""
+        if self._beside:
+            return tuple(self._beside.advise(kinds))
+        words = too_coarse(self._widths)
+        return (f"{words} Bring its camera closer.",) if words else ()
+
+    def watch(self, frame: Frame, camera: Camera | None = None) -> TrayThrow | None:
+        """A throw that has just settled. Give it every frame, steady or not.
+
+        A tray beside the board needs the pose of the board's `camera`.
+        """
+        view = self._cut(frame, camera)
+        if view is None:
+            return None
+        if self.view is not None and view.shape != self.view.shape:
+            # The phone has been turned, say. Whatever lies in the tray now was not thrown.
+            self._still, self._clear, self.lying, self._widths = None, None, [], {}
+        self.view, small = view, shrunk(view, _COMPARED_AT)
         self._now = self._now + _STILLS_APART if frame.time is None else frame.time
-        across, down = cv2.split(self._pixels)
-        view = np.asarray(cv2.remap(frame.image, across, down, cv2.INTER_CUBIC), np.uint8)
-        if self._still is None or _changed(self._still, view).any():
-            self._still, self._still_since = view, self._now
+        if self._still is None or _changed(self._still, small).any():
+            self._still, self._still_since, self.moving = small, self._now, True
             self._read_at = 0 if frame.time is None else SETTLE
         waited = self._now - self._still_since
         if waited < self._read_at:
-            return []
-        thrown = self._throw(view, patient=waited < PATIENCE)
-        self._read_at = PATIENCE if thrown is None else math.inf
-        return [TrayDie(die.value, die.sure, _close_up(view, die)) for die in thrown or ()]
+            return None
+        throw = self._throw(view, patient=waited < PATIENCE)
+        self._read_at = PATIENCE if throw is None else math.inf
+        self.moving = throw is None
+        return throw if throw and throw.dice else None
 
-    def _throw(self, view: Image, patient: bool) -> list[SeenDie] | None:
+    def _cut(self, frame: Frame, camera: Camera | None) -> Image | None:
+        if self._tray.floor is None:
+            return cut_area(frame.image, self._tray.area)
+        if camera is None or frame.size != camera.lens.size:
+            return None
+        if self._beside is None or self._beside.camera != camera:
+            self._beside = BesideTheBoard(*self._tray.floor, camera)
+        return self._beside.cut(frame.image)
+
+    def _throw(self, view: Image, patient: bool) -> TrayThrow | None:
         """None while a hand is in the way."""
-        if self._clear is None:
-            self._clear, self._lying = view, read_dice(view)
-            return []
-        changed = _changed(self._clear, view)
-        if not changed.any():
-            return []
-        seen = read_dice(view)
-        covered = _besides(changed, seen + self._lying).sum() > _HAND
+        before, sides = self._clear, self.sides
+        if before is None:
+            self._note(view, read_dice(view, sides, self._known()))
+            return TrayThrow(())
+        small = _changed(shrunk(before, _COMPARED_AT), shrunk(view, _COMPARED_AT))
+        if not small.any():
+            return TrayThrow(())
+        changed = cv2.resize(small.astype(np.uint8), view.shape[1::-1]) > 0
+        seen = read_dice(view, sides, self._known())
+        covered = _besides(changed, seen + self.lying).sum() > _HAND * self._width(view, seen) ** 2
         if covered and patient:
             return None
-        untouched = [die for die in self._lying if not _touched(changed, die)]
-        gone = [die for die in self._lying if die not in untouched]
-        come = [die for die in seen if _touched(changed, die) and not _near(die, untouched, 0.5)]
+        stayed, gone = list[SeenDie](), list[SeenDie]()
+        for die in self.lying:
+            (gone if _has_changed(die, changed, before, view) else stayed).append(die)
+        come, overlooked = list[SeenDie](), list[SeenDie]()
+        for die in sorted(seen, key=lambda die: die.at):
+            if not _is_near(die, stayed, 0.5):
+                (come if _has_changed(die, changed, before, view) else overlooked).append(die)
         # What has come to stay may hide dice that are still there.
-        hidden = [die for die in gone if covered and not _near(die, come, _NUDGE)]
-        self._clear, self._lying = view, untouched + come + hidden
-        return _thrown(come, gone)
+        hidden = [die for die in gone if covered and not _is_near(die, come, NUDGE)]
+        self._note(view, stayed + overlooked + come + hidden)
+        hows, picked_up = arrivals(come, gone, sides)
+        if all(how is Arrival.NUDGED for how in hows):
+            return TrayThrow(())
+        dice = zip(come, hows, strict=True)
+        return TrayThrow(tuple(TrayDie(d, how, _close_up(view, d)) for d, how in dice), picked_up)
 
-    def _aim(self, tray: TrayEntry, camera: Camera) -> None:
-        """Maps the tray at the height of a die's top, with the far side up."""
-        (x, y), (width, depth) = tray.at, tray.size
-        step = max(USUAL_DIE / DIE_IN_VIEW, max(width, depth) / LONGEST_SIDE)
-        across = x + np.arange(-width / 2, width / 2, step)
-        away = y - np.arange(-depth / 2, depth / 2, step)
-        points = np.dstack(np.meshgrid(across, away, [USUAL_DIE]))
-        pixels = camera.project(points).reshape(len(away), -1, 2).astype(np.float32)
-        self._camera, self._pixels = camera, pixels
-        self.advice = tuple(_advise(pixels, camera, USUAL_DIE * camera.scale_at(tray.at)))
+    def _note(self, view: Image, lying: list[SeenDie]) -> None:
+        self._clear, self.lying = view, lying
+        kinds = {die.sides for die in lying}
+        widths = {k: float(np.median([d.side for d in lying if d.sides == k])) for k in kinds}
+        self._widths = widths or self._widths
 
-
-def _advise(pixels: Floats, camera: Camera, die: float) -> Iterator[str]:
-    if (pixels < 0).any() or (pixels > camera.lens.size).any():
-        yield "Part of the dice tray is out of the picture. Move the tray, or raise the camera."
-    if die < FEWEST_PIXELS_A_DIE:
-        yield (
-            f"A die in the tray is {die:.0f} pixels wide and needs {FEWEST_PIXELS_A_DIE}. "
-            "Lower the camera, or use a higher resolution or larger dice."
-        )
+    def _width(self, view: Image, seen: list[SeenDie]) -> float:
+        """Of a usual die in the view."""
+        if self._beside:
+            return self._beside.die
+        widths = [die.side for die in seen + self.lying if die.sure] or [*self._widths.values()]
+        return float(np.median(widths)) if widths else max(view.shape) / _DICE_ACROSS
 
 
 def _close_up(view: Image, die: SeenDie) -> bytes:
-    crop = cv2.getRectSubPix(view, (round(3 * die.side),) * 2, die.at)
+    crop = cv2.getRectSubPix(view, (round(2 * die.side),) * 2, die.at)
     large = cv2.resize(crop, (_CLOSE_UP,) * 2, interpolation=cv2.INTER_CUBIC)
-    cv2.circle(large, (_CLOSE_UP // 2,) * 2, _CLOSE_UP // 3, (255, 255, 255), 2, cv2.LINE_AA)
+    radius = round(0.42 * _CLOSE_UP)
+    cv2.circle(large, (_CLOSE_UP // 2,) * 2, radius, (255, 255, 255), 2, cv2.LINE_AA)
     return cv2.imencode(".jpg", large)[1].tobytes()
 
 
-def _thrown(come: list[SeenDie], gone: list[SeenDie]) -> list[SeenDie]:
-    """Of the dice in new places, those that were not just nudged there, from left to right."""
-    gone, thrown, nudged = list(gone), [], []
-    for die in sorted(come, key=lambda die: die.at):
-        alike = [old for old in gone if old.value == die.value or not (old.sure and die.sure)]
-        if old := _near(die, alike, _NUDGE):
-            gone.remove(old)
-            nudged.append(die)
-        else:
-            thrown.append(die)
-    # Dice that move and all keep their faces may have been pushed.
-    swept = sorted(die.value for die in thrown) == sorted(die.value for die in gone)
-    # A die with a new face where one lay may have been knocked over.
-    dice = [replace(die, sure=False) if swept or _near(die, gone, 0.5) else die for die in thrown]
-    # When a handful is thrown again, one may well land beside an old die of the same face.
-    return dice + [replace(die, sure=False) for die in nudged if thrown and gone]
-
-
-def _near(die: SeenDie, others: list[SeenDie], sides: float) -> SeenDie | None:
-    nearest = min(others, key=lambda other: math.dist(die.at, other.at), default=None)
-    return nearest if nearest and math.dist(die.at, nearest.at) < sides * die.side else None
+def _is_near(die: SeenDie, others: list[SeenDie], widths: float) -> bool:
+    return any(math.dist(die.at, other.at) < widths * die.side for other in others)
 
 
 def _changed(before: Image, after: Image) -> NDArray[np.bool_]:
@@ -158,17 +181,22 @@ def _changed(before: Image, after: Image) -> NDArray[np.bool_]:
     return np.asarray(np.maximum(np.maximum(blue, green), red) > _CHANGE)
 
 
-def _discs(shape: tuple[int, ...], dice: list[SeenDie], sides: float) -> NDArray[np.bool_]:
-    mask = np.zeros(shape, np.uint8)
-    for die in dice:
-        cv2.circle(mask, (round(die.at[0]), round(die.at[1])), round(sides * die.side), 1, -1)
-    return mask > 0
-
-
-def _touched(changed: NDArray[np.bool_], die: SeenDie) -> bool:
-    return bool((changed & _discs(changed.shape, [die], 0.5)).sum() > 0.02 * die.side**2)
+def _has_changed(die: SeenDie, changed: NDArray[np.bool_], before: Image, after: Image) -> bool:
+    """Whether its place looks different, by more than a neighbour's shadow would make it."""
+    reach = max(2, round(0.35 * die.side))
+    x, y = (max(0, round(axis)) for axis in die.at)
+    top = np.s_[max(0, y - reach) : y + reach + 1, max(0, x - reach) : x + reach + 1]
+    if changed[top].sum() <= 0.02 * die.side**2:
+        return False
+    old, new = (cv2.cvtColor(view[top], cv2.COLOR_BGR2GRAY) for view in (before, after))
+    if min(old.std(), new.std()) < 1:
+        return True
+    return bool(cv2.matchTemplate(old, new, cv2.TM_CCOEFF_NORMED).item() < _UNMOVED)
 
 
 def _besides(changed: NDArray[np.bool_], dice: list[SeenDie]) -> NDArray[np.bool_]:
     """The change that these dice and their shadows do not account for."""
-    return changed & ~_discs(changed.shape, dice, 1.2)
+    discs = np.zeros(changed.shape, np.uint8)
+    for die in dice:
+        cv2.circle(discs, (round(die.at[0]), round(die.at[1])), round(1.2 * die.side), 1, -1)
+    return np.asarray(changed & (discs == 0))

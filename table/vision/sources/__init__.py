@@ -9,6 +9,7 @@ from pathlib import Path
 import cv2
 
 from table.board.errors import BadInput
+from table.vision.sources.browser.camera import TRAY
 from table.vision.sources.browser.pool import BrowserPool
 from table.vision.sources.frame import Frame, Source
 from table.vision.sources.live import Live
@@ -21,6 +22,7 @@ __all__ = [
     "Frame",
     "Source",
     "is_browser",
+    "is_live",
     "list_cameras",
     "open_source",
     "open_sources",
@@ -37,10 +39,17 @@ def is_browser(text: str) -> bool:
     return bool(_BROWSER.fullmatch(text))
 
 
-def open_source(text: str) -> Source:
+def is_live(text: str) -> bool:
+    """Whether it names a camera, and not a file."""
+    return is_browser(text) or bool(_WEBCAM.fullmatch(text.strip())) or is_stream(text)
+
+
+def open_source(text: str, *, for_tray: bool = False) -> Source:
     """Open a camera number (`0`, or `0@3840x2160` with a size), `browser`, a URL or a path."""
     _hush_opencv()
     if browser := _BROWSER.fullmatch(text):
+        if for_tray:
+            return BrowserPool.current().open(TRAY)
         number = int(browser[1]) if browser[1] else None
         if number is not None and not 1 <= number <= MOST_CAMERAS:
             raise BadInput(f"{text}: browsers are numbered from 1 to {MOST_CAMERAS}")

@@ -66,8 +66,9 @@ function shouldOpen(before) {
 }
 
 /** @param {CameraInvitation} invitation */
-function sheet({ codes }) {
+function sheet({ codes, for_tray }) {
   const text = words.invitation;
+  const title = for_tray ? text.trayTitle : text.title;
   const code = codes.find((one) => one.address === address) ?? codes[0];
   const pick = (/** @type {string} */ picked) => () => {
     address = picked;
@@ -81,8 +82,8 @@ function sheet({ codes }) {
     { key: "invitation" },
     h(
       "section",
-      { role: "dialog", "aria-label": text.title, tabindex: -1, onkeydown, after },
-      h("h2", null, text.title),
+      { role: "dialog", "aria-label": title, tabindex: -1, onkeydown, after },
+      h("h2", null, title),
       h(
         "div.scan",
         null,
@@ -100,7 +101,7 @@ function sheet({ codes }) {
         h("h3", null, text.warning),
         h("img", { src: "/static/camera/warning.svg", alt: text.picture }),
         h("p.quiet", null, text.why),
-        h("h3", null, text.allow),
+        h("h3", null, for_tray ? text.allowForTray : text.allow),
       ),
       codes.length > 1 &&
         h(

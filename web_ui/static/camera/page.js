@@ -23,19 +23,25 @@ function draw() {
   const { text, good, advice } = verdict();
   document.documentElement.dataset.theme = "dark";
   part("main").dataset.good = String(good);
-  render(part(".overlay"), status && outline(status.framing.outline));
+  render(part(".overlay"), status && outline(status));
   render(
     part(".report"),
     h(
       "p.quiet",
       null,
-      status?.place ? words.page.camera(status.place) : words.page.unused,
+      job(status),
       capture.live && ` · ${words.page.size(video.videoWidth, video.videoHeight)}`,
     ),
     h("p.verdict", { role: "status" }, good !== null && icon(good ? "check" : "alert"), text),
     [...advice, ...(capture.live ? tips(good) : [])].map((line) => h("p", null, line)),
     controls(status),
   );
+}
+
+/** @param {CameraStatus | null} status */
+function job(status) {
+  if (status?.watches_tray) return words.page.tray;
+  return status?.place ? words.page.camera(status.place) : words.page.unused;
 }
 
 /** @returns {Omit<Framing, "outline">} */
@@ -55,20 +61,23 @@ function tips(good) {
   const { videoWidth, videoHeight } = video;
   return [
     !awake && words.page["wakeLock" in navigator ? "tap" : "sleeps"],
-    Math.min(videoWidth, videoHeight) < SHORT_SIDE && words.page.coarse,
+    Math.min(videoWidth, videoHeight) < SHORT_SIDE &&
+      !sender.status?.watches_tray &&
+      words.page.coarse,
     !good && sender.status?.place && videoHeight > videoWidth && words.page.upright,
   ].filter(Boolean);
 }
 
-/** @param {Point[]} corners As shares of the picture. */
-function outline(corners) {
+/** @param {CameraStatus} status */
+function outline({ framing: { outline: corners }, watches_tray }) {
+  const label = watches_tray ? words.page.floor : words.page.board;
   const { videoWidth: width, videoHeight: height } = video;
   const points = corners.map(([x, y]) => `${x * width},${y * height}`).join(" ");
   return (
     corners.length > 0 &&
     h(
       "svg",
-      { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": words.page.board },
+      { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label },
       h("polygon.edging", { points }),
       h("polygon", { points }),
     )
@@ -82,13 +91,14 @@ function controls(status) {
   const after = (/** @type {HTMLSelectElement} */ select) => {
     if (select.value !== capture.lens) select.value = capture.lens;
   };
+  const first = status?.watches_tray ? "watchBoard" : status?.place ? "beFirst" : "takeOver";
   return h(
     "div.controls",
     { key: "controls" },
     capture.state === "denied" &&
       button(words.page.again, () => capture.open(), { class: "primary" }),
-    status?.may_be_first &&
-      button(words.page[status.place ? "beFirst" : "takeOver"], () => sender.takeFirstPlace()),
+    status?.may_be_first && button(words.page[first], () => sender.take("first")),
+    status?.may_watch_tray && button(words.page.watchTray, () => sender.take("tray")),
     capture.lenses.some(({ deviceId }) => deviceId !== capture.lens) &&
       h(
         "select.button",

@@ -20,7 +20,7 @@ export class Sender {
   silent = false;
   /** Why the table would not take the last request. */
   refusal = "";
-  /** @type {"unused" | "vacant" | "first"} */
+  /** @type {"unused" | "vacant" | "first" | "tray"} */
   #claim = "vacant";
   #page = recall("page") || crypto.getRandomValues(new Uint32Array(3)).join("-");
   #last = recall("last");
@@ -39,8 +39,9 @@ export class Sender {
     });
   }
 
-  takeFirstPlace() {
-    this.#claim = "first";
+  /** Whichever page has that job now. @param {"first" | "tray"} job */
+  take(job) {
+    this.#claim = job;
   }
 
   /** Sends whatever is due. Call it often while the video is live, and wait for it. */

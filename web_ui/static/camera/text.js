@@ -17,6 +17,7 @@ export const words = {
       "Check that the table is running, and that this device is on its Wi-Fi. If both are so, scan its code again.",
     /** @param {number} place */
     camera: (place) => `Camera ${place}`,
+    tray: "The tray's camera",
     unused: "Not sending",
     /** @param {number} width @param {number} height */
     size: (width, height) => `${width} × ${height}`,
@@ -27,12 +28,16 @@ export const words = {
     again: "Try again",
     takeOver: "Use this device instead",
     beFirst: "Make this the first camera",
+    watchTray: "Watch the dice tray instead",
+    watchBoard: "Watch the board instead",
     lens: "Camera",
     sharper: "Sharper picture, for a large board",
     board: "The board, as the table finds it",
+    floor: "The part of the picture in which dice count",
   },
   invitation: {
     title: "Use a phone as the camera",
+    trayTitle: "Use a phone as the dice tray's camera",
     open: "Show the camera's code",
     scan: "Scan this with a phone on the same Wi-Fi.",
     code: "The QR code of the camera's link",
@@ -41,6 +46,7 @@ export const words = {
       "On an iPhone, tap Show Details, then visit this website, then Visit Website. On Android, tap Advanced, then Proceed.",
     why: "It warns because this computer signed its own certificate. The pictures come only here.",
     allow: "Then allow the camera, and stand the phone high beside the table.",
+    allowForTray: "Then allow the camera, and stand the phone about 40 cm straight above the tray.",
     others: "If the phone cannot connect, try another of this computer's addresses:",
     offline: "This computer is on no network, so a phone cannot reach it. Join your Wi-Fi.",
     own: "Use this computer's camera",

@@ -62,7 +62,8 @@ export class Guide {
         this.draw();
       }
       const draft = this.#draft;
-      const lively = draft?.camera?.live || draft?.camera_awaited || draft?.trial || this.silent;
+      const trying = draft?.trial || draft?.tray?.seen;
+      const lively = draft?.camera?.live || draft?.camera_awaited || trying || this.silent;
       const looking = draft?.looking;
       const wait = looking ? BEAT_MS : lively ? LIVELY_MS : IDLE_MS;
       for (let ms = 0; ms < wait && (!ms || this.#draft === draft); ms += BEAT_MS)

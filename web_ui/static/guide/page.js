@@ -51,7 +51,8 @@ function stepPage() {
   if (entered?.step !== step) entered = { step, spread: MAKERS[step](guide) };
   const { stage, hint, side, footer } = entered.spread();
   const { remark } = guide.draft;
-  const filmed = guide.draft.camera?.size && WHOLE_PICTURE.includes(step);
+  const { camera, tray } = guide.draft;
+  const filmed = (camera?.size || tray?.size) && WHOLE_PICTURE.includes(step);
   return h(
     "main.guide",
     { key: "guide", class: filmed && "filmed", "aria-busy": guide.busy, "data-step": step },

@@ -25,6 +25,8 @@ import { picturePanel, pictureQuestion } from "../sharing/outside_pictures.js";
 import { Sound } from "../sound.js";
 import { text } from "../text.js";
 import { sightSheet } from "../three_d/sight_sheet.js";
+import { handfulPrompt } from "../tray/handful.js";
+import { knownFacesPanel, trayHelp, trayPanel } from "../tray/panel.js";
 
 const TAB_ICONS = /** @type {const} */ ({
   play: "die",
@@ -46,6 +48,7 @@ let table = null;
 function draw() {
   if (!table) return;
   const { controller, pointing } = table;
+  const { seat, camera, tray } = controller.view;
   const props = {
     class: isBroad(controller.view) && "broad",
     "data-link": controller.link,
@@ -58,7 +61,7 @@ function draw() {
     wide.matches
       ? h("main.dashboard", props, dashboard(controller, pointing))
       : h("main.phone", props, phone(controller, pointing)),
-    cameraInvitation(controller.view.seat.host && controller.view.camera.state !== "none", draw),
+    cameraInvitation(seat.host && (camera.state !== "none" || Boolean(tray)), draw),
     sightSheet(controller.view, draw),
   );
 }
@@ -88,7 +91,7 @@ function dashboard(controller, pointing) {
     ),
     h("div.column.forces", null, forces(controller)),
     tabletop(controller, pointing),
-    h("div.equipment", null, cameraPanel(view, link), lightsPanel(view)),
+    h("div.equipment", null, cameraPanel(view, link), trayPanel(controller), lightsPanel(view)),
     h(
       "div.column.player-column",
       { tabindex: 0 },
@@ -122,7 +125,12 @@ function phone(controller, pointing) {
     ],
     forces: () => forces(controller),
     log: () => [view.can_redo && redoButton(controller), logPanel(controller)],
-    table: () => [switches(controller), cameraPanel(view, link), lightsPanel(view)],
+    table: () => [
+      switches(controller),
+      cameraPanel(view, link),
+      trayPanel(controller),
+      lightsPanel(view),
+    ],
   };
   const asks = Number(Boolean(view.asked)) + view.questions.length + view.chores.length;
   const hidesRulings = tab === "play" ? controller.model && !inHand : tab !== "log";
@@ -168,8 +176,13 @@ function asking(controller) {
   const { view } = controller;
   const { asked, send, give } = controller;
   const misread = (/** @type {string} */ model) => controller.take(locating(view, model));
+  const handful = view.seat.may_act && view.questions.find(({ tray }) => tray.length);
+  const questions = view.questions.filter((question) => question !== handful);
+  const answers = view.seat.may_act ? { send, give, misread } : undefined;
   return [
-    prompts({ ...view, asked }, view.seat.may_act ? { send, give, misread } : undefined),
+    handful && view.asked && handfulPrompt(controller, handful, view.asked),
+    prompts({ ...view, asked: handful ? null : asked, questions }, answers),
+    !handful && trayHelp(controller),
     pictureQuestion(view, draw),
   ];
 }
@@ -180,6 +193,7 @@ function switches(controller) {
     refereePanel(controller),
     preferences(controller.view, sound, () => controller.follow(controller.view, controller.link)),
     screensPanel(controller),
+    knownFacesPanel(controller),
     picturePanel(controller.view, draw),
     leavePanel(controller),
   ];

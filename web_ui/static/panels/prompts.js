@@ -107,7 +107,7 @@ function roll(view, { text: asks, dice, can_cancel, by }, answers) {
 }
 
 /** A d20 takes three rows, so that "Roll for me" stays on a phone's screen. @param {number} sides */
-function across(sides) {
+export function across(sides) {
   return sides > 12 ? 7 : ([5, 6].find((each) => sides % each === 0) ?? 4);
 }
 

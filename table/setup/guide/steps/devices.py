@@ -2,27 +2,19 @@
 
 from typing import Annotated, Literal
 
-import numpy as np
 from pydantic import Field
 
-from calibration.camera import Array
 from firmware_bridge.ports import list_serial_ports
 from table.board.errors import BadInput
 from table.board.fields import Json, Name
 from table.board.hardware import MOST_LEDS, PortName
-from table.board.naming import tidy
 from table.board.reading import unquoted
-from table.board.shapes import rectangle
 from table.board.table_file import BoardEntry
 from table.setup.guide import stock, views
 from table.setup.guide.device_trial import DeviceTrial
 from table.setup.guide.draft import put
 from table.setup.guide.session import Edit, GuideSession
-from table.setup.guide.steps.anchors import Pixel, pixels_of
-from table.vision.dice import FEWEST_PIXELS_A_DIE
-from table.vision.dice.tray import USUAL_DIE
-
-_SMALLEST_TRAY = 50.0
+from table.setup.guide.steps import tray
 
 
 class AddDevice(Edit):
@@ -96,30 +88,6 @@ class OwnDie(Edit):
             put(dice, next(known, {"address": self.die}) | {"side": self.side}, "address")
 
 
-class SetTray(Edit):
-    """Say where the dice tray is, by two opposite corners in the camera's picture."""
-
-    corners: tuple[Pixel, Pixel] | None
-
-    def apply(self, session: GuideSession) -> None:
-        with session.draft.editing() as data:
-            data["tray"] = self._tray(session, np.array(self.corners)) if self.corners else None
-
-    def _tray(self, session: GuideSession, pixels: Array) -> Json:
-        if session.camera is None:
-            raise BadInput("The camera has not found the board yet. Tap its corners in step 3.")
-        corners = session.camera.cut(pixels)
-        size = np.ptp(corners, axis=0)
-        if size.min() < _SMALLEST_TRAY:
-            raise BadInput("That is too small for a tray. Tap two opposite corners of its floor.")
-        low, high = corners.min(axis=0), corners.max(axis=0)
-        if (low < session.draft.table.board.size).all() and (high > 0).all():
-            raise BadInput(
-                "That lies on the board. Stand the tray beside it, in the camera's view."
-            )
-        return {"at": tidy(corners.mean(axis=0).tolist()), "size": tidy(size.tolist())}
-
-
 class TryDevices(Edit):
     """Start or stop a trial of the dice and lights."""
 
@@ -137,8 +105,8 @@ EDITS: dict[str, type[Edit]] = {
     "remove-device": RemoveDevice,
     "bluetooth": UseBluetooth,
     "own-die": OwnDie,
-    "tray": SetTray,
     "try-devices": TryDevices,
+    **tray.EDITS,
 }
 
 
@@ -148,18 +116,12 @@ def view(session: GuideSession) -> views.DevicesStepView:
         views.DraftDevice(kind=one.driver, where=one.where, leds=one.leds) for one in table.light
     ]
     dice = [views.DraftDevice(kind="dice", where=port, leds=0) for port in table.dice.ports]
-    tray = die_pixels = trial_view = None
-    if table.tray and session.camera:
-        outline = np.array(rectangle(table.tray.at, *table.tray.size))
-        tray = tidy(pixels_of(session.camera, outline).tolist())
-        pixels = USUAL_DIE * session.camera.scale_at(table.tray.at)
-        die_pixels = views.PixelCount(pixels=int(pixels), needed=FEWEST_PIXELS_A_DIE)
+    trial_view = None
     if trial:
         throws = list(trial.throws.copy())
         trial_view = views.TrialView(devices=trial.hardware.status(), throws=throws)
     return views.DevicesStepView(
-        tray=tray,
-        die_pixels=die_pixels,
+        tray=tray.view(session),
         ports=[views.PortChoice(port=port, name=name) for port, name in list_serial_ports()],
         devices=lights + dice,
         bluetooth=table.dice.bluetooth,

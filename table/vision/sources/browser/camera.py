@@ -21,6 +21,9 @@ from table.vision.sources.pictures import decode_picture
 SILENCE = 5.0
 """Seconds after which a page that says nothing has stopped."""
 
+TRAY = 99
+"""The number of the browser that watches the dice tray. Those of the board count from 1."""
+
 _BETWEEN_REPEATS = 0.1
 _STILL_FOR = 1.5
 """Seconds for which a page's word that nothing moves is believed."""
@@ -55,6 +58,8 @@ class BrowserCamera:
         """Among all of the table's cameras, from 0."""
         self.playing: TableFile | None = None
         """The table that it is tracking. There is none in the guide."""
+        self.of_tray = Framing(text="Starting to watch the dice tray.")
+        """What its page is told if it watches the tray. Whoever reads it keeps this up."""
         self.opened = time.monotonic()
         self.closed = False
         self._aim: tuple[TableFile, CameraPose | None] | None = None
@@ -64,8 +69,13 @@ class BrowserCamera:
 
     @property
     def description(self) -> str:
-        name, size = f"a browser as camera {self.place + 1}", self._size
+        job = "the tray's camera" if self.watches_tray else f"camera {self.place + 1}"
+        name, size = f"a browser as {job}", self._size
         return f"{name}: {size[0]} x {size[1]}" if size else name
+
+    @property
+    def watches_tray(self) -> bool:
+        return self.number == TRAY
 
     @property
     def sending(self) -> bool:
@@ -78,6 +88,7 @@ class BrowserCamera:
     @property
     def trouble(self) -> str | None:
         name = f"Camera {self.place + 1}" if self.place else "The camera"
+        name = "The tray's camera" if self.watches_tray else name
         if self.sending:
             return f"{name} has been turned; turn the phone back." if self._turned else None
         if self._heard == -math.inf:
@@ -92,6 +103,8 @@ class BrowserCamera:
 
     @property
     def framing(self) -> Framing:
+        if self.watches_tray:
+            return self.of_tray
         table, pose = self._aim or (None, None)
         return framing(table, pose, self._size, self.place == 0, self._turned)
 

@@ -12,12 +12,12 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal, TypeAlias
 
 from table.board.errors import BadInput
-from table.vision.sources.browser.camera import SILENCE, BrowserCamera
+from table.vision.sources.browser.camera import SILENCE, TRAY, BrowserCamera
 
-Claim: TypeAlias = Literal["unused", "vacant", "first"]
+Claim: TypeAlias = Literal["unused", "vacant", "first", "tray"]
 """Which camera a page may take, beside its own: one that no page has had, one whose page has
-stopped too, or the first whoever has it. Only a new page or a tap makes the last two claims, so
-that a phone that was left waiting does not take over when another dozes."""
+stopped too, or the first or the tray's whoever has it. Only a new page or a tap makes any but the
+first claim, so that a phone that was left waiting does not take over when another dozes."""
 
 _NOT_WANTED = (
     "The table is not using a browser as its camera just now. Open a table at its computer, and "
@@ -30,6 +30,7 @@ _ONE_FOR_NOW = (
 _NO_ANCHORS = (
     "Another device is the camera. A second camera needs anchors, and this board has none."
 )
+_TRAY_ONLY = "Another device watches the dice tray, and the board needs no phone."
 _FULL = "The table has as many cameras as it can take."
 
 
@@ -76,24 +77,36 @@ class BrowserPool:
 
     @property
     def cameras(self) -> list[BrowserCamera]:
-        """Those that are open. Spare ones close with the others."""
+        """Those that are open, spare ones last. They close with the board's others."""
         with self._lock:
-            cameras = [camera for _, camera in sorted(self._cameras.items()) if not camera.closed]
-            if all(camera.spare for camera in cameras):
-                self._cameras, cameras = {}, []
-            return cameras
+            cameras = [camera for camera in self._cameras.values() if not camera.closed]
+            if all(camera.spare or camera.watches_tray for camera in cameras):
+                cameras = [camera for camera in cameras if not camera.spare]
+                self._cameras = {camera.number: camera for camera in cameras}
+            return sorted(cameras, key=lambda camera: (camera.spare, camera.number))
 
     @property
-    def awaited(self) -> bool:
-        """Whether the table has asked for a camera that no page has taken yet."""
-        return not all(camera.spare or camera.number in self._holders for camera in self.cameras)
+    def first(self) -> BrowserCamera | None:
+        """Of those that watch the board."""
+        board = (camera for camera in self.cameras if not camera.watches_tray)
+        return min(board, key=lambda camera: camera.number, default=None)
+
+    @property
+    def tray(self) -> BrowserCamera | None:
+        return next((camera for camera in self.cameras if camera.watches_tray), None)
+
+    @property
+    def awaited(self) -> BrowserCamera | None:
+        """The camera that the next page will be, if the table has asked for one that has none."""
+        free = (camera for camera in self.cameras if camera.number not in self._holders)
+        return next((camera for camera in free if not camera.spare), None)
 
     @property
     def refusal(self) -> str:
         """Why a page has no camera."""
-        if not (cameras := self.cameras):
-            return _NOT_WANTED
-        table = cameras[0].playing
+        if (first := self.first) is None:
+            return _TRAY_ONLY if self.tray else _NOT_WANTED
+        table = first.playing
         return _ONE_FOR_NOW if table is None else _FULL if table.anchor else _NO_ANCHORS
 
     def open(self, number: int | None = None, spare: bool = False) -> BrowserCamera:
@@ -127,11 +140,10 @@ class BrowserPool:
                     holder.heard = -math.inf
 
     def _choose(self, page: str, last: int | None, claim: Claim) -> BrowserCamera | None:
-        cameras = self.cameras
-        if claim == "first":
-            return cameras[0] if cameras else None
+        if claim in ("first", "tray"):
+            return self.first if claim == "first" else self.tray
         free = []
-        for camera in cameras:
+        for camera in self.cameras:
             holder = self._holders.get(camera.number)
             if holder and holder.page == page:
                 return camera
@@ -140,4 +152,6 @@ class BrowserPool:
         own = [camera for camera in free if camera.number == last]
         # After a restart the pages come back in any order, so each camera waits for its own.
         others = [c for c in free if last is None or time.monotonic() - c.opened > SILENCE]
+        # A phone that stands over the tray is no use as a further camera of the board.
+        others = [camera for camera in others if not (last == TRAY and camera.spare)]
         return next(iter(own + others), None)

@@ -9,16 +9,21 @@ import { words } from "../text.js";
 
 /** @import { Guide } from "../guide.js" */
 
-/** @param {Guide} guide */
+/** @param {string | null | undefined} source */
+export function isBrowser(source) {
+  return /^\s*browser(:\d+)?\s*$/i.test(source ?? "");
+}
+
+/** For the board, or in its step for the tray. @param {Guide} guide */
 export function usesBrowser({ draft }) {
-  return /^\s*browser(:\d+)?\s*$/i.test(draft.camera?.source ?? "");
+  return isBrowser(draft.camera?.source) || isBrowser(draft.tray?.camera);
 }
 
 /** @param {Guide} guide */
 export function cameraChoice(guide) {
   const { camera, cameras, camera_awaited, camera_trouble, sharpness } = guide.draft;
   const pick = (/** @type {string | null} */ source) => guide.send("camera", { source });
-  const browser = usesBrowser(guide);
+  const browser = isBrowser(camera?.source);
   const unlisted = camera && !browser && !cameras.some(({ source }) => source === camera.source);
   const all = unlisted ? [...cameras, { source: camera.source, name: titleOf(camera) }] : cameras;
   return panel(
@@ -45,7 +50,7 @@ export function cameraChoice(guide) {
 }
 
 /** A stream's address is shown without its password. @param {{ source: string }} camera */
-function titleOf({ source }) {
+export function titleOf({ source }) {
   if (/^\d+(@|$)/.test(source)) return words.camera.numbered(source);
   if (/:\/\/|:\d+(\/|$)/.test(source)) return source.replace(/^(\w+:\/\/)?.*@/, "$1");
   return last(source.split(/[\\/]/).filter(Boolean)) ?? source;

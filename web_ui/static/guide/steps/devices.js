@@ -1,13 +1,11 @@
 // Step 6: a dice tray, smart dice and lights, all of them optional.
 
-import { area, disc } from "../../board/shapes.js";
 import { h } from "../../dom.js";
 import { capital } from "../../format.js";
 import { button, iconButton, panel, toggle } from "../../panels/parts.js";
 import { field, good, menu, note, numberField, options, row, warning } from "../fields.js";
-import { cameraPicture, flip, guideline } from "../pictures.js";
-import { Surface } from "../surface.js";
 import { words } from "../text.js";
+import { trayPart } from "./tray.js";
 
 /** @import { Guide } from "../guide.js" */
 
@@ -17,12 +15,9 @@ const USUAL_LEDS = { strip: 120, ring: 8 };
 
 /** @param {Guide} guide */
 export function devicesStep(guide) {
-  const surface = new Surface(guide.draw);
-  /** The tray's corners so far, while it is being marked. @type {Point[] | null} */
-  let corners = null;
+  const tray = trayPart(guide);
   /** @type {(() => Pick<Spread, "side" | "footer">) | null} */
   let editor = null;
-  const mark = guide.drawing((/** @type {Point[] | null} */ to) => (corners = to));
   const add = guide.drawing(
     () =>
       (editor = deviceEditor(
@@ -31,38 +26,14 @@ export function devicesStep(guide) {
       )),
   );
 
-  /** @param {Point} at */
-  function tap(at) {
-    if (!corners?.length) return mark([at]);
-    guide.send("tray", { corners: [corners[0], at].map(flip) });
-    corners = null;
-  }
-
   return () => {
-    const { tray, die_pixels: die, camera, bluetooth, devices } = guide.draft;
-    const over = corners
-      ? corners.map((at) => disc("circle.handle", at, 8 * surface.px))
-      : tray && guideline(area([tray.map(flip)]));
+    const { bluetooth, devices } = guide.draft;
+    const { stage, hint, side } = tray();
     return {
-      stage: cameraPicture(guide, surface, { tap: corners ? tap : undefined }, over),
-      hint: corners ? say[corners.length ? "traySecond" : "trayFirst"] : say.hint,
+      stage,
+      hint: hint || say.hint,
       side: [
-        camera?.lens &&
-          panel(
-            say.tray,
-            "tray",
-            note(say.trayAbout),
-            die && die.pixels < die.needed && warning(say.coarseDice(die.pixels, die.needed)),
-            h(
-              "div.buttons.fill",
-              null,
-              button(say.markTray, () => mark(corners ? null : []), {
-                icon: "die",
-                "aria-pressed": Boolean(corners),
-              }),
-              tray && button(say.noTray, () => guide.send("tray", { corners: null })),
-            ),
-          ),
+        side,
         panel(
           say.dice,
           "smart",

@@ -1,0 +1,1 @@
+"""Ordinary dice in the tray: watching them, counting them, and learning their faces."""

@@ -1,0 +1,160 @@
+"""Counting the dice that a camera reads in the tray, and asking about a handful with doubts."""
+
+import math
+import secrets
+import time
+from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import islice
+
+from table.board.errors import BadInput
+from table.game.camera.questions import OpenQuestion
+from table.game.referee import dice
+from table.game.referee.referee import Referee
+from table.game.storage.entries import Waiting
+from table.game.tray.dealing import Need, deal, faces_of, needs_of
+from table.game.tray.known_dice import KnownDice
+from table.game.tray.lessons import Lessons
+from table.game.tray.proposal import propose
+from table.game.views.view import DieInTray, Question
+from table.vision.dice.arrivals import Arrival
+from table.vision.dice.tray import TrayDie, TrayThrow
+
+_NAME = "the tray"
+_MOST_AT_ONCE = 200
+_HALF_A_D100 = "A d100 is two d10s, for the tens and the units."
+_ASKS = {
+    "face": ("What does this die show?", "What do the marked dice show?"),
+    "pushed": ("Was this die thrown, or only pushed?", "Which of these dice were thrown?"),
+    "whose": ("Whose roll is this die for?", "Whose roll is each die for?"),
+    "tens": (f"{_HALF_A_D100} Throw the other too.", "Are the tens and the units right?"),
+}
+
+
+class TrayDice:
+    """The dice that have been thrown for the open roll. With one doubt among them, all wait."""
+
+    def __init__(
+        self, referee: Referee, known: KnownDice, colours: Mapping[str, Sequence[str]]
+    ) -> None:
+        self._referee, self._colours = referee, colours
+        self._lessons = Lessons(referee, known)
+        self._arrived: list[tuple[TrayThrow, float]] = []
+        """Each with the time at which it was read: it answers no roll that is asked for later."""
+        self._held: dict[str, TrayDie] = {}
+        self._picked_up = False
+        self._held_for: tuple[int, Waiting | None] | None = None
+        self._question: Question | None = None
+
+    def add(self, throw: TrayThrow) -> None:
+        self._arrived.append((throw, time.monotonic()))
+
+    def roll_back(self) -> None:
+        """The transaction has failed, perhaps over a bad answer. The question stays open."""
+        self._arrived = []
+        self._lessons.roll_back()
+
+    def count_next(self) -> bool:
+        """Give the next throw to the game, or ask about it. Was there one?"""
+        self._lessons.review()
+        if self._held_for != self._roll():
+            # The players have tapped the roll in or called it off; the next is not these dice's.
+            self._drop_held()
+        if not self._arrived:
+            return False
+        (throw, read_at), needs = self._arrived.pop(0), self._needs()
+        if not needs or read_at < self._referee.asked_at:
+            self._show_unused([die for die in throw.dice if die.arrival is Arrival.THROWN])
+            return True
+        held = self._held | {_new_key(): die for die in throw.dice}
+        self._held, self._held_for = dict(islice(held.items(), _MOST_AT_ONCE)), self._roll()
+        self._picked_up |= throw.picked_up
+        proposed = propose(self._held, self._picked_up, needs, self._colours)
+        if any(die.doubt for die in proposed):
+            self._question = _question(proposed, needs)
+        else:
+            unused = [self._held[die.id] for die in proposed if die.verdict != "thrown"]
+            self._count(proposed)
+            self._show_unused(unused)
+        return True
+
+    def open_questions(self, said: Sequence[DieInTray] = ()) -> list[OpenQuestion]:
+        """`said` is what a player has changed of the dice, for the answer that counts them."""
+        if self._question is None:
+            return []
+        count = partial(self._settle, self._question.tray, said)
+        return [OpenQuestion(self._question, (count, self._drop_held))]
+
+    def close_up(self, key: str) -> bytes | None:
+        """Of one die by its id, or of the first that the question has a doubt about."""
+        if self._question and key == self._question.key:
+            key = next(die.id for die in self._question.tray if die.doubt)
+        return self._held[key].close_up if key in self._held else None
+
+    def _settle(self, proposed: Sequence[DieInTray], said: Sequence[DieInTray]) -> None:
+        changed = {die.id: die for die in said}
+        if changed.keys() - {die.id for die in proposed}:
+            raise BadInput("tray: one of these is not a die of that question; look again")
+        self._count([changed.get(die.id, die) for die in proposed])
+
+    def _count(self, settled: Sequence[DieInTray]) -> None:
+        thrown = [die for die in settled if die.verdict == "thrown"]
+        dealt = _checked_deal(thrown, self._needs())
+        faces, answers = faces_of(thrown, dealt), []
+        for die in settled:
+            slot = dealt[die.id].slot if die.id in dealt else None
+            given = self._lessons.given(slot, None if slot is None else faces[slot])
+            answers.append((self._held[die.id].seen, die, given))
+        learnt = self._lessons.take(answers)
+        self._drop_held()
+        # An answer that gives no die is entered too, so that it can be undone.
+        if faces or learnt:
+            self._referee.roll_several(faces)
+
+    def _show_unused(self, unused: Sequence[TrayDie]) -> None:
+        for seen in (die.seen for die in unused if die.seen.sure):
+            dice.receive_throw(self._referee, seen.sides, seen.value, None, _NAME, -math.inf)
+
+    def _drop_held(self) -> None:
+        self._held, self._picked_up, self._held_for, self._question = {}, False, None, None
+
+    def _needs(self) -> list[Need]:
+        return needs_of(dice.wanted_dice(self._referee))
+
+    def _roll(self) -> tuple[int, Waiting | None]:
+        return self._referee.cursor.head, self._referee.cursor.waiting
+
+
+def _new_key() -> str:
+    return f"tray:{secrets.token_hex(6)}"
+
+
+def _question(proposed: Sequence[DieInTray], needs: Sequence[Need]) -> Question:
+    doubts = [die.doubt for die in proposed if die.doubt]
+    one, several = _ASKS[min(doubts, key=list(_ASKS).index)]
+    first, *other_sides = {need.side for need in needs}
+    return Question(
+        key=_new_key(),
+        text=several if len(doubts) > 1 else one,
+        options=("Count the dice", "Not a throw"),
+        side=None if other_sides else first,
+        close_up=True,
+        tray=tuple(proposed),
+    )
+
+
+def _checked_deal(thrown: Sequence[DieInTray], needs: Sequence[Need]) -> dict[str, Need]:
+    """Every die has to find its place, since dropping one unasked would change the roll."""
+    dealt = deal(thrown, needs, {need.side for need in needs if need.side}, any_tens=False)
+    for die in thrown:
+        if die.value > die.sides:
+            raise BadInput(f"tray: a d{die.sides} has no face {die.value}; give 1 to {die.sides}")
+    met = set(dealt.values())
+    if any(need not in met and need.slot in {one.slot for one in met} for need in needs):
+        raise BadInput(f"{_HALF_A_D100} Count one of each.")
+    if extra := [die for die in thrown if die.id not in dealt]:
+        whose = f" for {extra[0].side}" if extra[0].side else ""
+        raise BadInput(
+            f'That is {len(extra)} too many{whose}. Mark any that should not count as "Not thrown".'
+        )
+    return dealt

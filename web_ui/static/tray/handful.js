@@ -1,0 +1,223 @@
+// One screen for a throw that the table has doubts about, on which any of its dice can be put right.
+
+import { address } from "../client.js";
+import { classes, h } from "../dom.js";
+import { capital } from "../format.js";
+import { icon } from "../icons.js";
+import { badge, button, drawer } from "../panels/parts.js";
+import { across } from "../panels/prompts.js";
+import { words as player } from "../player/text.js";
+import { words as all } from "./text.js";
+
+/** @import { Controller } from "../player/controller.js" */
+/** @typedef {{ sides: number, tens: boolean }} DieKind */
+
+const words = all.handful;
+const READABLE = [6, 8, 10, 12, 20];
+
+/** What this page has said of each die, which outlasts more dice joining them. @type {Map<string, DieInTray>} */
+const said = new Map();
+/** The die that was tapped. @type {string | null} */
+let picked = null;
+
+/** It takes the place of the roll's own prompt. @param {Controller} controller @param {Question} question @param {AskedRoll} asked */
+export function handfulPrompt(controller, question, asked) {
+  const { view } = controller;
+  for (const id of said.keys()) if (!question.tray.some((die) => die.id === id)) said.delete(id);
+  const whose = capital(question.side ?? "");
+  const isOwn = !view.viewer || !question.side || question.side === view.viewer;
+  const form = new Handful(controller, question, asked).draw();
+  const theirs = view.own_decisions
+    ? h("p.quiet", null, player.waitingFor(whose))
+    : drawer(player.decideFor(whose), form);
+  const after = (/** @type {Element} */ it, /** @type {boolean} */ isNew) =>
+    isNew && it.scrollIntoView({ block: "nearest" });
+  return h(
+    "div.prompt.handful",
+    { key: "handful", "data-kind": "question", after },
+    h("p.kicker", null, icon("die"), words.title),
+    h("p.asks", { role: "status" }, question.text),
+    isOwn ? form : theirs,
+  );
+}
+
+class Handful {
+  /** @param {Controller} controller @param {Question} question @param {AskedRoll} asked */
+  constructor(controller, question, asked) {
+    [this.controller, this.question, this.asked] = [controller, question, asked];
+    this.dice = question.tray.map((die) => said.get(die.id) ?? die);
+    const open = asked.dice.filter(({ face }) => face == null);
+    this.percentile = open.some(({ sides }) => sides === 100);
+    /** The real dice that the roll takes. */
+    this.needs = open.flatMap(({ sides, side }) => {
+      if (sides === 100) return [true, false].map((tens) => ({ sides: 10, tens, side }));
+      return READABLE.includes(sides) ? [{ sides, tens: false, side }] : [];
+    });
+    this.sides = [...new Set(this.needs.flatMap(({ side }) => side ?? []))];
+    /** A die alone is answered with one tap. */
+    this.atOnce = this.dice.length === 1 && !this.percentile && this.sides.length < 2;
+  }
+
+  draw() {
+    const { dice, needs, question, controller } = this;
+    const inHand = dice.find(({ id }) => id === picked) ?? dice.find(({ doubt }) => doubt);
+    const count = dice.filter(({ verdict }) => verdict === "thrown").length;
+    const drop = () => controller.send({ do: "answer", question: question.key, option: 1 });
+    // Doubts come first, and keep their places as they are settled.
+    const rank = (/** @type {DieInTray} */ die) => Number(!question.tray[dice.indexOf(die)].doubt);
+    const tiles = [...dice].sort((one, other) => rank(one) - rank(other));
+    const shown = inHand ?? (dice.length === 1 ? dice[0] : null);
+    return h(
+      "div.settling",
+      null,
+      shown && this.#editor(shown),
+      dice.length > 1 &&
+        h(
+          "div.tiles",
+          { key: "tiles", role: "group", "aria-label": words.dice },
+          tiles.map((die, index) => this.#tile(die, index + 1, die === inHand)),
+        ),
+      h(
+        "p.quiet",
+        null,
+        this.asked.text,
+        count !== needs.length && ` ${words.takes(needs.length)}`,
+      ),
+      h(
+        "div.buttons.verdicts",
+        { key: "verdicts" },
+        button(words.count(count), () => this.#send(), { class: "primary" }),
+        button(words.notAThrow, drop),
+      ),
+    );
+  }
+
+  /** @param {DieInTray} die @param {number} place @param {boolean} inHand */
+  #tile(die, place, inHand) {
+    const counts = die.verdict === "thrown";
+    const face = this.#printed(die, die.value);
+    const reading = die.verdict === "thrown" ? face : words.verdicts[die.verdict];
+    const onclick = () => {
+      picked = die.id;
+      this.controller.draw();
+      document.querySelector(".handful .editor")?.scrollIntoView({ block: "nearest" });
+    };
+    return h(
+      "button.tile",
+      {
+        key: die.id,
+        type: "button",
+        class: classes({ doubtful: die.doubt, uncounted: !counts }),
+        "aria-pressed": inHand,
+        "aria-label": words.die(place, reading, Boolean(die.doubt)),
+        onclick,
+      },
+      h("img", { src: closeUp(die), alt: "" }),
+      h(
+        "b",
+        null,
+        counts && die.side && this.sides.length > 1 && badge(this.controller.view, die.side),
+        counts ? face : "–",
+        die.doubt && "?",
+      ),
+    );
+  }
+
+  /** @param {DieInTray} die */
+  #editor(die) {
+    const kinds = this.needs.filter((need, at, needs) => needs.findIndex(isLike(need)) === at);
+    const { sides, tens } = kinds.find(isLike(die)) ?? kinds[0];
+    const counts = die.verdict === "thrown" && die.sides === sides;
+    // A die that was not to count has no side of the roll's yet.
+    const side = this.sides.find((one) => one === die.side) ?? this.sides[0] ?? null;
+    const chip = (
+      /** @type {Content} */ label,
+      /** @type {boolean} */ pressed,
+      /** @type {() => void} */ onclick,
+    ) => button(label, onclick, { "aria-pressed": pressed });
+    return h(
+      "div.editor",
+      { key: "editor" },
+      h("img.close-up", { key: die.id, src: closeUp(die), alt: words.closeUp }),
+      h(
+        "div.buttons",
+        null,
+        kinds.length > 1 &&
+          kinds.map((kind) =>
+            chip(this.#name(kind), isLike(kind)({ sides, tens }), () =>
+              this.#change(die, { sides: kind.sides, tens: kind.tens }),
+            ),
+          ),
+        this.sides.length > 1 &&
+          this.sides.map((one) =>
+            chip(words.rollOf(capital(one)), one === side, () => this.#change(die, { side: one })),
+          ),
+        /** @type {const} */ (["not-thrown", "no-die"])
+          .filter((verdict) => !(this.atOnce && verdict === "not-thrown"))
+          .map((verdict) =>
+            chip(words.verdicts[verdict], die.verdict === verdict, () =>
+              this.#settle(die, { verdict }),
+            ),
+          ),
+      ),
+      h(
+        "div.faces",
+        { role: "group", "aria-label": words.faces, style: { "--across": across(sides) } },
+        Array.from({ length: sides }, (_, index) => index + 1).map((value) =>
+          chip(this.#printed({ sides, tens }, value), counts && value === die.value, () =>
+            this.#settle(die, { sides, tens, side, value, verdict: "thrown" }),
+          ),
+        ),
+      ),
+    );
+  }
+
+  /** @param {DieKind} kind */
+  #name({ sides, tens }) {
+    return sides === 10 && this.percentile ? words[tens ? "tens" : "units"] : words.kind(sides);
+  }
+
+  /** As it is on the die. @param {DieKind} kind @param {number} value */
+  #printed({ sides, tens }, value) {
+    const fromZero = this.percentile || this.asked.dice.some(({ from_zero }) => from_zero);
+    return sides === 10 && fromZero ? `${value % 10}${tens ? "0" : ""}` : String(value);
+  }
+
+  /** Of two dice, the other takes what this one gives up. @param {DieInTray} die @param {Partial<DieInTray>} change */
+  #change(die, change) {
+    const now = { ...die, ...change, value: Math.min(die.value, change.sides ?? die.sides) };
+    const [other, ...more] = this.dice.filter((one) => one !== die && one.verdict === "thrown");
+    const clashes = other && isLike(now)(other) && other.side === now.side;
+    if (clashes && !more.length && this.needs.length === 2 && die.sides === other.sides)
+      said.set(other.id, { ...other, tens: die.tens, side: die.side });
+    said.set(die.id, now);
+    picked = die.id;
+    this.controller.draw();
+  }
+
+  /** The next die in doubt comes to hand. @param {DieInTray} die @param {Partial<DieInTray>} change */
+  #settle(die, change) {
+    const { taps } = this.controller;
+    const now = { ...die, ...change, doubt: null };
+    if (this.atOnce) return this.#send([now]);
+    // The next die's buttons are where this one's were, so a double tap would answer for both.
+    if (!taps.take(async () => {})) return;
+    said.set(die.id, now);
+    picked = this.dice.some((one) => one !== die && one.doubt) ? null : die.id;
+    this.controller.draw();
+  }
+
+  #send(tray = [...said.values()]) {
+    this.controller.send({ do: "answer", question: this.question.key, option: 0, tray });
+  }
+}
+
+/** @param {DieKind} kind */
+function isLike({ sides, tens }) {
+  return (/** @type {DieKind} */ other) => other.sides === sides && other.tens === tens;
+}
+
+/** @param {DieInTray} die */
+function closeUp({ id }) {
+  return address("/api/close-up", { question: id });
+}
