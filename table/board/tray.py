@@ -56,7 +56,7 @@ class TrayEntry(Section):
         Annotated[str, Field(min_length=1, max_length=2000, coerce_numbers_to_str=True)] | None
     ) = None
     area: tuple[tuple[Share, Share], tuple[Share, Share]] | None = None
-    """Two opposite corners of its floor in its own camera's picture. Left out, all of that."""
+    """Two opposite corners of its rim, in its own camera's picture. Left out, all of that."""
     colours: dict[
         Name, Annotated[tuple[DiceColour, ...], BeforeValidator(_one_or_more), Field(max_length=12)]
     ] = Field(default_factory=dict, max_length=16)

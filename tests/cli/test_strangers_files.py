@@ -126,6 +126,12 @@ def test_cameras_that_would_open_the_computer_are_refused(table, key, said):
         invoke("judge", table)
 
 
+def test_the_trays_camera_is_held_to_the_same(table):
+    table.write_text(f"{OPEN}{BOARD}[tray]\ncamera = 'tcp://127.0.0.1:0?listen=1'")
+    with pytest.raises(BadInput, match=r"tray, camera.*callers"):
+        invoke("judge", table)
+
+
 @pytest.mark.gate
 def test_a_camera_is_never_one_of_ffmpegs_ways_to_read_files(table):
     for source in ("file://{}", "concat:{}"):

@@ -24,11 +24,11 @@ def settle(table, *changes):
     [question] = table.view.questions
     keys = {int: lambda value: {"value": value}, str: lambda word: {"verdict": word}, dict: dict}
     said = [
-        one.model_dump() | keys[type(change)](change)
+        one.model_dump() | {"doubt": None} | keys[type(change)](change)
         for one, change in zip(question.tray, changes, strict=False)
         if change
     ]
-    return table.do("answer", question=question.key, option=0, tray=said)
+    return table.do("answer", question=question.key, option=len(question.options) - 1, tray=said)
 
 
 def rolled(table):
@@ -74,9 +74,9 @@ def test_spare_dice_never_answer_the_next_stage(table):
 @pytest.mark.parametrize(
     ("dice", "picked_up", "faces"),
     [
-        ([2, die(6, arrival=PUSHED), 3, die(4, arrival=NUDGED)], False, [2, 3]),
-        ([2, die(1, arrival=PUSHED), die(4, arrival=NUDGED)], True, [2, 1]),
-        ([2, die(1, arrival=NUDGED)], True, [2, 1]),
+        ([2, die(6, arrival=PUSHED), 3, die(4, arrival=NUDGED)], 0, [2, 3]),
+        ([2, die(1, arrival=PUSHED), die(4, arrival=NUDGED)], 1, [2, 1]),
+        ([2, die(1, arrival=NUDGED)], 1, [2, 1]),
     ],
 )
 def test_the_number_of_dice_wanted_tells_a_reroll_from_dice_that_it_hit(
@@ -89,7 +89,7 @@ def test_the_number_of_dice_wanted_tells_a_reroll_from_dice_that_it_hit(
 
 @pytest.mark.parametrize(
     ("dice", "picked_up"),
-    [([2, die(6, arrival=PUSHED)], False), ([die(6, arrival=PUSHED)] * 2, True), ([1, 2, 3], True)],
+    [([2, die(6, arrival=PUSHED)], 0), ([die(6, arrival=PUSHED)] * 2, 1), ([1, 2, 3], 1)],
 )
 def test_where_that_number_does_not_tell_it_asks_and_learns_nothing(table, dice, picked_up):
     table.do("roll", notation="2d6")
@@ -101,9 +101,26 @@ def test_where_that_number_does_not_tell_it_asks_and_learns_nothing(table, dice,
 
 def test_a_die_pushed_in_picking_is_dropped_when_the_reroll_arrives(table):
     table.do("roll", notation="2d6")
-    throw(table, die(6, arrival=PUSHED), picked_up=True)
-    throw(table, 2, 3)
+    throw(table, die(6, arrival=PUSHED), picked_up=1)
+    throw(table, 2, die(3, arrival=PUSHED), picked_up=1)
     assert rolled(table) == [2, 3]
+
+
+def test_one_die_with_a_new_face_is_no_throw_for_sure_if_more_were_being_picked_out(table):
+    table.do("roll", notation="7d6")
+    throw(table, 5, picked_up=3)
+    assert (filled(table), doubts(table)) == ([None] * 7, [("pushed", "thrown")])
+    table.answer("not a throw")
+    throw(table, 5, picked_up=1)
+    assert filled(table)[0] == 5
+
+
+def test_a_die_alone_has_an_option_for_each_face(table):
+    table.do("roll", notation="d6")
+    throw(table, die(1, sure=False))
+    assert table.view.questions[0].options[:7] == (*"123456", "Not a throw")
+    table.answer("4")
+    assert (rolled(table), learnt(table)) == ([4], [(6, 4)])
 
 
 def test_one_answer_settles_a_handful_and_any_die_of_it(table):
@@ -118,6 +135,13 @@ def test_one_answer_settles_a_handful_and_any_die_of_it(table):
     assert learnt(table) == []
     settle(table, None, 6, 5, "no-die")
     assert (rolled(table), learnt(table)) == ([2, 6, 5], [(6, 6), (6, 5), (6, None)])
+
+
+def test_a_guess_that_is_let_pass_counts_but_is_not_learnt(table):
+    table.do("roll", notation="2d6")
+    throw(table, die(1, sure=False), die(3, sure=False))
+    settle(table, None, 3)
+    assert (rolled(table), learnt(table)) == ([1, 3], [(6, 3)])
 
 
 def test_not_a_throw_counts_and_teaches_nothing(table):
@@ -200,7 +224,7 @@ def test_past_the_limit_the_face_with_most_pictures_loses_one(table, monkeypatch
     monkeypatch.setattr(known_dice, "MOST_FACES", 3)
     table.do("roll", notation="4d6")
     throw(table, *(die(value, sure=False) for value in (1, 6, 6, 6)))
-    settle(table)
+    settle(table, 1, 6, 6, 6)
     assert learnt(table) == [(6, 1), (6, 6), (6, 6)]
 
 

@@ -20,7 +20,7 @@ def die(value, sides=6, sure=True, arrival=Arrival.THROWN, colour=WHITE):
     return TrayDie(seen, arrival, cv2.imencode(".jpg", face)[1].tobytes())
 
 
-def throw(table, *dice, picked_up=False):
+def throw(table, *dice, picked_up=0):
     """A number is a d6 that was plainly thrown and read."""
     dice = tuple(die(one) if isinstance(one, int) else one for one in dice)
     table.live.receive_tray_throw(TrayThrow(dice, picked_up))

@@ -91,7 +91,7 @@ def test_dice_that_may_have_been_pushed_are_asked_about_and_those_behind_them_wa
     assert faces_counted(players, players.throw_in_tray, [5], ()) == ([], [])
     assert act_json(live, {"do": "answer", "question": question.key, "option": 0})["refused"]
     [question] = live.view().questions
-    answer = {"do": "answer", "question": question.key, "option": 0}
+    answer = {"do": "answer", "question": question.key, "option": 1}
     assert faces_counted(players, players.tap, answer) == ([3, 5], [])
     assert act_json(live, answer)["refused"]
 

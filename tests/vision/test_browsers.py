@@ -13,6 +13,7 @@ from table.vision.geometry.pose import CameraPose
 from table.vision.sources import MOST_CAMERAS, open_source, open_sources
 from table.vision.sources.browser import camera as camera_module
 from table.vision.sources.browser import pool as pool_module
+from table.vision.sources.browser.camera import TRAY
 from table.vision.sources.browser.pool import BrowserPool
 from table.vision.sources.several import Sources
 from tests.serving import wait_for
@@ -209,3 +210,16 @@ def test_tapped_corners_are_not_laid_on_a_picture_that_has_been_turned(pool):
         assert "turn the phone back" in camera.trouble
         send(camera, grey(50))
         assert (camera.read(0).size, camera.trouble) == ((640, 480), None)
+
+
+def test_the_second_phone_is_the_trays_and_a_tap_changes_the_two_over(pool, clock):
+    with open_sources(["browser"]) as opened, closing(open_source("browser", for_tray=True)):
+        sources = Sources(opened, table_file())
+        assert [number(pool, page) for page in ("ann", "bob", "cat")] == [1, TRAY, 2]
+        send(pool.tray, grey(20))
+        assert "tray" not in sources.description
+        clock.now += 5.1
+        assert (number(pool, "ann", 1, "tray"), number(pool, "bob", TRAY, "unused")) == (TRAY, 1)
+    with closing(open_source("browser", for_tray=True)):
+        assert (number(pool, "ann", TRAY), number(pool, "bob", 1)) == (TRAY, None)
+        assert "the board needs no phone" in pool.refusal

@@ -42,7 +42,7 @@ class TrayDice:
         self._arrived: list[tuple[TrayThrow, float]] = []
         """Each with the time at which it was read: it answers no roll that is asked for later."""
         self._held: dict[str, TrayDie] = {}
-        self._picked_up = False
+        self._picked_up = 0
         self._held_for: tuple[int, Waiting | None] | None = None
         self._question: Question | None = None
 
@@ -66,9 +66,14 @@ class TrayDice:
         if not needs or read_at < self._referee.asked_at:
             self._show_unused([die for die in throw.dice if die.arrival is Arrival.THROWN])
             return True
-        held = self._held | {_new_key(): die for die in throw.dice}
+        held = self._held
+        plain = {key: die for key, die in held.items() if die.arrival is Arrival.THROWN}
+        if len(plain) + len(throw.dice) >= len(needs):
+            # The roll is made up without them, so those were pushed about in picking dice out.
+            held = plain
+        held = held | {_new_key(): die for die in throw.dice}
         self._held, self._held_for = dict(islice(held.items(), _MOST_AT_ONCE)), self._roll()
-        self._picked_up |= throw.picked_up
+        self._picked_up += throw.picked_up
         proposed = propose(self._held, self._picked_up, needs, self._colours)
         if any(die.doubt for die in proposed):
             self._question = _question(proposed, needs)
@@ -82,8 +87,9 @@ class TrayDice:
         """`said` is what a player has changed of the dice, for the answer that counts them."""
         if self._question is None:
             return []
-        count = partial(self._settle, self._question.tray, said)
-        return [OpenQuestion(self._question, (count, self._drop_held))]
+        settle = partial(self._settle, self._question.tray)
+        faces = (partial(settle, [die]) for die in _quick_answers(self._question.tray))
+        return [OpenQuestion(self._question, (*faces, self._drop_held, partial(settle, said)))]
 
     def close_up(self, key: str) -> bytes | None:
         """Of one die by its id, or of the first that the question has a doubt about."""
@@ -116,7 +122,7 @@ class TrayDice:
             dice.receive_throw(self._referee, seen.sides, seen.value, None, _NAME, -math.inf)
 
     def _drop_held(self) -> None:
-        self._held, self._picked_up, self._held_for, self._question = {}, False, None, None
+        self._held, self._picked_up, self._held_for, self._question = {}, 0, None, None
 
     def _needs(self) -> list[Need]:
         return needs_of(dice.wanted_dice(self._referee))
@@ -136,11 +142,24 @@ def _question(proposed: Sequence[DieInTray], needs: Sequence[Need]) -> Question:
     return Question(
         key=_new_key(),
         text=several if len(doubts) > 1 else one,
-        options=("Count the dice", "Not a throw"),
+        options=(
+            *(str(d.value) for d in _quick_answers(proposed)),
+            "Not a throw",
+            "Count the dice",
+        ),
         side=None if other_sides else first,
         close_up=True,
         tray=tuple(proposed),
     )
+
+
+def _quick_answers(proposed: Sequence[DieInTray]) -> list[DieInTray]:
+    """A die alone has an option for each face, so that any program can answer for it."""
+    die, *others = proposed
+    if others or die.tens:
+        return []
+    faces = range(1, die.sides + 1)
+    return [die.updated(value=face, verdict="thrown", doubt=None) for face in faces]
 
 
 def _checked_deal(thrown: Sequence[DieInTray], needs: Sequence[Need]) -> dict[str, Need]:

@@ -32,9 +32,7 @@ def needs_of(wanted: Mapping[int, Die]) -> list[Need]:
     return needs
 
 
-def thrown_for(
-    dice: Sequence[TrayDie], picked_up: bool, needs: Sequence[Need]
-) -> list[bool] | None:
+def thrown_for(dice: Sequence[TrayDie], picked_up: int, needs: Sequence[Need]) -> list[bool] | None:
     """Whether each die was thrown, if the number that the roll takes leaves no real doubt."""
     wanted = Counter(need.sides for need in needs)
 
@@ -48,10 +46,11 @@ def thrown_for(
         # A die that is thrown again often shows what it showed, or lands where another lay.
         choices += [{Arrival.THROWN, Arrival.PUSHED}, set(Arrival)]
     fitting = next((hows for hows in choices if count(hows) == wanted), None)
-    # With too many dice, one may have been knocked onto another face, far from where it lay.
-    is_odd = picked_up and (plain - wanted or count({Arrival.NUDGED}))
-    if fitting is None and (is_odd or count({Arrival.PUSHED})):
-        return None
+    if fitting is None:
+        # A hand that picks dice out may knock one onto another face, far from where it lay.
+        is_odd = plain - wanted or count({Arrival.NUDGED}) or 0 < plain.total() < picked_up
+        if count({Arrival.PUSHED}) or (picked_up and is_odd):
+            return None
     return [die.arrival in (fitting or choices[0]) for die in dice]
 
 

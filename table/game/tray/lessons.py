@@ -39,12 +39,14 @@ class Lessons:
             if said.verdict == "not-thrown":
                 continue
             value = None if said.verdict == "no-die" else said.value
-            if seen.sure and (seen.sides, seen.value) == (said.sides, value):
+            as_read = (seen.sides, seen.value) == (said.sides, value)
+            if seen.sure and as_read:
                 self._counted.append((given, seen.sides, seen.value))
-                continue
-            new.append(LearntFace.of(seen.face, said.sides, value, given))
-            if seen.sure:
+            elif seen.sure:
                 misread.add((seen.sides, seen.value))
+            # A guess that was only let pass may not have been looked at.
+            if said.doubt != "face" and not (seen.sure and as_read):
+                new.append(LearntFace.of(seen.face, said.sides, value, given))
         self._forget_all(misread)
         self._known.learn(new)
         return bool(new)

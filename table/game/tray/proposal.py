@@ -11,7 +11,7 @@ from table.vision.dice.tray import TrayDie
 
 def propose(
     dice: Mapping[str, TrayDie],
-    picked_up: bool,
+    picked_up: int,
     needs: Sequence[Need],
     colours: Mapping[str, Sequence[str]],
 ) -> list[DieInTray]:
@@ -28,13 +28,14 @@ def propose(
     spare = [die.updated(side=None) for die in likely if die.id not in dealt]
     lent = deal(spare, [need for need in needs if need not in dealt.values()], (), any_tens=True)
     halves = {need.slot for need in needs if need.tens}
+    all_plain = len(dealt) == len(dice) and all(map(_is_plain, dice.values()))
     proposed = []
     for key, die in read.items():
         need = dealt.get(key) or lent.get(key)
         rivals = {other.side for other in needs if other.sides == die.sides}
         doubts = {
             "face": not dice[key].seen.sure,
-            "pushed": thrown is None and (dice[key].arrival is not Arrival.THROWN or not need),
+            "pushed": thrown is None and (all_plain or not (need and _is_plain(dice[key]))),
             "whose": key in lent or (not die.side and len(rivals) > 1 and rivals <= set(colours)),
             "tens": need is not None and need.slot in halves,
         }
@@ -42,6 +43,10 @@ def propose(
         place = {"side": need.side, "tens": need.tens} if need else {"verdict": "not-thrown"}
         proposed.append(die.updated(doubt=doubt, **place))
     return proposed
+
+
+def _is_plain(die: TrayDie) -> bool:
+    return die.arrival is Arrival.THROWN
 
 
 def _rank(die: TrayDie, thrown: list[bool] | None) -> int:

@@ -133,6 +133,7 @@ class DieInTray(Frozen):
     """Whose roll it is for."""
     verdict: Literal["thrown", "not-thrown", "no-die"] = "thrown"
     doubt: Literal["face", "pushed", "whose", "tens"] | None = None
+    """An answer clears it for a die that the player has named, whose face is then learnt."""
 
 
 class Question(Frozen):

@@ -7,8 +7,7 @@ from enum import Enum
 from table.vision.dice.seen import SeenDie
 
 NUDGE = 1.2
-"""In widths of a die."""
-_SAME_SPOT = 0.5
+"""In widths of a die. One that is knocked onto its next face goes no further either."""
 _OTHER_COLOUR = 110
 """Levels of 255. No shadow changes a die's colour so much."""
 
@@ -18,15 +17,15 @@ class Arrival(Enum):
 
     THROWN = "thrown"
     PUSHED = "pushed"
-    """Or thrown: one like it has left another place, or one of another face has left this."""
+    """Or thrown: one like it has left another place, or one of another face lay just beside."""
     NUDGED = "nudged"
     """Most likely: one like it lay just beside."""
 
 
 def arrivals(
     come: Sequence[SeenDie], gone: Sequence[SeenDie], sides: Collection[int]
-) -> tuple[list[Arrival], bool]:
-    """For each die in a new place, given those that have left theirs. And were any picked up?
+) -> tuple[list[Arrival], int]:
+    """For each die in a new place, given those that have left theirs. And how many were picked up?
 
     Each die that has gone accounts for one that has come at most. `sides` is the reader's hint.
     """
@@ -42,7 +41,7 @@ def arrivals(
         if found[new] is Arrival.THROWN and old in left:
             found[new] = Arrival.PUSHED if rank else Arrival.NUDGED
             left.remove(old)
-    return list(found.values()), bool(left)
+    return list(found.values()), len(left)
 
 
 def _link(new: SeenDie, old: SeenDie, sides: Collection[int]) -> tuple[int, float] | None:
@@ -57,5 +56,4 @@ def _link(new: SeenDie, old: SeenDie, sides: Collection[int]) -> tuple[int, floa
         return 0, distance
     if same:
         return 1, distance
-    knocked_over = distance < _SAME_SPOT
-    return (2, distance) if knocked_over or not old.sure else None
+    return (2, distance) if distance < NUDGE or not old.sure else None

@@ -51,8 +51,8 @@ class TrayThrow:
 
     dice: tuple[TrayDie, ...]
     """From left to right."""
-    picked_up: bool = False
-    """True if dice have gone that are none of these, so a hand has been at work."""
+    picked_up: int = 0
+    """How many dice have gone that are none of these, and so were taken by a hand."""
 
 
 class TrayWatcher:

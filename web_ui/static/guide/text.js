@@ -292,7 +292,7 @@ export const words = {
     mark: "Mark the tray",
     none: "No tray",
     first: "Lay the tray square to the board, and tap one corner of its floor.",
-    firstOwn: "Tap one corner of the tray's floor. Dice outside it will not count.",
+    firstOwn: "Tap one corner of the tray, at the top of its wall. Dice outside will not count.",
     second: "Now tap the opposite corner.",
     picture: "The picture of the tray's camera",
     ownCamera: "A camera of its own",

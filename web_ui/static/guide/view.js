@@ -15,7 +15,7 @@ const NO_GAME = {
     lone_player: null,
   },
   ...{ rulings: [], glows: [], objectives: [], offers: [], secrets: [] },
-  ...{ questions: [], chores: [], devices: [], leds: [], troubles: [] },
+  ...{ questions: [], chores: [], devices: [], leds: [], troubles: [], tray: null },
   turn: {
     text: "",
     deploying: true,

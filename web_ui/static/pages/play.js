@@ -25,7 +25,7 @@ import { picturePanel, pictureQuestion } from "../sharing/outside_pictures.js";
 import { Sound } from "../sound.js";
 import { text } from "../text.js";
 import { sightSheet } from "../three_d/sight_sheet.js";
-import { handfulPrompt } from "../tray/handful.js";
+import { handfulOf, handfulPrompt, isOwnHandful } from "../tray/handful.js";
 import { knownFacesPanel, trayHelp, trayPanel } from "../tray/panel.js";
 
 const TAB_ICONS = /** @type {const} */ ({
@@ -132,12 +132,15 @@ function phone(controller, pointing) {
       lightsPanel(view),
     ],
   };
-  const asks = Number(Boolean(view.asked)) + view.questions.length + view.chores.length;
+  const handful = handfulOf(view);
+  // A handful needs all of a phone's screen.
+  const hidesBoard = handful && isOwnHandful(view, handful) && !inHand;
+  const asks = Number(Boolean(view.asked && !handful)) + view.questions.length + view.chores.length;
   const hidesRulings = tab === "play" ? controller.model && !inHand : tab !== "log";
 
   return [
     h("header.top", null, link === "live" ? [turnBanner(view), seatMark(view)] : linkStatus(link)),
-    tab === "play" && tabletop(controller, pointing),
+    tab === "play" && !hidesBoard && tabletop(controller, pointing),
     h("div.column", { key: tab, tabindex: 0 }, notice(controller.notice), sections[tab]()),
     hidesRulings && latestLine(view),
     h(
@@ -176,7 +179,7 @@ function asking(controller) {
   const { view } = controller;
   const { asked, send, give } = controller;
   const misread = (/** @type {string} */ model) => controller.take(locating(view, model));
-  const handful = view.seat.may_act && view.questions.find(({ tray }) => tray.length);
+  const handful = handfulOf(view);
   const questions = view.questions.filter((question) => question !== handful);
   const answers = view.seat.may_act ? { send, give, misread } : undefined;
   return [

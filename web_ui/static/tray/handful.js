@@ -14,37 +14,50 @@ import { words as all } from "./text.js";
 
 const words = all.handful;
 const READABLE = [6, 8, 10, 12, 20];
+/** The question's last two options. */
+const [NOT_A_THROW, COUNT] = [2, 1];
 
 /** What this page has said of each die, which outlasts more dice joining them. @type {Map<string, DieInTray>} */
 const said = new Map();
 /** The die that was tapped. @type {string | null} */
 let picked = null;
 
+/** The question about the tray, if this page can answer one. @param {LiveView} view */
+export function handfulOf({ seat, questions }) {
+  return seat.may_act ? questions.find(({ tray }) => tray.length) : undefined;
+}
+
+/** @param {LiveView} view @param {Question} question */
+export function isOwnHandful({ viewer }, { side }) {
+  return !viewer || !side || side === viewer;
+}
+
 /** It takes the place of the roll's own prompt. @param {Controller} controller @param {Question} question @param {AskedRoll} asked */
 export function handfulPrompt(controller, question, asked) {
   const { view } = controller;
   for (const id of said.keys()) if (!question.tray.some((die) => die.id === id)) said.delete(id);
   const whose = capital(question.side ?? "");
-  const isOwn = !view.viewer || !question.side || question.side === view.viewer;
   const form = new Handful(controller, question, asked).draw();
   const theirs = view.own_decisions
     ? h("p.quiet", null, player.waitingFor(whose))
     : drawer(player.decideFor(whose), form);
   const after = (/** @type {Element} */ it, /** @type {boolean} */ isNew) =>
-    isNew && it.scrollIntoView({ block: "nearest" });
+    isNew && it.scrollIntoView({ block: "start" });
   return h(
     "div.prompt.handful",
     { key: "handful", "data-kind": "question", after },
     h("p.kicker", null, icon("die"), words.title),
     h("p.asks", { role: "status" }, question.text),
-    isOwn ? form : theirs,
+    isOwnHandful(view, question) ? form : theirs,
   );
 }
 
 class Handful {
   /** @param {Controller} controller @param {Question} question @param {AskedRoll} asked */
   constructor(controller, question, asked) {
-    [this.controller, this.question, this.asked] = [controller, question, asked];
+    this.controller = controller;
+    this.question = question;
+    this.asked = asked;
     this.dice = question.tray.map((die) => said.get(die.id) ?? die);
     const open = asked.dice.filter(({ face }) => face == null);
     this.percentile = open.some(({ sides }) => sides === 100);
@@ -59,34 +72,39 @@ class Handful {
   }
 
   draw() {
-    const { dice, needs, question, controller } = this;
-    const inHand = dice.find(({ id }) => id === picked) ?? dice.find(({ doubt }) => doubt);
+    const { dice, needs, question } = this;
+    const inHand =
+      dice.find(({ id }) => id === picked) ?? dice.find(({ doubt }) => doubt) ?? dice[0];
     const count = dice.filter(({ verdict }) => verdict === "thrown").length;
-    const drop = () => controller.send({ do: "answer", question: question.key, option: 1 });
-    // Doubts come first, and keep their places as they are settled.
-    const rank = (/** @type {DieInTray} */ die) => Number(!question.tray[dice.indexOf(die)].doubt);
+    const drop = () => this.#answer(NOT_A_THROW, []);
+    const guesses = dice.filter((die) => die.doubt === "face" && die.verdict === "thrown").length;
+    // Doubts come first, and keep their places. Among its like, a misread die stands out.
+    const rank = (/** @type {DieInTray} */ die) => {
+      const { doubt, value } = question.tray[dice.indexOf(die)];
+      return doubt ? 0 : value;
+    };
     const tiles = [...dice].sort((one, other) => rank(one) - rank(other));
-    const shown = inHand ?? (dice.length === 1 ? dice[0] : null);
     return h(
       "div.settling",
       null,
-      shown && this.#editor(shown),
+      this.#editor(inHand),
       dice.length > 1 &&
         h(
           "div.tiles",
           { key: "tiles", role: "group", "aria-label": words.dice },
           tiles.map((die, index) => this.#tile(die, index + 1, die === inHand)),
         ),
-      h(
-        "p.quiet",
-        null,
-        this.asked.text,
-        count !== needs.length && ` ${words.takes(needs.length)}`,
-      ),
+      h("p.quiet", null, this.asked.text),
       h(
         "div.buttons.verdicts",
         { key: "verdicts" },
-        button(words.count(count), () => this.#send(), { class: "primary" }),
+        count !== needs.length &&
+          h("p.quiet", { role: "status" }, words.takes(needs.length, count)),
+        !(this.atOnce && guesses) &&
+          button(words.count(count, guesses), () => this.#send(), {
+            class: !guesses && "primary",
+            disabled: count > needs.length,
+          }),
         button(words.notAThrow, drop),
       ),
     );
@@ -100,7 +118,6 @@ class Handful {
     const onclick = () => {
       picked = die.id;
       this.controller.draw();
-      document.querySelector(".handful .editor")?.scrollIntoView({ block: "nearest" });
     };
     return h(
       "button.tile",
@@ -164,8 +181,10 @@ class Handful {
         "div.faces",
         { role: "group", "aria-label": words.faces, style: { "--across": across(sides) } },
         Array.from({ length: sides }, (_, index) => index + 1).map((value) =>
-          chip(this.#printed({ sides, tens }, value), counts && value === die.value, () =>
-            this.#settle(die, { sides, tens, side, value, verdict: "thrown" }),
+          chip(
+            this.#printed({ sides, tens }, value),
+            counts && value === die.value && die.doubt !== "face",
+            () => this.#settle(die, { sides, tens, side, value, verdict: "thrown" }),
           ),
         ),
       ),
@@ -208,7 +227,13 @@ class Handful {
   }
 
   #send(tray = [...said.values()]) {
-    this.controller.send({ do: "answer", question: this.question.key, option: 0, tray });
+    this.#answer(COUNT, tray);
+  }
+
+  /** @param {number} fromEnd @param {DieInTray[]} tray */
+  #answer(fromEnd, tray) {
+    const { key, options } = this.question;
+    this.controller.send({ do: "answer", question: key, option: options.length - fromEnd, tray });
   }
 }
 

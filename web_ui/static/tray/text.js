@@ -21,10 +21,12 @@ export const words = {
     units: "Units",
     /** @param {string} side */
     rollOf: (side) => `For ${side}`,
-    /** @param {number} count */
-    count: (count) => (count ? `Count ${dice(count)}` : "Count none"),
-    /** @param {number} count */
-    takes: (count) => `The roll takes ${dice(count)}.`,
+    /** @param {number} count @param {number} guesses */
+    count: (count, guesses) =>
+      `Count ${count ? dice(count) : "none"}${guesses ? `, ${guesses} guessed` : ""}`,
+    /** @param {number} wanted @param {number} count */
+    takes: (wanted, count) =>
+      `The roll takes ${dice(wanted)}.${count > wanted ? " Mark the rest as not thrown." : ""}`,
     notAThrow: "Not a throw",
   },
   known: {

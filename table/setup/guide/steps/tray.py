@@ -21,7 +21,7 @@ from table.vision.sources import is_browser, is_live, open_source
 
 _SMALLEST_TRAY = 50.0
 _LEAST_SHARE = 0.1
-_TOO_SMALL = "That is too small for a tray. Tap two opposite corners of its floor."
+_TOO_SMALL = "That is too small for a tray. Tap two opposite corners of it."
 
 
 class SetTray(Edit):
