@@ -1,0 +1,57 @@
+"""Finds what may be dice in a picture, at every size."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from scipy.special import expit
+
+from table.vision.dice import networks
+from table.vision.dice.seen import Floats, Image
+
+LONGEST_SIDE = 1280
+"""A larger picture is searched at this many pixels. Its dice are read at full size."""
+MOST_FINDS = 150
+
+_WORTH_A_LOOK = 0.25
+_SHRINK = 0.6
+
+
+class Find(NamedTuple):
+    score: float
+    at: Floats
+    span: float
+
+
+def find_dice(image: Image) -> list[Find]:
+    """The best find of each thing, best first."""
+    finds: list[Find] = []
+    zoom = min(1, LONGEST_SIDE / max(image.shape))
+    while min(image.shape[:2]) * zoom >= networks.USUAL_SPAN:
+        level = cv2.resize(image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+        finds += finds_in(np.asarray(level, np.uint8), zoom)
+        zoom *= _SHRINK
+    kept: list[Find] = []
+    for find in sorted(finds, key=lambda find: -find.score)[: 5 * MOST_FINDS]:
+        if not any(_same(find, other) for other in kept):
+            kept.append(find)
+    return kept[:MOST_FINDS]
+
+
+def finds_in(level: Image, zoom: float, least: float = _WORTH_A_LOOK) -> Iterator[Find]:
+    batch = networks.contrasts(level).transpose(2, 0, 1)[None]
+    cells = networks.cells(networks.run("finder", batch))[0]
+    scores = cv2.GaussianBlur(expit(cells[..., 0]), (3, 3), 0.45)
+    peaks = (scores > least) & (scores == cv2.dilate(scores, np.ones((3, 3))))
+    for row, column in np.argwhere(peaks):
+        _, right, down, size = cells[row, column].tolist()
+        at = (np.array([column + right, row + down], np.float32) * networks.CELL + 0.5) / zoom - 0.5
+        span = networks.USUAL_SPAN * math.exp(min(size, 1)) / zoom
+        yield Find(float(scores[row, column]), at, span)
+
+
+def _same(find: Find, other: Find) -> bool:
+    alike = 0.6 < find.span / other.span < 1 / 0.6
+    return alike and math.dist(find.at, other.at) < 0.35 * other.span

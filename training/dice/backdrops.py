@@ -1,0 +1,89 @@
+"""What dice lie on, and what a camera does to the picture."""
+
+import random
+
+import cv2
+import numpy as np
+from luck import between, chance, colour, noise, spread
+
+
+def _blend(under: np.ndarray, over: np.ndarray, share: np.ndarray) -> np.ndarray:
+    share = np.clip(share, 0, 1).astype(np.float32)
+    return cv2.blendLinear(under, over, 1 - share, share)
+
+
+def _plain(size: int, bgr: np.ndarray) -> np.ndarray:
+    return cv2.merge([np.full((size, size), level, np.float32) for level in bgr])
+
+
+def triangle(size: int) -> np.ndarray:
+    corners = [[between(-size, 2 * size) for _ in range(2)] for _ in range(3)]
+    mask = cv2.fillPoly(np.zeros((size, size), "u1"), [np.array(corners, "i4")], 255, cv2.LINE_AA)
+    return mask / np.float32(255)
+
+
+def ground(size: int, busy: bool) -> np.ndarray:
+    """Felt, wood, paper or a printed mat, with edges across it and things drawn on it."""
+    image = _plain(size, colour(*random.choice([(5, 60), (25, 230), (25, 230), (150, 255)])))
+    for layer in range(random.choice([2, 3, 4] if busy else [1, 1, 2, 3])):
+        patch = _plain(size, colour(0, 230)) if layer else image
+        if chance(0.55):
+            grain = noise(size, spread(0.5, 5), random.choice([1, 1, 6, 25]))
+            grain = np.minimum(grain + 0.7, 0) if chance(0.3) else grain
+            patch = patch + cv2.merge([grain * spread(1, 35)] * 3)
+        for _ in range(3 * chance(0.4 if busy else 0.1)):
+            flecks = noise(size, spread(0.5, 4)) * between(0.3, 1)
+            patch = _blend(patch, _plain(size, colour()), flecks)
+        image = _blend(image, patch, triangle(size)) if layer else patch
+    image = np.clip(image, 0, 255).astype(np.uint8)
+    for _ in range(random.randint(4, 18) if busy else random.choice([0, 0, 1, 2, 4])):
+        _scribble(image)
+    return image.astype(np.float32)
+
+
+def _scribble(image: np.ndarray) -> None:
+    """A spot, a line, a scrap, writing, a row of holes or a printed marker."""
+    at = np.array([random.randrange(len(image)) for _ in range(2)])
+    ink, reach, kind = colour().tolist(), int(spread(2, 22)), random.randrange(8)
+    if kind < 2:
+        axes = (reach, int(reach * random.choice([1, between(0.4, 1)])))
+        cv2.ellipse(image, at, axes, between(0, 180), 0, 360, ink, random.choice([-1, -1, 2]), 16)
+    elif kind < 4:
+        to = at + [random.randint(-120, 120) for _ in range(2)]
+        cv2.line(image, at, to, ink, int(spread(1, 22)), cv2.LINE_AA)
+    elif kind == 4:
+        corners = cv2.boxPoints((at.tolist(), (2 * reach, spread(4, 60)), between(0, 180)))
+        cv2.fillPoly(image, [corners.astype(np.int32)], ink, cv2.LINE_AA)
+    elif kind == 5:
+        scale, font = spread(0.25, 1.1), random.choice([0, 2, 3, 4])
+        for row in range(random.choice([1, 1, 3])):
+            word = "".join(random.choices("abegkmorsxABHOQ0123456789", k=random.randint(1, 7)))
+            place = (int(at[0]), int(at[1] + 30 * scale * row))
+            cv2.putText(image, word, place, font, scale, ink, 1 + (scale > 0.6), cv2.LINE_AA)
+    elif kind == 6:
+        across, down = np.array([[reach, 0], [0, reach]]) + random.randint(2, 5)
+        for column, row in np.ndindex(random.randint(1, 8), random.randint(1, 4)):
+            cv2.circle(image, at + column * across + row * down, 1 + reach // 4, ink, -1, 16)
+    else:
+        cell = random.randint(2, 6)
+        for column, row in np.ndindex(8, 8):
+            ring = min(column, row, 7 - column, 7 - row)
+            level = 225 if ring == 0 or (ring > 1 and chance(0.5)) else 25
+            corner = at + cell * np.array([column, row])
+            cv2.rectangle(image, corner, corner + cell, (level,) * 3, -1)
+
+
+def photograph(scene: np.ndarray, size: int, softest: float) -> np.ndarray:
+    """Uneven light, a hard shadow, a soft lens, sharpening, noise and JPEG."""
+    image = cv2.resize(scene, (size, size), interpolation=cv2.INTER_AREA)
+    light = between(0.65, 1.2) + noise(size, size * spread(0.15, 0.6)) * between(0, 0.12)
+    if chance(0.2):
+        light *= 1 - cv2.GaussianBlur(triangle(size), (0, 0), spread(0.6, 4)) * between(0.2, 0.65)
+    image = np.minimum(image * cv2.merge([light * between(0.94, 1.06) for _ in range(3)]), 280.0)
+    image = cv2.GaussianBlur(image, (0, 0), spread(0.3, softest))
+    if chance(0.45):
+        image += (image - cv2.GaussianBlur(image, (0, 0), between(0.9, 2))) * between(0, 1)
+    image += cv2.merge([noise(size, spread(0.3, 0.9)) * spread(0.3, 4)] * 3)
+    image = np.clip(image, 0, 255).astype(np.uint8)
+    quality = [cv2.IMWRITE_JPEG_QUALITY, random.choice([75, random.randint(50, 98)])]
+    return cv2.imdecode(cv2.imencode(".jpg", image, quality)[1], cv2.IMREAD_COLOR)

@@ -1,0 +1,151 @@
+"""Cuts each network's examples out of drawn scenes."""
+
+import math
+import pickle
+import random
+from pathlib import Path
+
+import cv2
+import numpy as np
+from luck import between, chance, spread, turned
+from scenes import SMALL
+
+from table.vision.dice import networks
+from table.vision.dice.networks import CELL, CROP, NO_FACE, NUMERAL_0, SPAN_IN_CROP, TURNS
+from table.vision.dice.seen import KINDS
+
+Scene = tuple[np.ndarray, np.ndarray]
+_ROWS, _COLUMNS = np.mgrid[:SMALL:CELL, :SMALL:CELL]
+
+
+def halved(scene: Scene) -> Scene:
+    image, things = scene[0], scene[1].copy()
+    for place in ("at", "face"):
+        things[place] = things[place] / 2 - 0.25
+    things["span"] /= 2
+    things["axes"] /= 2
+    return cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), things
+
+
+def _repainted(image: np.ndarray) -> np.ndarray:
+    """In other colours, so that no one die is learnt by heart."""
+    if chance(0.2):
+        return cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+    return cv2.transform(image, np.eye(3)[random.sample(range(3), 3)] * between(0.7, 1.1))
+
+
+def _wobble(size: float) -> np.ndarray:
+    return np.array([random.gauss(0, size), random.gauss(0, size)])
+
+
+def _stretch(size: float, shear: float) -> np.ndarray:
+    grown, (long, slant) = random.gauss(0, size), _wobble(shear)
+    return math.exp(grown) * np.array([[1 + long, slant], [slant, 1 - long]])
+
+
+def _logarithm(axes: np.ndarray) -> np.ndarray:
+    """Of the stretch that takes a circle to the same ellipse as `axes` do."""
+    squares, ways = np.linalg.eigh(axes @ axes.T)
+    return ways * np.log(squares) / 2 @ ways.T
+
+
+def _no_die_there(things: np.ndarray, at: np.ndarray, span: float) -> bool:
+    near = np.linalg.norm(things["at"] - at, axis=1) < 0.45 * things["span"]
+    alike = (things["span"] < 1.9 * span) & (span < 1.9 * things["span"])
+    return not (near & alike & (things["sides"] > 0)).any()
+
+
+class Examples:
+    def __init__(self, work: Path) -> None:
+        paths = sorted(work.glob("scenes-*.pickle"))
+        self.scenes: list[Scene] = [
+            scene for path in paths for scene in pickle.loads(path.read_bytes())
+        ]
+        self.small = [scene if len(scene[0]) == SMALL else halved(scene) for scene in self.scenes]
+        self.pips, self.numerals, self.others, self.mistakes = [], [], [], []
+        for number, (_, things) in enumerate(self.scenes):
+            for index, thing in enumerate(things):
+                if thing["shown"] == 1 and thing["span"] < 110:
+                    pool = self.numerals if thing["label"] >= NUMERAL_0 else self.pips
+                    (pool if thing["sides"] else self.others).append((number, index))
+
+    def find_mistakes(self, count: int) -> None:
+        """What the finder takes for dice, for the other networks to learn from."""
+        from table.vision.dice.finding import finds_in
+
+        for scene in random.sample(self.small, count):
+            for image, things in (scene, halved(scene)):
+                finds = [(find.at, find.span) for find in finds_in(image, 1, least=0.1)]
+                self.mistakes += [(image, *find) for find in finds if _no_die_there(things, *find)]
+
+    def for_finder(self) -> tuple[np.ndarray, np.ndarray]:
+        """By cell: whether a die's centre is near, the way to it, its size, and if that counts."""
+        image, things = random.choice(self.small)
+        truth = np.zeros((5, *_ROWS.shape), np.float32)
+        truth[4] = 1
+        least, most = networks.FINDER_SPANS
+        for die in things[(things["sides"] > 0) & (things["span"] < 1.4 * most)]:
+            (x, y), span = die["at"], die["span"]
+            away = np.hypot(_COLUMNS - x, _ROWS - y)
+            truth[4, away < 0.3 * span] = 0
+            if least <= span <= most and die["shown"] > 0.8:
+                near = away < max(2.9, 0.15 * span)
+                truth[0, near] = truth[4, near] = 1
+                truth[1:3, near] = np.array([x - _COLUMNS[near], y - _ROWS[near]]) / CELL
+                truth[3, near] = math.log(span / networks.USUAL_SPAN)
+        return _repainted(image), truth
+
+    def _no_die(self) -> tuple[np.ndarray, np.ndarray, float]:
+        if chance(0.55):
+            return random.choice(self.mistakes)
+        if chance(0.6):
+            number, index = random.choice(self.others)
+            image, things = self.scenes[number]
+            return image, things[index]["face"], things[index]["span"]
+        while True:
+            image, things = random.choice(self.scenes)
+            at, span = np.array([between(0, len(image)) for _ in range(2)]), spread(16, 60)
+            if _no_die_there(things, at, span):
+                return image, at, span
+
+    def for_aimer(self) -> tuple[np.ndarray, np.ndarray]:
+        """A crop as roughly as the finder frames it. Its kind, and its face's place and shape."""
+        die = None
+        if chance(0.17):
+            image, at, span = self._no_die()
+        else:
+            number, index = random.choice(self.pips if chance(0.5) else self.numerals)
+            large = self.scenes[number][1][index]["span"] > 56
+            image, things = (self.small if large else self.scenes)[number]
+            die = things[index]
+            at, span = die["at"], die["span"]
+        steps = turned(random.gauss(0, 0.08)) @ _stretch(0.1, 0.02) * span / SPAN_IN_CROP
+        steps[:, 0] *= random.choice([1, -1])
+        at = at + _wobble(0.055 * span)
+        picture, truth = _repainted(networks.crop(image, at, steps, CROP)), np.zeros(6, np.float32)
+        if die is not None:
+            back = np.linalg.inv(steps)
+            shape = _logarithm(back @ die["axes"] / (networks.USUAL_FACE * SPAN_IN_CROP))
+            face = back @ (die["face"] - at) + (CROP - 1) / 2
+            truth[:] = 1 + KINDS.index(die["sides"]), *face, shape[0, 0], shape[1, 1], shape[0, 1]
+        return picture, truth
+
+    def for_reader(self) -> tuple[np.ndarray, np.ndarray]:
+        """A face as roughly as the aimer frames it. Its label, and how far round its top is."""
+        spin = turned(between(0, math.tau))
+        if chance(0.07):
+            image, at, span = self._no_die()
+            rings = networks.unroll(image, at, _stretch(0.2, 0.1) @ spin * 0.42 * span)
+            return _repainted(rings), np.array([NO_FACE, 0], np.float32)
+        number, index = random.choice(self.pips if chance(0.4) else self.numerals)
+        image, things = self.scenes[number]
+        die = things[index]
+        rough = random.choice([0.6, 1, 1.5])
+        # A mark's up is the picture's up, where rows run down.
+        frame = _stretch(0.06 * rough, 0.04 * rough) @ spin
+        axes, label, miss = die["axes"] * (1, -1), die["label"], _wobble(0.055 * rough)
+        if chance(0.03):
+            label, miss = NO_FACE, turned(between(0, math.tau))[0] * between(0.5, 0.8)
+        rings = networks.unroll(image, die["face"] + axes @ miss, axes @ frame)
+        turn = math.atan2(-spin[0, 1], spin[0, 0]) / math.tau * TURNS
+        return _repainted(rings), np.array([label, -turn], np.float32)
