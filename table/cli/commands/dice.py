@@ -53,6 +53,9 @@ def dice(
             "--sides", metavar="N", help="The kind of dice in the picture: 6, 8, 10, 12 or 20."
         ),
     ] = None,
+    forget: Annotated[
+        bool, typer.Option("--forget", help="Forget the faces that the tray has learnt.")
+    ] = False,
     json: JsonOption = False,
 ) -> None:
     """Print each roll of the dice, until stopped."""
@@ -67,6 +70,11 @@ def dice(
         else:
             print(throw, flush=True)
 
+    if forget:
+        if table or port or bluetooth or record or replay or picture or sides:
+            raise BadInput("--forget goes alone, and is for every table; leave out the others")
+        _forget(json)
+        return
     if sum(map(bool, (picture, replay, port or bluetooth or record))) > 1:
         raise BadInput("--picture and --replay each read only their file; leave out the others")
     if sides and not picture:
@@ -82,14 +90,31 @@ def dice(
         raise BadInput(f"{replay}: it holds no messages; record again, and roll the dice")
 
 
+def _forget(json: bool) -> None:
+    from table.game.tray.known_dice import KnownDice
+
+    known = KnownDice()
+    count = known.forget(lambda _: True)
+    if known.trouble:
+        raise BadInput(known.trouble)
+    if json:
+        emit({"forgotten": count})
+    else:
+        say(f"Forgot {count} learnt face{'s' * (count != 1)}" if count else "Nothing was learnt")
+
+
 def _read_picture(path: Path, sides: list[int], json: bool) -> None:
+    from table.game.tray.known_dice import KnownDice
     from table.vision.dice import KINDS, read_dice
     from table.vision.sources import read_picture
 
     for kind in sides:
         if kind not in KINDS:
             raise BadInput(f"--sides {kind}: the camera reads dice with 6, 8, 10, 12 or 20 sides")
-    found = read_dice(read_picture(path), sides)
+    known = KnownDice()
+    found = read_dice(read_picture(path), sides, known.for_reader())
+    if known.trouble:
+        say(f"Warning: {known.trouble}")
     for number, die in enumerate(found, 1):
         if json:
             name = "pips" if die.sides == 6 else f"d{die.sides}"
