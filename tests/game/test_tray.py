@@ -74,8 +74,8 @@ def test_spare_dice_never_answer_the_next_stage(table):
 @pytest.mark.parametrize(
     ("dice", "picked_up", "faces"),
     [
-        ([2, die(6, arrival=PUSHED), 3, die(4, arrival=NUDGED)], 0, [2, 3]),
-        ([2, die(1, arrival=PUSHED), die(4, arrival=NUDGED)], 1, [2, 1]),
+        ([2, die(6, arrival=NUDGED), 3, die(4, arrival=NUDGED)], 1, [2, 3]),
+        ([2, die(1, arrival=PUSHED)], 1, [2, 1]),
         ([2, die(1, arrival=NUDGED)], 1, [2, 1]),
     ],
 )
@@ -89,7 +89,12 @@ def test_the_number_of_dice_wanted_tells_a_reroll_from_dice_that_it_hit(
 
 @pytest.mark.parametrize(
     ("dice", "picked_up"),
-    [([2, die(6, arrival=PUSHED)], 0), ([die(6, arrival=PUSHED)] * 2, 1), ([1, 2, 3], 1)],
+    [
+        ([2, die(6, arrival=PUSHED)], 0),
+        ([die(6, arrival=PUSHED)] * 2, 1),
+        ([1, 2, 3], 1),
+        ([1, 2, die(3, arrival=PUSHED)], 0),
+    ],
 )
 def test_where_that_number_does_not_tell_it_asks_and_learns_nothing(table, dice, picked_up):
     table.do("roll", notation="2d6")

@@ -40,18 +40,15 @@ def thrown_for(dice: Sequence[TrayDie], picked_up: int, needs: Sequence[Need]) -
         kinds = (die.seen.sides for die in dice if die.arrival in hows)
         return Counter(sides for sides in kinds if sides in wanted)
 
-    choices = [{Arrival.THROWN}]
-    plain = count({Arrival.THROWN})
-    if plain and picked_up:
-        # A die that is thrown again often shows what it showed, or lands where another lay.
-        choices += [{Arrival.THROWN, Arrival.PUSHED}, set(Arrival)]
-    fitting = next((hows for hows in choices if count(hows) == wanted), None)
-    if fitting is None:
-        # A hand that picks dice out may knock one onto another face, far from where it lay.
-        is_odd = plain - wanted or count({Arrival.NUDGED}) or 0 < plain.total() < picked_up
-        if count({Arrival.PUSHED}) or (picked_up and is_odd):
-            return None
-    return [die.arrival in (fitting or choices[0]) for die in dice]
+    plain, pushed = count({Arrival.THROWN}), count({Arrival.PUSHED})
+    # A die that is thrown again often shows what it showed, or lands where another lay.
+    if plain and picked_up and count(set(Arrival)) == wanted:
+        return [True] * len(dice)
+    # One that was hit may have rolled onto another face, and then any of these could be it.
+    is_short = plain != wanted and (count({Arrival.NUDGED}) or 0 < plain.total() < picked_up)
+    if pushed or (picked_up and (plain - wanted or is_short)):
+        return None
+    return [die.arrival is Arrival.THROWN for die in dice]
 
 
 def deal(
