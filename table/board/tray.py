@@ -1,11 +1,12 @@
 """What the table file says of the tray in which a camera reads ordinary dice."""
 
 import re
+from collections.abc import Collection
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from table.board.fields import Misplaced, Name, Place, Point, Section, Size, Word, suggest
+from table.board.fields import Json, Misplaced, Name, Place, Point, Section, Size, Word, suggest
 
 DICE_COLOURS = {
     "white": "#ebe8e0",
@@ -95,3 +96,10 @@ class TrayEntry(Section):
                     advice = f"{owners[colour]} has {colour} dice too; give each side its own"
                     raise Misplaced(advice, "colours", side)
         return self
+
+
+def keep_colours_of(sides: Collection[str], table: Json) -> None:
+    """Take the colours of any other side out of a table file's keys."""
+    colours = (table.get("tray") or {}).get("colours") or {}
+    for side in colours.keys() - sides:
+        del colours[side]

@@ -14,6 +14,7 @@ from table.board.fields import LONGEST_NAME, Json, fold
 from table.board.lengths import INCH
 from table.board.reading import Document, parse_toml, read_toml
 from table.board.table_file import VERSION, TableFile
+from table.board.tray import keep_colours_of
 from table.campaign.orders import one_of, require_running
 from table.campaign.rule_data import BOOK_KEYS, book_data, own_stats
 from table.campaign.state import Band, Campaign, Fixture, Member
@@ -123,6 +124,7 @@ def _battlefield(name: str, sides: list[str]) -> Json:
     for die in table.get("die", ()):
         if die.get("side") not in sides:
             die.pop("side", None)
+    keep_colours_of(sides, table)
     if isinstance(game, Warband):
         table |= _scenario(game, folder)
     if not table.get("treasure"):

@@ -61,3 +61,13 @@ def test_a_table_may_have_a_camera_for_its_tray_alone_which_need_not_open(tmp_pa
     path.write_text(f"{text}'gone.mp4'")
     with open_table(path, None, InputOptions()) as live:
         wait_for(lambda: "will not open" in live.view().tray.text)
+
+
+def test_a_sides_colour_goes_with_the_side(host, picture):
+    host.do("open")
+    host.do("tray-camera", source=picture)
+    host.do("dice-colour", side="red", colour="red")
+    host.do("dice-colour", side="blue", colour="black")
+    with host.session.draft.editing() as data:
+        data["model"] = [{"id": side, "side": side} for side in ("red", "orcs")]
+    assert tray(host)["colours"] == {"red": "red"}

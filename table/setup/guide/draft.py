@@ -13,6 +13,7 @@ from table.board.fields import Json
 from table.board.naming import fresh_id
 from table.board.reading import Document, parse_toml, read_toml
 from table.board.saving import replace_file
+from table.board.tray import keep_colours_of
 from table.game.storage.folders import data_folder
 from table.rules.games import game_from
 from table.setup.guide.notes import Notes
@@ -103,6 +104,9 @@ class TableDraft:
         """A copy to change. It is taken only if the game accepts it."""
         data = deepcopy(self.data)
         yield data
+        # The guide shows no colour for a side that has gone, so nobody could take it out.
+        if len(sides := {str(model.get("side")) for model in data.get("model") or ()}) > 1:
+            keep_colours_of(sides, data)
         self._take(plain(data))
 
     @contextmanager

@@ -13,6 +13,7 @@ from table.board.shapes import rectangle
 from table.board.tray import DICE_COLOURS, DiceColour, TrayEntry
 from table.game.pictures.agreed import set_agreed
 from table.setup.guide import views
+from table.setup.guide.add_models import require_side
 from table.setup.guide.session import Edit, GuideSession
 from table.setup.guide.steps.anchors import Pixel, pixels_of
 from table.vision.dice import FEWEST_PIXELS_A_DIE, PIXELS_NEEDED
@@ -65,6 +66,7 @@ class ColourDice(Edit):
     colour: DiceColour | None
 
     def apply(self, session: GuideSession) -> None:
+        require_side(session, self.side)
         with session.draft.editing() as data:
             if "tray" not in data:
                 raise BadInput("There is no dice tray yet. Mark one, or give it a camera.")
