@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from table.board.fields import Point
-from table.virtual.drawing.dice import DIE_SIDE, IVORY, die
+from table.virtual.drawing.dice import DIE_SIDE, IVORY, DieMarks, die
 from table.virtual.drawing.solids import Colour, Face
 
 _TRIES = 40
@@ -20,7 +20,7 @@ class VirtualDie:
     value: int
     sides: int = 6
     colour: Colour = IVORY
-    numerals: bool = False
+    marks: DieMarks = "pips"
 
 
 class VirtualTray:
@@ -68,5 +68,5 @@ class VirtualTray:
         key, one, (x, y) = self._lying[index]
         at = x + by[0], y + by[1]
         self._lying[index] = key, one, at
-        faces = die(one.value, one.sides, one.colour, numerals=one.numerals)
+        faces = die(one.value, one.sides, one.colour, one.marks)
         self._stand(key, faces, at, self._chance.uniform(0, 360))

@@ -1,5 +1,7 @@
 """A dice tray, and ordinary dice with pips or numerals."""
 
+from typing import Literal, TypeAlias
+
 import numpy as np
 
 from table.board.shapes import rectangle
@@ -7,6 +9,9 @@ from table.virtual.drawing import paints
 from table.virtual.drawing.pinhole import Floats
 from table.virtual.drawing.polyhedra import numeral_die
 from table.virtual.drawing.solids import Colour, Face, Paint, prism, walls
+
+DieMarks: TypeAlias = Literal["pips", "numerals", "emblem"]
+"""What a d6 has on its top face."""
 
 DIE_SIDE = 16.0
 TRAY_RIM = 8.0
@@ -28,16 +33,26 @@ def tray(width: float, depth: float) -> list[Face]:
     return faces
 
 
-def die(value: int, sides: int = 6, body: Colour = IVORY, *, numerals: bool = False) -> list[Face]:
+def die(value: int, sides: int = 6, body: Colour = IVORY, marks: DieMarks = "pips") -> list[Face]:
     if not 1 <= value <= sides:
         raise ValueError(f"a d{sides} has no face {value}")
     ink = _INK if body[1] > 150 else IVORY
-    if numerals or sides != 6:
+    if marks == "numerals" or sides != 6:
         return numeral_die(sides, value, body, ink)
     square = rectangle((0, 0), DIE_SIDE, DIE_SIDE)
     red, green, blue = (0.855 * level for level in body)
     shaded = walls(square, 0, DIE_SIDE, paints.plain((red, green, blue)))
-    return [*shaded, Face(square, _pips(value, body, ink), (0, 0, DIE_SIDE))]
+    top = _star(body, ink) if marks == "emblem" else _pips(value, body, ink)
+    return [*shaded, Face(square, top, (0, 0, DIE_SIDE))]
+
+
+def _star(body: Colour, ink: Colour) -> Paint:
+    def paint(u: Floats, v: Floats) -> Floats:
+        reach = 2.4 + 4 * np.abs(np.arctan2(v, u) * 5 / np.pi % 2 - 1) ** 2
+        away = np.hypot(u, v)
+        return paints.mix(body, ink, np.minimum(reach - away, away - 1.1) * 3)
+
+    return paint
 
 
 def _pips(value: int, body: Colour, ink: Colour) -> Paint:
