@@ -94,7 +94,10 @@ def last_given(before: Waiting, after: Waiting) -> str:
     same_request = after.play.faces == before.play.faces
     faces = after.filled if same_request else after.play.faces[len(before.play.faces) :]
     slots = zip(before.request.dice, before.filled, faces, strict=False)
-    (die, face), *others = ((die, face) for die, old, face in slots if old is None and face)
+    given = [(die, face) for die, old, face in slots if old is None and face]
+    if not given:
+        return "the answer about the tray."
+    (die, face), *others = given
     if others:
         why = die.why if all(other.why == die.why for other, _ in others) else ""
         return f"the {len(others) + 1} dice {why}".rstrip() + "."

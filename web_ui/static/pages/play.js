@@ -28,6 +28,8 @@ import { picturePanel, pictureQuestion } from "../sharing/outside_pictures.js";
 import { Sound } from "../sound.js";
 import { text } from "../text.js";
 import { sightSheet } from "../three_d/sight_sheet.js";
+import { handfulOf, handfulPrompt, isOwnHandful } from "../tray/handful.js";
+import { knownFacesPanel, trayHelp, trayPanel } from "../tray/panel.js";
 
 const TAB_ICONS = /** @type {const} */ ({
   play: "die",
@@ -49,6 +51,7 @@ let table = null;
 function draw() {
   if (!table) return;
   const { controller, pointing } = table;
+  const { seat, camera, tray } = controller.view;
   const props = {
     class: classes({
       broad: isBroad(controller.view),
@@ -67,7 +70,7 @@ function draw() {
     wide.matches
       ? h("main.dashboard", props, dashboard(controller, pointing))
       : h("main.phone", props, phone(controller, pointing)),
-    cameraInvitation(controller.view.seat.host && controller.view.camera.state !== "none", draw),
+    cameraInvitation(seat.host && (camera.state !== "none" || Boolean(tray)), draw),
     sightSheet(controller.view, draw),
   );
 }
@@ -102,7 +105,7 @@ function dashboard(controller, pointing) {
     ),
     h("div.column.forces", null, forces(controller)),
     tabletop(controller, pointing),
-    h("div.equipment", null, cameraPanel(view, link), lightsPanel(view)),
+    h("div.equipment", null, cameraPanel(view, link), trayPanel(controller), lightsPanel(view)),
     h(
       "div.column.player-column",
       { tabindex: 0 },
@@ -137,9 +140,17 @@ function phone(controller, pointing) {
     ],
     forces: () => forces(controller),
     log: () => [view.can_redo && redoButton(controller), logPanel(controller)],
-    table: () => [switches(controller), cameraPanel(view, link), lightsPanel(view)],
+    table: () => [
+      switches(controller),
+      cameraPanel(view, link),
+      trayPanel(controller),
+      lightsPanel(view),
+    ],
   };
-  const asks = Number(Boolean(view.asked)) + view.questions.length + view.chores.length;
+  const handful = handfulOf(view);
+  // A handful needs all of a phone's screen.
+  const hidesBoard = handful && isOwnHandful(view, handful) && !inHand;
+  const asks = Number(Boolean(view.asked && !handful)) + view.questions.length + view.chores.length;
   const underBanner = progress(controller);
   const corner = (!underBanner && onwardButton(controller)) || seatMark(view);
   const hidesRulings = tab === "play" ? controller.model && !inHand : tab !== "log";
@@ -147,7 +158,7 @@ function phone(controller, pointing) {
   return [
     h("header.top", null, link === "live" ? [turnBanner(view), corner] : linkStatus(link)),
     underBanner,
-    tab === "play" && tabletop(controller, pointing),
+    tab === "play" && !hidesBoard && tabletop(controller, pointing),
     h("div.column", { key: tab, tabindex: 0 }, notice(controller.notice), sections[tab]()),
     hidesRulings && latestLine(view),
     h(
@@ -188,8 +199,13 @@ function asking(controller) {
   const { view } = controller;
   const { asked, send, give, change } = controller;
   const misread = (/** @type {string} */ model) => controller.take(locating(view, model));
+  const handful = handfulOf(view);
+  const questions = view.questions.filter((question) => question !== handful);
+  const answers = view.seat.may_act ? { send, give, change, misread } : undefined;
   return [
-    prompts({ ...view, asked }, view.seat.may_act ? { send, give, change, misread } : undefined),
+    handful && view.asked && handfulPrompt(controller, handful, view.asked),
+    prompts({ ...view, asked: handful ? null : asked, questions }, answers),
+    !handful && trayHelp(controller),
     pictureQuestion(view, draw),
   ];
 }
@@ -201,6 +217,7 @@ function switches(controller) {
     clockPanel(controller),
     preferences(controller.view, sound, () => controller.follow(controller.view, controller.link)),
     screensPanel(controller),
+    knownFacesPanel(controller),
     picturePanel(controller.view, draw),
     leavePanel(controller),
   ];

@@ -134,7 +134,7 @@ function soFar({ so_far, dice }, giving, atOnce) {
 }
 
 /** A d20 takes three rows, so that "Roll for me" stays on a phone's screen. @param {number} sides */
-function across(sides) {
+export function across(sides) {
   return sides > 12 ? 7 : ([5, 6].find((each) => sides % each === 0) ?? 4);
 }
 
