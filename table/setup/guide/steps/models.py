@@ -29,7 +29,7 @@ from table.setup.guide.steps.forces import available_forces
 from table.setup.guide.steps.markers import free_markers
 from table.setup.guide.steps.scenarios import spot_views
 from table.setup.guide.steps.units import (
-    Unit,
+    ListedUnit,
     names_for,
     new_ids,
     unit_called,
@@ -142,7 +142,12 @@ class KeepModel(Edit):
             entry.pop("stats", None)
 
     def _regroup(
-        self, table: OpenTable, models: list[Json], ids: list[str], was: Unit | None, whole: bool
+        self,
+        table: OpenTable,
+        models: list[Json],
+        ids: list[str],
+        was: ListedUnit | None,
+        whole: bool,
     ) -> None:
         """Models that are given a unit's name join it. One that changes sides alone leaves."""
         if was and not whole and was.side != self.side:

@@ -13,7 +13,7 @@ from table.setup.guide.changes import Layout
 from table.setup.guide.session import Edit, GuideSession
 from table.setup.guide.steps.games import count_moves_in_steps, stock_sides, suit_board
 from table.setup.guide.steps.scenarios import players_keys
-from table.setup.guide.steps.units import Unit, units_of, write_unit, writes_units
+from table.setup.guide.steps.units import ListedUnit, units_of, write_unit, writes_units
 from table.setup.rulebook_files import bare_table, find_rulebook
 
 
@@ -94,7 +94,7 @@ def _sort_models(data: Json, old: OpenTable, new: OpenTable, picked: set[str]) -
     return losses
 
 
-def _suit_units(session: GuideSession, units: list[Unit]) -> None:
+def _suit_units(session: GuideSession, units: list[ListedUnit]) -> None:
     """Those that were only named alike act together if the rulebook has units, and else alone."""
     table = session.draft.table
     with session.draft.editing() as data:
