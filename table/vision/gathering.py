@@ -70,8 +70,9 @@ class Gathering:
         due = observer.number in self._due
         others = (one.motion for one in watching if one.motion)
         late = motion and any(motion.has_yet_to_see(other, since, deploying) for other in others)
-        # A flicker can make it due while its picture is still of the old board.
-        if late and (due or sending):
+        # A flicker can make it due while its picture is still of the old board. And a sender
+        # may fall silent after a changed picture, which may be the one that was skipped.
+        if late and (due or sending or (motion and motion.time < observer.time)):
             return _LONGEST_WAIT
         if due:
             return 0.0
