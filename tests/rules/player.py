@@ -92,6 +92,6 @@ class RandomPlayer:
         inside = sum(shapely.contains_xy(ring, xs, ys) for ring in rings) % 2
         points = [(x, y) for x, y, within in zip(xs, ys, inside, strict=True) if within]
         foes = [other.at for other in state.models if other.on_table and other.side != model.side]
-        if self.chance.random() < 0.8:
+        if self.chance.random() < 0.8 and foes:
             points.sort(key=lambda point: min(math.dist(point, foe) for foe in foes))
         return points[0] if points else None

@@ -1,5 +1,6 @@
 """Orders of play, moves, threat and the score, past what the scenarios show."""
 
+import pytest
 import shapely
 
 from tests.rules.rulebook.books import action, armed, rank, two_sides
@@ -170,3 +171,10 @@ def test_an_action_that_reads_no_weapon_is_offered_once_and_healing_only_for_fri
     table = two_sides(action=[heal])
     [offer] = (one for one in table.game.offers(table.state, None) if one.step.get("unit") == "r1")
     assert [one.value for one in offer.blanks[0].options] == ["r1", "r2"]
+
+
+@pytest.mark.parametrize("left", [0, 1e-6, 0.01, 0.3])
+def test_a_model_with_a_sliver_of_its_move_left_reaches_next_to_nowhere(left):
+    table = free(red("a", 100, 100), move=[{"id": "walk", "most": 50}])
+    table.ok("move", "a", to=[150 - left, 100])
+    assert sum(shapely.Polygon(ring).area for ring in table.game.reach(table.state, "a")) < 1

@@ -18,6 +18,8 @@ _RAY_SPACING = 6.0
 """Millimetres between neighbouring rays of a fan, at their far ends."""
 _OVERLAP = 0.02
 """Radians by which fans overlap, so that no seam shows."""
+_WIDEST_STEP = 1.0
+"""Radians between rays, so that even a sliver of a move makes a polygon."""
 
 
 def open_ground(region_map: RegionMap, bars: Sequence[Region]) -> BaseGeometry:
@@ -92,7 +94,7 @@ def _shortest(graph: Graph, budget: float) -> dict[int, tuple[float, int]]:
 
 def _bearings(graph: Graph, node: int, before: int, length: float) -> NDArray[np.float64]:
     """The rays of one fan, in order: evenly spread, and to either side of each corner in view."""
-    step = min(_RAY_SPACING / length, math.sqrt(8 * _SAG / length))
+    step = min(_RAY_SPACING / length, math.sqrt(8 * _SAG / length), _WIDEST_STEP)
     first, sweep, side = 0.0, 2 * math.pi - step, 1.0
     if node != START:
         # From straight on, round to the edge of the region that the route is turning.
