@@ -77,6 +77,14 @@ def test_a_picture_gives_a_line_for_each_pip_die(tmp_path):
     assert all(220 < die["at"][0] < 500 and 90 < die["at"][1] < 330 for die in dice)
 
 
+def test_a_picture_of_numerals_is_read_as_the_kind_that_was_named(tmp_path):
+    top = Tabletop(WITH_A_TRAY, size=(2160, 1260))
+    top.throw([17], sides=20)
+    cv2.imwrite(str(picture := tmp_path / "throw.png"), top.draw()[240:1020, 630:1620])
+    [die] = rolls("--picture", picture, "--sides", "20")
+    assert (die["die"], die["sides"], die["value"]) == ("d20-1", 20, 17)
+
+
 @pytest.mark.parametrize(
     ("text", "options", "mend"),
     [
@@ -87,6 +95,8 @@ def test_a_picture_gives_a_line_for_each_pip_die(tmp_path):
         ("", ["--replay", "file", "--bluetooth"], "leave out"),
         ("", ["--picture", "gone"], "gone"),
         (TABLE, ["--picture", "file"], "picture"),
+        ("", ["--picture", "file", "--sides", "7"], "6, 8, 10, 12 or 20"),
+        ("", ["--sides", "20"], "add --picture"),
         ("version 2\n", ["--replay", "file"], "update Smart Table"),
         (TABLE, ["--replay", "file"], "line 1: this is not a capture"),
         (TABLE, ["--port", "loop://", "--record", "file"], "not a capture"),

@@ -24,7 +24,7 @@ TABLE = TableFile.model_validate(
 def test_every_face_is_read_at_any_size(zoom):
     top = Tabletop(TABLE, size=(720, 420))
     top.throw([1, 2, 3, 4, 5, 6])
-    dice = read_dice(cv2.resize(top.draw()[90:330, 220:500], None, fx=zoom, fy=zoom))
+    dice = read_dice(cv2.resize(top.draw()[80:340, 210:540], None, fx=zoom, fy=zoom))
     assert sorted(die.value for die in dice) == [1, 2, 3, 4, 5, 6]
     assert all(die.sure for die in dice)
 

@@ -31,14 +31,33 @@ def ground(size: int, busy: bool) -> np.ndarray:
             grain = noise(size, spread(0.5, 5), random.choice([1, 1, 6, 25]))
             grain = np.minimum(grain + 0.7, 0) if chance(0.3) else grain
             patch = patch + cv2.merge([grain * spread(1, 35)] * 3)
-        for _ in range(3 * chance(0.4 if busy else 0.1)):
-            flecks = noise(size, spread(0.5, 4)) * between(0.3, 1)
+        for _ in range(3 * chance(0.5 if busy else 0.1)):
+            flecks = noise(size, spread(0.5, 7), spread(1, 3)) * spread(0.15, 1)
             patch = _blend(patch, _plain(size, colour()), flecks)
         image = _blend(image, patch, triangle(size)) if layer else patch
     image = np.clip(image, 0, 255).astype(np.uint8)
     for _ in range(random.randint(4, 18) if busy else random.choice([0, 0, 1, 2, 4])):
         _scribble(image)
-    return image.astype(np.float32)
+    image = image.astype(np.float32)
+    for _ in range(random.randint(3, 12) if busy else random.choice([0, 1, 3])):
+        _stud(image)
+    return image
+
+
+def _stud(image: np.ndarray) -> None:
+    """A rivet, a stain or a fold: as large as a die, and soft, shaded or shiny."""
+    left, top = (random.randrange(len(image) - 48) for _ in range(2))
+    part, radius = image[top : top + 48, left : left + 48], spread(5, 19)
+    axes = (int(radius), int(radius * random.choice([1, 1, between(0.4, 1)])))
+    mask, angle = np.zeros((48, 48), np.float32), between(0, 180)
+    cv2.ellipse(mask, (24, 24), axes, angle, 0, 360, 1, -1)
+    paint = part * between(0.3, 1.4) if chance(0.5) else _plain(48, colour())
+    paint *= cv2.merge([1 + noise(48, spread(1, 14), spread(1, 5)) * spread(0.005, 0.3)] * 3)
+    part[:] = _blend(part, paint, cv2.GaussianBlur(mask, (0, 0), spread(0.6, 2.5)))
+    for _ in range(random.choice([0, 0, 1, 2])):
+        start, arc = between(0, 360), tuple(int(axis * between(0.5, 1)) for axis in axes)
+        glint = (between(120, 255),) * 3
+        cv2.ellipse(part, (24, 24), arc, angle, start, start + between(20, 150), glint, 1)
 
 
 def _scribble(image: np.ndarray) -> None:

@@ -11,6 +11,7 @@ from luck import between, chance, spread, turned
 from scenes import SMALL
 
 from table.vision.dice import networks
+from table.vision.dice.finding import finds_in
 from table.vision.dice.networks import CELL, CROP, NO_FACE, NUMERAL_0, SPAN_IN_CROP, TURNS
 from table.vision.dice.seen import KINDS
 
@@ -65,15 +66,15 @@ class Examples:
         self.pips, self.numerals, self.others, self.mistakes = [], [], [], []
         for number, (_, things) in enumerate(self.scenes):
             for index, thing in enumerate(things):
-                if thing["shown"] == 1 and thing["span"] < 110:
+                # A few that are too small to read teach doubt. More would only waste steps.
+                tiny = thing["label"] >= NUMERAL_0 and thing["span"] < 28 + thing["sides"]
+                if thing["shown"] == 1 and thing["span"] < 110 and (not tiny or chance(0.3)):
                     pool = self.numerals if thing["label"] >= NUMERAL_0 else self.pips
                     (pool if thing["sides"] else self.others).append((number, index))
 
     def find_mistakes(self, count: int) -> None:
         """What the finder takes for dice, for the other networks to learn from."""
-        from table.vision.dice.finding import finds_in
-
-        for scene in random.sample(self.small, count):
+        for scene in self.small[-count:]:
             for image, things in (scene, halved(scene)):
                 finds = [(find.at, find.span) for find in finds_in(image, 1, least=0.1)]
                 self.mistakes += [(image, *find) for find in finds if _no_die_there(things, *find)]
@@ -96,7 +97,7 @@ class Examples:
         return _repainted(image), truth
 
     def _no_die(self) -> tuple[np.ndarray, np.ndarray, float]:
-        if chance(0.55):
+        if chance(0.7):
             return random.choice(self.mistakes)
         if chance(0.6):
             number, index = random.choice(self.others)
@@ -111,7 +112,7 @@ class Examples:
     def for_aimer(self) -> tuple[np.ndarray, np.ndarray]:
         """A crop as roughly as the finder frames it. Its kind, and its face's place and shape."""
         die = None
-        if chance(0.17):
+        if chance(0.25):
             image, at, span = self._no_die()
         else:
             number, index = random.choice(self.pips if chance(0.5) else self.numerals)
@@ -133,19 +134,19 @@ class Examples:
     def for_reader(self) -> tuple[np.ndarray, np.ndarray]:
         """A face as roughly as the aimer frames it. Its label, and how far round its top is."""
         spin = turned(between(0, math.tau))
-        if chance(0.07):
+        if chance(0.08):
             image, at, span = self._no_die()
             rings = networks.unroll(image, at, _stretch(0.2, 0.1) @ spin * 0.42 * span)
             return _repainted(rings), np.array([NO_FACE, 0], np.float32)
-        number, index = random.choice(self.pips if chance(0.4) else self.numerals)
+        number, index = random.choice(self.pips if chance(0.5) else self.numerals)
         image, things = self.scenes[number]
         die = things[index]
         rough = random.choice([0.6, 1, 1.5])
-        # A mark's up is the picture's up, where rows run down.
         frame = _stretch(0.06 * rough, 0.04 * rough) @ spin
+        # A picture's rows run down, and a mark's second axis runs up.
         axes, label, miss = die["axes"] * (1, -1), die["label"], _wobble(0.055 * rough)
         if chance(0.03):
             label, miss = NO_FACE, turned(between(0, math.tau))[0] * between(0.5, 0.8)
         rings = networks.unroll(image, die["face"] + axes @ miss, axes @ frame)
-        turn = math.atan2(-spin[0, 1], spin[0, 0]) / math.tau * TURNS
-        return _repainted(rings), np.array([label, -turn], np.float32)
+        turn = math.atan2(spin[0, 1], spin[0, 0]) / math.tau * TURNS
+        return _repainted(rings), np.array([label, turn], np.float32)

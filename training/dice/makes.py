@@ -14,7 +14,7 @@ from table.vision.dice.networks import EMBLEM, NO_FACE, NUMERAL_0, PIP_1
 
 _DIGIT_HEIGHTS = {4: (0.3, 0.5), 6: (0.62, 1.1), 8: (0.55, 0.9), 10: (0.6, 1.05), 12: (0.7, 1.15)}
 """In face radii."""
-_BALLS = {6: (0.545, 0.7), 8: (0.52, 0.59), 10: (0.5, 0.6), 12: (0.51, 0.54), 20: (0.505, 0.54)}
+_BALLS = {6: (0.545, 0.7), 8: (0.52, 0.59), 10: (0.5, 0.6), 12: (0.51, 0.54), 20: (0.495, 0.54)}
 
 
 class Mark(NamedTuple):
@@ -54,17 +54,17 @@ def material(ball: float, pips: bool = False, ornate: bool = False) -> Material:
     return Material(
         *(tuple(map(float, each)) for each in (body, vein, ink)),
         ball=ball,
-        bevel=spread(0.015, 0.13) if pips else spread(0.008, 0.06),
+        bevel=spread(0.015, 0.13) if pips else spread(0.015, 0.1),
         grain=spread(2, 9) if chance(0.6) else spread(12, 35),
         streak=spread(0.2, 1),
         veins=spread(0.2, 1.2) if chance(0.45) else 0.0,
         vein_bias=between(-0.2, 0.5),
-        clear=between(0.3, 1.1) * strength if chance(0.25) else 0.0,
-        gloss=spread(0.05, 1.4) * strength,
+        clear=between(0.3, 1.1) * strength if chance(0.3) else 0.0,
+        gloss=spread(0.08, 1.8) * strength,
         sharpness=spread(6, 90),
-        bold=0.0 if pips else between(-0.012, 0.035),
+        bold=between(-0.01, 0.03) if pips else between(-0.005, 0.045),
         worn=between(0, 0.6) if chance(0.3) else 0.0,
-        engraved=between(0, 0.9),
+        engraved=between(0, 1.1),
         ornament=between(0.15, 0.6) if ornate and chance(0.75) else 0.0,
         ornament_grain=spread(9, 24),
         border=between(0.008, 0.04) if ornate and chance(0.4) else 0.0,
@@ -95,8 +95,8 @@ def numeral_die(atlas: Atlas, sides: int) -> Make:
     solid = solids.die(sides, random.choice([0.85, 0.95, 1.05, 1.15]) if sides == 10 else 1.0)
     ornate = chance(0.12)
     look = material(between(*_BALLS.get(sides, (0.6, 0.7))), ornate=ornate)
-    height = between(*_DIGIT_HEIGHTS.get(sides, (0.58, 0.95))) * (0.85 if ornate else 1)
-    size = (min(height * between(0.75, 1.15), 0.82 if sides == 20 else 1.1), height)
+    height = between(*_DIGIT_HEIGHTS.get(sides, (0.58, 1.02))) * (0.85 if ornate else 1)
+    size = (min(height * between(0.75, 1.15), 0.88 if sides == 20 else 1.1), height)
     first, sign = random.choice(atlas.typefaces), random.choice(["."] * 5 + ["_"] * 4 + [""])
     sign = "" if sides < 10 and chance(0.6) else sign
     values = range(10) if sides == 10 and chance(0.85) else range(1, sides + 1)

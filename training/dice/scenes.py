@@ -71,7 +71,7 @@ def _view(size: int, span: float, cubes: bool) -> View:
     return View(size, span, math.radians(tilt), roll, stretch)
 
 
-def _lay(make: Make, place: np.ndarray, size: float, angle: float) -> Lying:
+def lay(make: Make, place: np.ndarray, size: float, angle: float) -> Lying:
     solid = make.solid
     top = random.randrange(len(solid.faces)) if make.sides else 0
     normal, _, right, up = solid.faces[top]
@@ -98,7 +98,7 @@ def _throw(atlas: Atlas, view: View, count: int, pips: float) -> list[Lying]:
     wall, make, matching, angle = None, _any_make(atlas, pips), chance(0.25), 0.0
     if chance(0.15):
         place = view.on_table(between(0, view.size), between(0, view.size))
-        wall = _lay(makes.wall(), place, 1.0, between(0, math.tau))
+        wall = lay(makes.wall(), place, 1.0, between(0, math.tau))
     for _ in range(count):
         size, margin = spread(0.85, 1.18), view.size * 0.08
         place = view.on_table(*(between(margin, view.size - margin) for _ in range(2)))
@@ -113,7 +113,7 @@ def _throw(atlas: Atlas, view: View, count: int, pips: float) -> list[Lying]:
             continue
         make = make if matching and make.sides else _any_make(atlas, pips)
         angle = angle + between(-0.1, 0.1) if chance(0.2) else between(0, math.tau)
-        things.append(_lay(make, place, size, angle))
+        things.append(lay(make, place, size, angle))
     return things + ([wall] if wall else [])
 
 
@@ -188,13 +188,20 @@ def _truth(thing: Lying, label: int, view: View, own: np.ndarray, zoom: float) -
 def draw_scene(atlas: Atlas, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """A picture, and a `THING` for each thing in it."""
     random.seed(seed)
-    large, busy = chance(0.45), chance(0.12)
+    large, busy = chance(0.42), chance(0.25)
     pips = random.choice([0, 0, 0, 0, 0.15, 0.15, 1] if large else [1] * 9 + [0.3])
     size, fine = (2 * SMALL, 3 * SMALL) if large else (SMALL, 2 * SMALL)
-    span = spread(18, 40) if chance(0.97) else spread(55, 130)
+    span = spread(19 if large else 17, 42) if chance(0.97) else spread(55, 130)
     view = _view(fine, span * fine / SMALL, cubes=pips == 1)
-    count = random.choice([0, 1, 3] if busy else [3, 10, 16, 24, 30])
-    things, lamps = _throw(atlas, view, count, pips), _lamps()
+    count = random.choice([0, 1, 3, 6] if busy else [3, 10, 16, 24, 30])
+    softest = max(1.0, span * size / SMALL / 36)
+    return draw_things(atlas, view, _throw(atlas, view, count, pips), size, busy, softest)
+
+
+def draw_things(
+    atlas: Atlas, view: View, things: list[Lying], size: int, busy: bool, softest: float
+) -> tuple[np.ndarray, np.ndarray]:
+    fine, lamps = view.size, _lamps()
     floor = backdrops.ground(SMALL, busy) * cv2.merge([_shade(view, things, lamps)] * 3)
     canvas = cv2.resize(floor, (fine, fine))
     depth, owner = np.full((fine, fine), np.inf, np.float32), np.zeros((fine, fine), np.uint8)
@@ -206,5 +213,4 @@ def draw_scene(atlas: Atlas, seed: int) -> tuple[np.ndarray, np.ndarray]:
         _truth(thing, top.label, view, owner == number, size / fine)
         for number, (thing, top) in enumerate(zip(things, tops, strict=True), 1)
     ]
-    softest = max(1.0, span * size / SMALL / 36)
     return backdrops.photograph(canvas, size, softest), np.array(truth, THING)

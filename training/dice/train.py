@@ -1,6 +1,13 @@
 """Trains the networks that read dice, on drawn scenes alone.
 
-COMMANDS
+uv run --with numba python training/dice/draw.py WORK 32
+uv run --with torch,numba,onnx python training/dice/train.py WORK finder 5600
+uv run --with torch,numba,onnx python training/dice/train.py WORK aimer 5300
+uv run --with torch,numba,onnx python training/dice/train.py WORK reader 6000
+
+Together they take under an hour on one core. `marks.py` lists the typefaces to install first. Each
+run goes on from the progress in the folder WORK, and replaces its network in `table/vision/dice`.
+This gives networks like the ones shipped, not the same bytes; `benchmarks/dice.py` scores them.
 """
 
 import argparse
@@ -20,6 +27,8 @@ from torch import nn
 from table.vision.dice import networks
 
 BATCHES = {"finder": 12, "aimer": 96, "reader": 96}
+MISTAKEN = {"aimer": 7000, "reader": 3000}
+"""How many scenes are searched for the finder's mistakes."""
 
 
 class Muon(torch.optim.Optimizer):
@@ -56,7 +65,7 @@ def train(name: str, work: Path, steps: int, rate: float, minutes: float) -> Non
     if saved.exists():
         net.load_state_dict(torch.load(saved))
     if name != "finder":
-        examples.find_mistakes(len(examples.small) // 5)
+        examples.find_mistakes(MISTAKEN[name])
     kernels = [each for each in net.parameters() if each.ndim == 4][1:-1]
     others = [each for each in net.parameters() if all(each is not kernel for kernel in kernels)]
     optimisers = Muon(kernels), torch.optim.AdamW(others, weight_decay=0.01, fused=True)
@@ -86,7 +95,7 @@ def main() -> None:
     parser.add_argument("work", type=Path, help="where the scenes and the progress are kept")
     parser.add_argument("network", choices=BATCHES)
     parser.add_argument("steps", type=int)
-    parser.add_argument("--rate", type=float, default=5e-3)
+    parser.add_argument("--rate", type=float, default=4e-3)
     parser.add_argument("--minutes", type=float, default=math.inf, help="take no longer than this")
     options = parser.parse_args()
     cv2.setNumThreads(1)

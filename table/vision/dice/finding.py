@@ -23,21 +23,25 @@ class Find(NamedTuple):
     score: float
     at: Floats
     span: float
+    weight: float
+    """Its score, less if it is near the least or the most size that the finder knows."""
 
 
 def find_dice(image: Image) -> list[Find]:
-    """The best find of each thing, best first."""
+    """One find for each thing, best first."""
     finds: list[Find] = []
     zoom = min(1, LONGEST_SIDE / max(image.shape))
     while min(image.shape[:2]) * zoom >= networks.USUAL_SPAN:
         level = cv2.resize(image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
         finds += finds_in(np.asarray(level, np.uint8), zoom)
         zoom *= _SHRINK
-    kept: list[Find] = []
-    for find in sorted(finds, key=lambda find: -find.score)[: 5 * MOST_FINDS]:
-        if not any(_same(find, other) for other in kept):
-            kept.append(find)
-    return kept[:MOST_FINDS]
+    groups: list[list[Find]] = []
+    for find in sorted(finds, key=lambda find: -find.weight)[: 5 * MOST_FINDS]:
+        if group := next((group for group in groups if _same(find, group[0])), None):
+            group.append(find)
+        else:
+            groups.append([find])
+    return [_merged(group) for group in groups[:MOST_FINDS]]
 
 
 def finds_in(level: Image, zoom: float, least: float = _WORTH_A_LOOK) -> Iterator[Find]:
@@ -47,11 +51,19 @@ def finds_in(level: Image, zoom: float, least: float = _WORTH_A_LOOK) -> Iterato
     peaks = (scores > least) & (scores == cv2.dilate(scores, np.ones((3, 3))))
     for row, column in np.argwhere(peaks):
         _, right, down, size = cells[row, column].tolist()
+        size = min(max(size, -1), 1)
         at = (np.array([column + right, row + down], np.float32) * networks.CELL + 0.5) / zoom - 0.5
-        span = networks.USUAL_SPAN * math.exp(min(size, 1)) / zoom
-        yield Find(float(scores[row, column]), at, span)
+        span = networks.USUAL_SPAN * math.exp(size) / zoom
+        score = float(scores[row, column])
+        yield Find(score, at, span, score * math.exp(-((size / 0.4) ** 2)))
+
+
+def _merged(finds: list[Find]) -> Find:
+    scores, places, spans, weights = zip(*finds, strict=True)
+    at, span = (np.average(each, axis=0, weights=weights) for each in (places, spans))
+    return Find(max(scores), at.astype(np.float32), float(span), max(weights))
 
 
 def _same(find: Find, other: Find) -> bool:
-    alike = 0.6 < find.span / other.span < 1 / 0.6
+    alike = 0.5 < find.span / other.span < 2
     return alike and math.dist(find.at, other.at) < 0.35 * other.span

@@ -1,12 +1,12 @@
 """What the reader says of a die, what it can be told of one, and the pixels that it needs."""
 
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.float32]
+Floats: TypeAlias = NDArray[np.floating[Any]]
 Image: TypeAlias = NDArray[np.uint8]
 
 KINDS = (6, 8, 10, 12, 20)

@@ -1,0 +1,94 @@
+"""Tells what kind of die each find is, and where its top face lies."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from scipy.special import softmax
+
+from table.vision.dice import networks
+from table.vision.dice.finding import Find
+from table.vision.dice.networks import CELL, CROP, SPAN_IN_CROP
+from table.vision.dice.seen import Floats, Image
+
+_PLACES = np.dstack(np.meshgrid(*[np.arange(0, CROP, CELL)] * 2)).reshape(-1, 2) - (CROP - 1) / 2
+_VIEWS = np.array([[[1, 0], [0, 1]], [[-1.08, 0], [0, 1.08]]], np.float32)
+"""Each find is looked at as it is, and in a mirror from a little further away."""
+_ONE_FACE = 0.11
+"""Guesses at a face's middle that are within this many spans mean the same face."""
+
+
+class Pyramid:
+    """A picture at half its size, a quarter, and so on, so that no large die is sampled thinly."""
+
+    def __init__(self, image: Image) -> None:
+        self._levels = [image]
+
+    def level(self, span: float, most: float) -> tuple[Image, float]:
+        """The largest in which `span` is `most` pixels or fewer, and its scale."""
+        halvings = max(0, math.ceil(math.log2(span / most)))
+        while len(self._levels) <= halvings:
+            half = cv2.resize(self._levels[-1], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+            self._levels.append(np.asarray(half, np.uint8))
+        return self._levels[halvings], 0.5**halvings
+
+    def crop(self, at: Floats, steps: Floats, size: int) -> Image:
+        level, zoom = self.level(math.sqrt(abs(np.linalg.det(steps))), 1.75)
+        return networks.crop(level, (at + 0.5) * zoom - 0.5, steps * zoom, size)
+
+
+class Aim(NamedTuple):
+    find: Find
+    kinds: Floats
+    """The chance that it is no die, and that it is each of `KINDS`."""
+    at: Floats
+    """The middle of the top face."""
+    axes: Floats
+    """Takes a circle of radius 1 to the top face as it is seen."""
+    certainty: float
+    """That this face is the top one."""
+
+
+def aim_at(pyramid: Pyramid, finds: Sequence[Find]) -> list[Aim]:
+    if not finds:
+        return []
+    steps = [_VIEWS * (find.span / SPAN_IN_CROP) for find in finds]
+    crops = [
+        pyramid.crop(find.at, view, CROP)
+        for find, views in zip(finds, steps, strict=True)
+        for view in views
+    ]
+    cells = networks.cells(networks.run("aimer", networks.standardised(np.stack(crops))))
+    by_find = cells.reshape(len(finds), len(_VIEWS), *cells.shape[1:])
+    return [_aim(*each) for each in zip(finds, steps, by_find, strict=True)]
+
+
+def _aim(find: Find, steps: Floats, cells: Floats) -> Aim:
+    """Every cell of every view votes for a place."""
+    kinds = softmax(cells[:, 4:-4, 4:-4, 6:].mean(axis=(0, 1, 2)))
+    cells = cells.reshape(len(steps), len(_PLACES), -1)
+    votes = softmax(cells[..., 0], axis=1) / len(steps)
+    places = (_PLACES + cells[..., 1:3] * CELL) @ steps.transpose(0, 2, 1)
+    leaders = places.reshape(-1, 2)[np.argsort(votes, axis=None)[-8:]]
+    near = np.linalg.norm(places - leaders[:, None, None], axis=3) < _ONE_FACE * find.span
+    votes = max(votes * near, key=np.sum)
+    certainty = float(votes.sum())
+    shapes = cells[..., 3:6].copy()
+    shapes[..., :2] += np.log(steps[:, 1, 1])[:, None, None]
+    shapes[..., 2] *= np.sign(steps[:, :1, 0])
+    wide, tall, slant = np.tensordot(votes, shapes, 2) / certainty
+    logs, ways = np.linalg.eigh([[wide, slant], [slant, tall]])
+    axes = ways * np.exp(logs) @ ways.T * networks.USUAL_FACE * SPAN_IN_CROP
+    at = find.at + np.tensordot(votes, places, 2) / certainty
+    return Aim(find, kinds.astype(np.float32), at.astype(np.float32), axes.astype("f4"), certainty)
+
+
+def aimed_like(aim: Aim, others: Sequence[Aim]) -> Aim:
+    """With its top face where those of its nearest neighbours are."""
+    near = sorted(others, key=lambda other: math.dist(other.find.at, aim.find.at))[:5]
+    leans = [(other.at - other.find.at) / other.find.span for other in near]
+    shapes = [other.axes / other.find.span for other in near]
+    at = aim.find.at + np.median(leans, axis=0) * aim.find.span
+    return aim._replace(at=at, axes=np.median(shapes, axis=0) * aim.find.span)

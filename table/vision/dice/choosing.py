@@ -1,0 +1,85 @@
+"""Chooses the dice from among what might be dice: pips, ornaments, rivets and whole trays."""
+
+import math
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from table.vision.dice.aiming import Aim
+from table.vision.dice.faces import TopFace
+from table.vision.dice.seen import KINDS, SeenDie
+
+HOPELESS = -3.0
+"""Beliefs are logarithms of odds."""
+_LIKELY = 2.3
+_CONVINCING = 5.0
+_STANDS_OUT = 0.97
+"""A finder's score."""
+_APART = 0.5
+"""Two centres nearer than this share of a span are one die."""
+
+
+class Candidate(NamedTuple):
+    die: SeenDie
+    aim: Aim
+    belief: float
+
+    @property
+    def span(self) -> float:
+        return self.aim.find.span
+
+
+def belief_in(aim: Aim, face: TopFace, asked: Collection[int]) -> float:
+    """That it is a die, by its outline, by its kind, and by how clear its face is."""
+    expected = [1 if sides in asked or not asked else 0.15 for sides in KINDS]
+    outline = (aim.find.score + 0.05) / (1.05 - aim.find.score)
+    kind = (float(aim.kinds[1:] @ expected) + 0.01) / (float(aim.kinds[0]) + 0.01)
+    return math.log(outline * kind * (1.1 - face.nothing) / (1.02 - face.chance))
+
+
+def choose(candidates: list[Candidate], picture_width: int) -> list[SeenDie]:
+    candidates = [each for each in candidates if each.belief > HOPELESS]
+    convincing = [each for each in candidates if each.belief > _CONVINCING]
+    candidates = [
+        each
+        for each in candidates
+        if not _is_a_tray(each, convincing) and (each.die.sure or each.span < 0.7 * picture_width)
+    ]
+    candidates = _of_a_size(candidates)
+    plain = [each for each in candidates if each.aim.find.score > _STANDS_OUT]
+    wholes = [each for each in candidates if not _is_a_detail(each, plain)]
+    likely = [each for each in wholes if each.belief > _LIKELY]
+    # With nothing better in the picture, a thing of a die's shape is worth a question.
+    likely = likely or [each for each in wholes if each.aim.find.score > _STANDS_OUT]
+    kept: list[Candidate] = []
+    for each in sorted(likely, key=lambda each: (-each.die.sure, -each.belief)):
+        if not any(_overlap(each, other) for other in kept):
+            kept.append(each)
+    return [each.die for each in kept]
+
+
+def _overlap(one: Candidate, other: Candidate) -> bool:
+    apart = min(math.dist(one.aim.at, other.aim.at), math.dist(one.aim.find.at, other.aim.find.at))
+    return apart < _APART * max(one.span, other.span)
+
+
+def _is_a_tray(whole: Candidate, others: list[Candidate]) -> bool:
+    """A tray of dice looks like a die with pips. But no real pip has pips of its own."""
+    within = (each for each in others if each.span < whole.span / 4 and _overlap(whole, each))
+    return any(each.die.value > 1 and (each.die.sure or not whole.die.sure) for each in within)
+
+
+def _is_a_detail(part: Candidate, others: list[Candidate]) -> bool:
+    """One face of an ornate die can look like a small die."""
+    around = (each for each in others if 1.6 < each.span / part.span < 4)
+    return not part.die.sure and any(_overlap(part, each) for each in around)
+
+
+def _of_a_size(candidates: list[Candidate]) -> list[Candidate]:
+    """Dice thrown together are much of a size, which a die-like speck or cluster is not."""
+    spans = [each.span for each in candidates if each.die.sure]
+    if not spans:
+        return candidates
+    usual = float(np.median(spans))
+    return [each for each in candidates if each.die.sure or 0.45 < each.span / usual < 2]

@@ -1,0 +1,94 @@
+"""Reads the top face of each die, and works out which kind of die could show it."""
+
+import math
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import softmax
+
+from table.vision.dice import networks
+from table.vision.dice.aiming import Aim, Pyramid
+from table.vision.dice.networks import EMBLEM, LABELS, NO_FACE, NUMERAL_0, PIP_1, TURNS
+from table.vision.dice.seen import KINDS, Floats, Image
+
+_LOOKS = [(1.0, 0, 0), (0.93, 0.04, 0.03), (1.07, -0.04, 0.03), (1.0, 0, -0.05)]
+"""Each face is read at these sizes and this far off its middle, and the readings are averaged."""
+_NOT_ASKED = 0.03
+"""How likely a kind is that was not asked for, beside one that was."""
+_PLAINLY = 0.9
+"""With less chance than this, a die is taken for a kind that was asked for."""
+_SHARPEST = 90
+"""Pixels of span. The reader's samples would miss thin strokes on a larger die."""
+_ROLLS = [(sides, value) for sides in KINDS for value in range(1, sides + 1)]
+
+
+class TopFace(NamedTuple):
+    sides: int
+    value: int
+    chance: float
+    """That both are right."""
+    pips: bool
+    nothing: float
+    """The chance that it is no face of a die."""
+    labels: Floats
+
+    def joined(self, other: "TopFace", aim: Aim, asked: Collection[int]) -> "TopFace":
+        """Two readings of one face. The clearer counts for more."""
+        weights = [(each.chance + 0.01) ** 2 for each in (self, other)]
+        return _face(aim, np.average([self.labels, other.labels], 0, weights), asked)
+
+    def allows(self, sides: int, value: int) -> float:
+        """The chance that it shows this number, or an emblem that could stand for it."""
+        return float(self.labels @ _shows(sides, value) + self.labels[EMBLEM])
+
+
+def _shows(sides: int, value: int) -> Floats:
+    """The labels that mean this roll."""
+    labels = np.zeros(LABELS, np.float32)
+    labels[NUMERAL_0 + value] = 1
+    if sides == 6:
+        labels[PIP_1 + value - 1] = 1
+    if (sides, value) == (10, 10):
+        labels[NUMERAL_0] = 1
+    if sides < 9 and value == 6:
+        labels[NUMERAL_0 + 9] = 1
+    return labels
+
+
+_SHOWS = np.array([_shows(*roll) for roll in _ROLLS])
+_KIND_OF_ROLL = np.array([KINDS.index(sides) for sides, _ in _ROLLS])
+_EMBLEM_GUESS = np.array([{sides: 0.3, 1: 0.1}.get(value, 0.01) for sides, value in _ROLLS])
+"""An emblem most often stands for the highest number."""
+
+
+def read_faces(pyramid: Pyramid, aims: Sequence[Aim], asked: Collection[int]) -> list[TopFace]:
+    if not aims:
+        return []
+    rings = [_unrolled(pyramid, aim, look) for aim in aims for look in range(len(_LOOKS))]
+    answers = networks.run("reader", networks.standardised(np.stack(rings), rings=True))
+    chances = softmax(answers.reshape(len(aims), len(_LOOKS), LABELS, TURNS), axis=(2, 3))
+    labels = chances.sum(axis=3).mean(axis=1)
+    return [_face(aim, each, asked) for aim, each in zip(aims, labels, strict=True)]
+
+
+def _unrolled(pyramid: Pyramid, aim: Aim, look: int) -> Image:
+    size, *miss = _LOOKS[look]
+    angle = look / len(_LOOKS) * math.tau / TURNS
+    turn = np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
+    level, zoom = pyramid.level(aim.find.span, _SHARPEST)
+    at = (aim.at + aim.axes @ miss + 0.5) * zoom - 0.5
+    return networks.unroll(level, at, aim.axes @ turn * size * zoom)
+
+
+def _face(aim: Aim, labels: Floats, asked: Collection[int]) -> TopFace:
+    expected = np.array([_NOT_ASKED if asked and sides not in asked else 1 for sides in KINDS])
+    kinds = ((aim.kinds[1:] + 1e-4) * expected)[_KIND_OF_ROLL]
+    shown = _SHOWS @ labels
+    odds = kinds * (shown + labels[EMBLEM] * _EMBLEM_GUESS + 1e-9)
+    best = int(odds.argmax())
+    if odds[best] < _PLAINLY * odds.sum() or shown[best] < _PLAINLY:
+        best = int((odds * (expected == expected.max())[_KIND_OF_ROLL]).argmax())
+    kind = odds[_KIND_OF_ROLL[best] == _KIND_OF_ROLL].sum() / odds.sum()
+    pips = bool(labels[PIP_1:NUMERAL_0].sum() > labels[NUMERAL_0:].sum())
+    return TopFace(*_ROLLS[best], float(kind * shown[best]), pips, float(labels[NO_FACE]), labels)
