@@ -3,17 +3,15 @@
 import math
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
+from itertools import groupby
 
 from table.board.fields import Json, Point
 from table.board.pieces import ModelEntry
-from table.board.tray import DICE_COLOURS
-from table.devices.led_colours import to_rgb
 from table.game.camera.tolerances import BUMP
 from table.game.views.view import Chore, GameView, ModelView, Question
 from table.rules.step_data import StepData
 from table.virtual.camera import VirtualCamera
 from table.virtual.demo_table import ENQUIRIES, DemoTable
-from table.virtual.drawing.dice import IVORY
 from table.virtual.hub import VirtualHub
 from table.virtual.tray import VirtualDie
 
@@ -132,20 +130,14 @@ class Players:
             self._do(chore)
 
     def _throw_handfuls(self, faces: Sequence[int]) -> None:
-        """Dice for different ends are thrown in turn, unless their colours tell them apart."""
-        colours = self.live.table.tray.colours if self.live.table.tray else {}
-
+        """Dice for different ends are thrown in turn, since they land in any order."""
         while faces and (asked := self.live.view(offers=False).asked):
-            wanted = [die for die in asked.dice if die.face is None]
-            ends: dict[str | None, tuple[str | None, str]] = {}
-            handful: list[VirtualDie] = []
-            for die, face in zip(wanted, faces, strict=False):
-                own = colours.get(die.side or "", ())
-                end = die.side, die.why
-                if ends.setdefault(die.side if own else None, end) != end:
-                    break
-                body = to_rgb(DICE_COLOURS.get(own[0], own[0])) if own else IVORY
-                handful.append(VirtualDie(face or die.sides, die.sides, body))
+            wanted = (die for die in asked.dice if die.face is None)
+            _, alike = next(groupby(wanted, lambda die: (die.side, die.why)))
+            handful = [
+                VirtualDie(face or die.sides, die.sides)
+                for die, face in zip(alike, faces, strict=False)
+            ]
             self.throw_in_tray(handful)
             faces = faces[len(handful) :]
 

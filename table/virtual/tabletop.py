@@ -46,9 +46,9 @@ class Tabletop:
         table: TableFile,
         size: tuple[int, int] = (1280, 720),
         seed: int = 0,
-        extent: Sequence[Point] = (),
+        view: Pinhole | None = None,
     ) -> None:
-        """Its camera sees all of `extent`, or else the whole table."""
+        """With no `view`, its camera sees the whole table."""
         self._table = table
         self._terrain = {piece.id: piece for piece in table.terrain}
         self._sides = [model.side for model in table.model]
@@ -58,7 +58,7 @@ class Tabletop:
         sheet = (size[1] + _NOISE_SLIDE, size[0] + _NOISE_SLIDE, 3)
         self._noise = self._chance.integers(0, _NOISE_LEVELS, sheet, np.uint8)
         height = table.camera.height or 1.5 * max(table.board.size)
-        self._view = Pinhole.framing(extent or _extent(table), height, size)
+        self._view = view or Pinhole.framing(_extent(table), height, size)
         self._scene = Renderer(self._view, draw_ground(self._view, table.board, seed))
         for anchor in table.anchor:
             sheets = self._tag(Tag(id=anchor.marker, size=anchor.size), 0)
@@ -71,10 +71,9 @@ class Tabletop:
 
     @classmethod
     def of_tray(cls, table: TableFile, size: tuple[int, int] = (1280, 720), seed: int = 0) -> Self:
-        """What a tray's own camera sees. That tray is out of the board's picture."""
-        camera = table.camera.updated(height=_OVER_THE_TRAY)
-        corner = table.updated(tray=_OWN_TRAY, anchor=(), camera=camera)
-        return cls(corner, size, seed, _tray_extent(_OWN_TRAY))
+        """What a tray's own camera sees from straight above. The board's sees none of it."""
+        view = Pinhole.framing(_tray_extent(_OWN_TRAY), _OVER_THE_TRAY, size, tilt=0)
+        return cls(table.updated(tray=_OWN_TRAY, anchor=()), size, seed, view)
 
     @property
     def tray(self) -> VirtualTray:

@@ -12,13 +12,15 @@ from table.board.table_file import TableFile
 from table.board.tray import TrayEntry
 from table.virtual.tabletop import Tabletop
 from table.virtual.tray import VirtualDie
-from table.vision.dice import FEWEST_PIXELS_A_DIE
+from table.vision.dice import FEWEST_PIXELS_A_DIE, read_dice
 from table.vision.dice.arrivals import Arrival
 from table.vision.dice.tray import TrayWatcher
+from table.vision.dice.twins import twins
 from table.vision.geometry.pose import CameraPose
 from table.vision.sources import Frame
 
 TRAY = (140, 110)
+BLUE = (32, 80, 192)
 TABLE = TableFile.model_validate(
     {
         "board": {"size": [50, 220]},
@@ -161,3 +163,23 @@ def test_its_own_camera_needs_no_anchors_and_heeds_only_the_trays_floor():
     assert whole.advice() == ()
     turned = cv2.rotate(top.draw(), cv2.ROTATE_90_CLOCKWISE)
     assert (thrown(whole, turned), len(whole.lying)) == ([], 2)
+
+
+def test_only_dice_that_show_one_emblem_are_twins():
+    top = Tabletop.of_tray(TABLE)
+    top.tray.throw([*[VirtualDie(6, colour=BLUE, marks="emblem")] * 5, *map(VirtualDie, (1, 3, 5))])
+    dice = [replace(die, sure=False) for die in read_dice(top.draw(), [6])]
+    joined = [(dice[one], dice[first]) for one, first in enumerate(twins(dice)) if first != one]
+    assert (len(dice), len(joined) >= 2) == (8, True)
+    assert all(die.colour[2] < 100 for pair in joined for die in pair), "only the blue ones"
+
+
+def test_numerals_that_the_boards_camera_blurs_are_never_sure(tmp_path):
+    evening = Evening(tmp_path)
+    coarse = replace(evening.camera, lens=evening.camera.lens.resized((360, 210)))
+    watcher = TrayWatcher(TABLE.tray)
+    watcher.sides = [20]
+    watcher.watch(Frame(cv2.resize(evening.top.draw(), (360, 210))), coarse)
+    evening.top.throw([2, 7, 10, 17, 18, 20], sides=20)
+    small = cv2.resize(evening.top.draw(), (360, 210), interpolation=cv2.INTER_AREA)
+    assert {die.seen.sure for die in watcher.watch(Frame(small), coarse).dice} == {False}

@@ -1,6 +1,7 @@
 """The dice tray on a phone: a handful's doubts, and the faces that were learnt."""
 
 import re
+from dataclasses import replace
 
 from playwright.sync_api import expect
 
@@ -90,3 +91,14 @@ def test_the_tens_and_the_units_of_a_d100_change_places_together(host, visit):
     press(page, "Units")
     press(page, "Count 2 dice")
     assert rolled(page, table) == [37]
+
+
+def test_one_tap_names_every_die_that_shows_the_same_emblem(host, visit):
+    table = host(WITH_TRAY, camera=True)
+    page = phone(visit, table)
+    table.act("roll", notation="4d6")
+    emblem = replace(die(1, sure=False), twin_of=0)
+    throw(table.harness, emblem, die(2, sure=False), emblem, 3)
+    press(page, "6")
+    press(page, "Count 4 dice, 1 guessed")
+    assert rolled(page, table) == [6, 2, 6, 3]

@@ -390,6 +390,7 @@ interface DieInTray {
   side: string | null;
   verdict: "thrown" | "not-thrown" | "no-die";
   doubt: ("face" | "pushed" | "whose" | "tens") | null;
+  twins: string | null;
 }
 interface DraftBoard {
   size: [number, number];

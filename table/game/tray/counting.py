@@ -42,6 +42,7 @@ class TrayDice:
         self._arrived: list[tuple[TrayThrow, float]] = []
         """Each with the time at which it was read: it answers no roll that is asked for later."""
         self._held: dict[str, TrayDie] = {}
+        self._twins: dict[str, str] = {}
         self._picked_up = 0
         self._held_for: tuple[int, Waiting | None] | None = None
         self._question: Question | None = None
@@ -71,12 +72,15 @@ class TrayDice:
         if len(plain) + len(throw.dice) >= len(needs):
             # The roll is made up without them, so those were pushed about in picking dice out.
             held = plain
-        held = held | {_new_key(): die for die in throw.dice}
+        keys = [_new_key() for _ in throw.dice]
+        for key, die in zip(keys, throw.dice, strict=True):
+            held[key], self._twins[key] = die, key if die.twin_of is None else keys[die.twin_of]
         self._held, self._held_for = dict(islice(held.items(), _MOST_AT_ONCE)), self._roll()
         self._picked_up += throw.picked_up
         proposed = propose(self._held, self._picked_up, needs, self._colours)
         if any(die.doubt for die in proposed):
-            self._question = _question(proposed, needs)
+            paired = [die.updated(twins=self._twins[die.id]) for die in proposed]
+            self._question = _question(paired, needs)
         else:
             unused = [self._held[die.id] for die in proposed if die.verdict != "thrown"]
             self._count(proposed)
@@ -122,7 +126,8 @@ class TrayDice:
             dice.receive_throw(self._referee, seen.sides, seen.value, None, _NAME, -math.inf)
 
     def _drop_held(self) -> None:
-        self._held, self._picked_up, self._held_for, self._question = {}, 0, None, None
+        self._held, self._twins, self._picked_up = {}, {}, 0
+        self._held_for = self._question = None
 
     def _needs(self) -> list[Need]:
         return needs_of(dice.wanted_dice(self._referee))

@@ -134,6 +134,8 @@ class DieInTray(Frozen):
     verdict: Literal["thrown", "not-thrown", "no-die"] = "thrown"
     doubt: Literal["face", "pushed", "whose", "tens"] | None = None
     """An answer clears it for a die that the player has named, whose face is then learnt."""
+    twins: str | None = None
+    """The same for dice that look the same, so that a page can name them all with one tap."""
 
 
 class Question(Frozen):

@@ -28,10 +28,12 @@ class Pinhole:
     """From (x, y, z, 1) on the board to a pixel times its depth."""
 
     @classmethod
-    def framing(cls, points: Sequence[Point], height: float, size: tuple[int, int]) -> Self:
+    def framing(
+        cls, points: Sequence[Point], height: float, size: tuple[int, int], tilt: float = _TILT
+    ) -> Self:
         """The view from `height` above the near side that just holds all of `points`."""
         x, y = (np.min(points, axis=0) + np.max(points, axis=0)) / 2
-        eye = np.array([x, y - height * math.tan(_TILT), height])
+        eye = np.array([x, y - height * math.tan(tilt), height])
         ground = np.column_stack([points, np.zeros(len(points))]) - eye
         leans = np.arctan2(ground[:, 1], height)
         lean = (leans.min() + leans.max()) / 2

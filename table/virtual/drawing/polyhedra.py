@@ -109,5 +109,5 @@ def _glyph(label: str) -> Floats:
     sheet = Image.new("L", (3 * _GLYPH,) * 2)
     font = ImageFont.load_default(1.36 * _GLYPH)
     foot = 1.5 * _GLYPH, 2 * _GLYPH - 2
-    ImageDraw.Draw(sheet).text(foot, label, 255, font, "ms", stroke_width=2)
+    ImageDraw.Draw(sheet).text(foot, label, 255, font, "ms")
     return np.asarray(cv2.blur(np.asarray(sheet, np.float32) / 255, (3, 3)))

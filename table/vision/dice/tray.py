@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -14,6 +14,7 @@ from table.vision.dice.arrivals import NUDGE, Arrival, arrivals
 from table.vision.dice.reading import read_dice
 from table.vision.dice.seen import Image, KnownFace, SeenDie
 from table.vision.dice.tray_cut import BesideTheBoard, cut_area, shrunk, too_coarse
+from table.vision.dice.twins import twins
 from table.vision.sources import Frame
 
 SETTLE = 0.4
@@ -43,6 +44,8 @@ class TrayDie:
     arrival: Arrival
     close_up: bytes
     """A JPEG."""
+    twin_of: int | None = None
+    """The place in its throw of the first unread die with this face, or else its own."""
 
 
 @dataclass(frozen=True)
@@ -120,13 +123,13 @@ class TrayWatcher:
         """None while a hand is in the way."""
         before, sides = self._clear, self.sides
         if before is None:
-            self._note(view, read_dice(view, sides, self._known()))
+            self._note(view, self._read(view, sides))
             return TrayThrow(())
         small = _changed(shrunk(before, _COMPARED_AT), shrunk(view, _COMPARED_AT))
         if not small.any():
             return TrayThrow(())
         changed = cv2.resize(small.astype(np.uint8), view.shape[1::-1]) > 0
-        seen = read_dice(view, sides, self._known())
+        seen = self._read(view, sides)
         covered = _besides(changed, seen + self.lying).sum() > _HAND * self._width(view, seen) ** 2
         if covered and patient:
             return None
@@ -143,8 +146,12 @@ class TrayWatcher:
         hows, picked_up = arrivals(come, gone, sides)
         if all(how is Arrival.NUDGED for how in hows):
             return TrayThrow(())
-        dice = zip(come, hows, strict=True)
-        return TrayThrow(tuple(TrayDie(d, how, _close_up(view, d)) for d, how in dice), picked_up)
+        dice = map(TrayDie, come, hows, (_close_up(view, die) for die in come), twins(come))
+        return TrayThrow(tuple(dice), picked_up)
+
+    def _read(self, view: Image, sides: Collection[int]) -> list[SeenDie]:
+        beside, dice = self._beside, read_dice(view, sides, self._known())
+        return [replace(d, sure=False) if beside and beside.blurs(d.sides) else d for d in dice]
 
     def _note(self, view: Image, lying: list[SeenDie]) -> None:
         self._clear, self.lying = view, lying

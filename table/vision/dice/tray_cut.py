@@ -17,6 +17,8 @@ POLYHEDRAL_DIE = 20.0
 _LEAST_DIE_IN_CUT = 25
 """Pixels. A coarser picture is enlarged."""
 _LONGEST_SIDE = 1920
+_FAR_TOO_COARSE = 0.6
+"""As a share of the pixels that numerals need."""
 
 
 class BesideTheBoard:
@@ -37,6 +39,10 @@ class BesideTheBoard:
 
     def cut(self, image: Array) -> Image:
         return np.asarray(cv2.remap(image, self._across, self._down, cv2.INTER_CUBIC), np.uint8)
+
+    def blurs(self, sides: int) -> bool:
+        """Whether such a die's numerals are so coarse that even a sure reading may be wrong."""
+        return sides != 6 and POLYHEDRAL_DIE * self._scale < _FAR_TOO_COARSE * PIXELS_NEEDED[sides]
 
     def advise(self, kinds: Collection[int]) -> Iterator[str]:
         """`kinds` are the dice that the game uses, by their sides."""

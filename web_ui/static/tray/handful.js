@@ -221,8 +221,17 @@ class Handful {
     if (this.atOnce) return this.#send([now]);
     // The next die's buttons are where this one's were, so a double tap would answer for both.
     if (!taps.take(async () => {})) return;
+    // A token or an emblem is the same wherever it lies, but each die was thrown or not by itself.
+    const isTwin = (/** @type {DieInTray} */ one) =>
+      die.doubt === "face" && one.doubt === "face" && one.twins === die.twins;
+    const twins = now.verdict === "not-thrown" ? [] : this.dice.filter(isTwin);
+    for (const twin of twins) {
+      const verdict = now.verdict === "no-die" ? now.verdict : twin.verdict;
+      said.set(twin.id, { ...twin, sides: now.sides, value: now.value, verdict, doubt: null });
+    }
     said.set(die.id, now);
-    picked = this.dice.some((one) => one !== die && one.doubt) ? null : die.id;
+    const more = this.dice.some((one) => one !== die && one.doubt && !twins.includes(one));
+    picked = more ? null : die.id;
     this.controller.draw();
   }
 
