@@ -2,8 +2,8 @@
 
 uv run --with numba python training/dice/draw.py WORK 32
 uv run --with torch,numba,onnx python training/dice/train.py WORK finder 5600
-uv run --with torch,numba,onnx python training/dice/train.py WORK aimer 5300
-uv run --with torch,numba,onnx python training/dice/train.py WORK reader 6000
+uv run --with torch,numba,onnx python training/dice/train.py WORK aimer 9000
+uv run --with torch,numba,onnx python training/dice/train.py WORK reader 7000
 
 Together they take under an hour on one core. `marks.py` lists the typefaces to install first. Each
 run goes on from the progress in the folder WORK, and replaces its network in `table/vision/dice`.

@@ -12,7 +12,7 @@ from table.vision.dice.seen import KINDS, SeenDie
 
 HOPELESS = -3.0
 """Beliefs are logarithms of odds."""
-_LIKELY = 2.3
+_LIKELY = 3.3
 _CONVINCING = 5.0
 _STANDS_OUT = 0.97
 """A finder's score."""

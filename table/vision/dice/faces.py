@@ -33,11 +33,6 @@ class TopFace(NamedTuple):
     """The chance that it is no face of a die."""
     labels: Floats
 
-    def joined(self, other: "TopFace", aim: Aim, asked: Collection[int]) -> "TopFace":
-        """Two readings of one face. The clearer counts for more."""
-        weights = [(each.chance + 0.01) ** 2 for each in (self, other)]
-        return _face(aim, np.average([self.labels, other.labels], 0, weights), asked)
-
     def allows(self, sides: int, value: int) -> float:
         """The chance that it shows this number, or an emblem that could stand for it."""
         return float(self.labels @ _shows(sides, value) + self.labels[EMBLEM])
@@ -69,7 +64,7 @@ def read_faces(pyramid: Pyramid, aims: Sequence[Aim], asked: Collection[int]) ->
     answers = networks.run("reader", networks.standardised(np.stack(rings), rings=True))
     chances = softmax(answers.reshape(len(aims), len(_LOOKS), LABELS, TURNS), axis=(2, 3))
     labels = chances.sum(axis=3).mean(axis=1)
-    return [_face(aim, each, asked) for aim, each in zip(aims, labels, strict=True)]
+    return [face_showing(aim, each, asked) for aim, each in zip(aims, labels, strict=True)]
 
 
 def _unrolled(pyramid: Pyramid, aim: Aim, look: int) -> Image:
@@ -81,7 +76,7 @@ def _unrolled(pyramid: Pyramid, aim: Aim, look: int) -> Image:
     return networks.unroll(level, at, aim.axes @ turn * size * zoom)
 
 
-def _face(aim: Aim, labels: Floats, asked: Collection[int]) -> TopFace:
+def face_showing(aim: Aim, labels: Floats, asked: Collection[int]) -> TopFace:
     expected = np.array([_NOT_ASKED if asked and sides not in asked else 1 for sides in KINDS])
     kinds = ((aim.kinds[1:] + 1e-4) * expected)[_KIND_OF_ROLL]
     shown = _SHOWS @ labels

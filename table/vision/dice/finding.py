@@ -11,9 +11,9 @@ from scipy.special import expit
 from table.vision.dice import networks
 from table.vision.dice.seen import Floats, Image
 
-LONGEST_SIDE = 1280
+_LONGEST_SIDE = 1280
 """A larger picture is searched at this many pixels. Its dice are read at full size."""
-MOST_FINDS = 150
+_MOST_FINDS = 150
 
 _WORTH_A_LOOK = 0.25
 _SHRINK = 0.6
@@ -30,18 +30,18 @@ class Find(NamedTuple):
 def find_dice(image: Image) -> list[Find]:
     """One find for each thing, best first."""
     finds: list[Find] = []
-    zoom = min(1, LONGEST_SIDE / max(image.shape))
+    zoom = min(1, _LONGEST_SIDE / max(image.shape))
     while min(image.shape[:2]) * zoom >= networks.USUAL_SPAN:
         level = cv2.resize(image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
         finds += finds_in(np.asarray(level, np.uint8), zoom)
         zoom *= _SHRINK
     groups: list[list[Find]] = []
-    for find in sorted(finds, key=lambda find: -find.weight)[: 5 * MOST_FINDS]:
+    for find in sorted(finds, key=lambda find: -find.weight)[: 5 * _MOST_FINDS]:
         if group := next((group for group in groups if _same(find, group[0])), None):
             group.append(find)
         else:
             groups.append([find])
-    return [_merged(group) for group in groups[:MOST_FINDS]]
+    return [_merged(group) for group in groups[:_MOST_FINDS]]
 
 
 def finds_in(level: Image, zoom: float, least: float = _WORTH_A_LOOK) -> Iterator[Find]:

@@ -1,4 +1,4 @@
-"""The three networks that read dice, and the pictures that each takes.
+"""Runs the networks, and prepares the pictures that the finder, aimer and reader take.
 
 `training/dice/train.py` makes their weights, and prepares its pictures with these same functions.
 """
@@ -20,7 +20,9 @@ LABELS = NUMERAL_0 + 21
 CELL = 4
 """The finder and the aimer answer for each square of this many pixels."""
 FINDER_SPANS = (16.0, 44.0)
-"""The finder sees dice that span this many pixels. A cube's edge is 0.8 of its span."""
+"""The finder sees dice that span this many pixels."""
+CUBE_EDGE = 0.8
+"""In spans."""
 USUAL_SPAN = 27.0
 """In pixels: the finder's sizes are relative to this."""
 CROP, SPAN_IN_CROP = 48, 32

@@ -6,19 +6,19 @@ from collections.abc import Collection, Sequence
 import cv2
 import numpy as np
 
-from table.vision.dice.aiming import Aim, Pyramid, aim_at, aimed_like
+from table.vision.dice.aiming import Aim, Pyramid, aim_at
 from table.vision.dice.choosing import HOPELESS, Candidate, belief_in, choose
 from table.vision.dice.faces import TopFace, read_faces
 from table.vision.dice.finding import find_dice
+from table.vision.dice.networks import CUBE_EDGE
 from table.vision.dice.recognising import face_picture, recognise
+from table.vision.dice.second_looks import DieLook, looked_again
 from table.vision.dice.seen import FACE_SIZE, Image, KnownFace, SeenDie
 
 _SURE = 0.95
 _SURELY_A_DIE = 6.0
 _RECOGNISED = 12.0
 """The belief in a die whose face is known."""
-_CUBE = 0.8
-"""A cube's edge, in spans."""
 _ON_THE_FACE = np.hypot(*np.indices((FACE_SIZE, FACE_SIZE)) - FACE_SIZE / 2) < 0.28 * FACE_SIZE
 
 
@@ -35,30 +35,13 @@ def read_dice(
         image = np.asarray(cv2.cvtColor(image, cv2.COLOR_GRAY2BGR), np.uint8)
     pyramid = Pyramid(image)
     aims = [aim for aim in aim_at(pyramid, find_dice(image)) if aim.kinds[0] < 0.95]
-    faces = read_faces(pyramid, aims, sides)
-    faces = _with_second_looks(pyramid, aims, faces, sides)
+    looks = [DieLook(*each) for each in zip(aims, read_faces(pyramid, aims, sides), strict=True)]
+    looks = [look for look in looks if belief_in(look.aim, look.face, sides) > HOPELESS]
     candidates = [
-        _candidate(pyramid, aim, face, belief, known)
-        for aim, face in zip(aims, faces, strict=True)
-        if (belief := belief_in(aim, face, sides)) > HOPELESS
+        _candidate(pyramid, aim, face, belief_in(aim, face, sides) + sway, known)
+        for aim, face, sway in looked_again(pyramid, looks, sides)
     ]
     return sorted(choose(candidates, min(image.shape[:2])), key=lambda die: die.at[::-1])
-
-
-def _with_second_looks(
-    pyramid: Pyramid, aims: list[Aim], faces: list[TopFace], asked: Collection[int]
-) -> list[TopFace]:
-    """A camera sees all cubes from much the same side, so clear ones show how to see the rest."""
-    cubes = [index for index, face in enumerate(faces) if face.sides == 6]
-    clear = [aims[index] for index in cubes if faces[index].chance > _SURE]
-    unclear = [index for index in cubes if faces[index].chance <= _SURE]
-    if len(clear) < 2:
-        return faces
-    again = read_faces(pyramid, [aimed_like(aims[index], clear) for index in unclear], asked)
-    faces = list(faces)
-    for index, second in zip(unclear, again, strict=True):
-        faces[index] = faces[index].joined(second, aims[index], asked)
-    return faces
 
 
 def _candidate(
@@ -72,7 +55,7 @@ def _candidate(
             belief = -math.inf if met.sure else belief
         else:
             sides, value, belief = met.sides, met.value, _RECOGNISED if met.sure else belief + 2
-    side = aim.find.span * (_CUBE if sides == 6 else 1)
+    side = aim.find.span * (CUBE_EDGE if sides == 6 else 1)
     at = round(float(aim.at[0]), 1), round(float(aim.at[1]), 1)
     die = SeenDie(value, sides, at, sure, side, _body_colour(picture), picture)
     return Candidate(die, aim, belief)

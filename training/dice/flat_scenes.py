@@ -1,26 +1,18 @@
-"""Draws random throws of pip dice, with their truth. The networks learn from nothing else."""
+"""Draws flat throws of pip dice, with their truth, for `train_pips.py`."""
 
 import math
 import random
-from functools import cache
 from typing import NamedTuple
 
 import cv2
 import numpy as np
+from luck import between, chance, colour, noise, spread, turned
+from marks import PIPS
 
 SIZE = 160
 ZOOM = 2
 FACE = 48
-PIPS = {
-    1: [(0, 0)],
-    2: [(-1, -1), (1, 1)],
-    3: [(-1, -1), (0, 0), (1, 1)],
-    4: [(-1, -1), (1, 1), (-1, 1), (1, -1)],
-    5: [(-1, -1), (1, 1), (-1, 1), (1, -1), (0, 0)],
-    6: [(x, y) for x in (-1, 1) for y in (-1, 0, 1)],
-}
 X, Y = np.meshgrid(*[np.linspace(-1.04, 1.04, FACE, dtype=np.float32)] * 2)
-between = random.uniform
 
 
 class Thing(NamedTuple):
@@ -29,34 +21,6 @@ class Thing(NamedTuple):
     side: float
     value: int
     """0 for something that is no die."""
-
-
-def chance(share: float) -> bool:
-    return random.random() < share
-
-
-def spread(low: float, high: float) -> float:
-    return math.exp(between(math.log(low), math.log(high)))
-
-
-def colour(low: float = 0, high: float = 255) -> np.ndarray:
-    tint = np.array([between(-1, 1) for _ in range(3)]) * random.choice([0, 15, 70, 130])
-    return np.clip(between(low, high) + tint, 0, 255).astype(np.float32)
-
-
-@cache
-def noise_sheet(blur: float) -> np.ndarray:
-    sheet = np.random.default_rng(0).standard_normal((512, 512), np.float32)
-    sheet = cv2.GaussianBlur(sheet, (0, 0), blur)
-    return sheet / sheet.std()
-
-
-def noise(size: int, grain: float, streak: float = 1.0) -> np.ndarray:
-    turn = cv2.getRotationMatrix2D((0, 0), between(0, 360), 2 / grain)
-    turn[0] /= streak
-    turn[:, 2] = between(150, 350), between(150, 350)
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(noise_sheet(2), turn, (size, size), None, flags, cv2.BORDER_REFLECT)
 
 
 def blend(under: np.ndarray, over: np.ndarray, share: np.ndarray) -> np.ndarray:
@@ -224,10 +188,6 @@ def scatter(side: float) -> list[Thing]:
         if all(math.dist((x, y), die[:2]) > (size + die.side) / 2 * 1.02 for die in dice):
             dice.append(Thing(x, y, size, random.randint(1, 6)))
     return dice
-
-
-def turned(angle: float) -> np.ndarray:
-    return np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
 
 
 def draw_dice(scene: np.ndarray, dice: list[Thing]) -> list[Thing]:

@@ -1,11 +1,11 @@
-"""Trains the networks that find and read pip dice, on drawn scenes alone.
+"""Trains the two networks that give a second opinion on pips, on drawn scenes alone.
 
-uv run --with torch python training/train_pips.py scenes /tmp/scenes.pickle
-uv run --with torch python training/train_pips.py finder /tmp/scenes.pickle
-uv run --with torch python training/train_pips.py reader /tmp/scenes.pickle
-uv run --with torch python training/train_pips.py refine /tmp/scenes.pickle
+uv run --with torch,onnx python training/dice/train_pips.py scenes /tmp/scenes.pickle
+uv run --with torch,onnx python training/dice/train_pips.py finder /tmp/scenes.pickle
+uv run --with torch,onnx python training/dice/train_pips.py reader /tmp/scenes.pickle
+uv run --with torch,onnx python training/dice/train_pips.py refine /tmp/scenes.pickle
 
-This gives networks like the ones shipped, not the same bytes; `benchmarks/pips.py` scores them.
+This gives networks like the ones shipped, not the same bytes; `benchmarks/dice.py` scores them.
 """
 
 import argparse
@@ -17,13 +17,15 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import onnx
 import torch
-from dice_scenes import SIZE, Thing, between, chance, draw_scene, spread
+from flat_scenes import SIZE, Thing, draw_scene
+from luck import between, chance, spread
+from onnx.numpy_helper import to_array
 from torch import nn
 from torch.nn import functional
 
-from table.vision.dice import network
-from table.vision.dice.reading import finds_in
+from table.vision.dice import faint_pips
 
 Scene = tuple[np.ndarray, list[Thing]]
 
@@ -66,33 +68,40 @@ def folded(net: nn.Sequential) -> list[nn.Conv2d]:
     return [*(nn.utils.fuse_conv_bn_eval(conv, norm) for conv, norm in pairs), net[-1]]
 
 
+def saved(name: str) -> Path:
+    return Path(faint_pips.__file__).with_name(f"pip_{name}.onnx")
+
+
+def chained(convs: list[nn.Conv2d]) -> nn.Sequential:
+    return nn.Sequential(*[layer for conv in convs for layer in (conv, nn.ReLU())][:-1])
+
+
 def save(convs: list[nn.Conv2d], name: str) -> None:
-    arrays = {"steps": np.array([layer[2:] for layer in LAYERS[name]])}
-    for index, conv in enumerate(convs):
-        arrays[f"kernel{index}"] = conv.weight.detach().permute(2, 3, 1, 0).half().numpy()
-        arrays[f"bias{index}"] = conv.bias.detach().numpy()
-    np.savez_compressed(Path(network.__file__).with_name(f"{name}.npz"), **arrays)
+    example = torch.zeros(1, 4, faint_pips.CROP, faint_pips.CROP)
+    torch.onnx.export(chained(convs), (example,), saved(name), opset_version=13, dynamo=False)
 
 
 def predict(net: nn.Sequential, images: list[np.ndarray]) -> torch.Tensor:
-    batch = torch.from_numpy(np.stack([network.contrasts(image) for image in images]))
+    batch = torch.from_numpy(np.stack([faint_pips.contrasts(image) for image in images]))
     return net(batch.permute(0, 3, 1, 2))
 
 
 def finder_truth(things: list[Thing]) -> np.ndarray:
     """By cell: whether a die's centre is near, the way to it, its size, and if that counts."""
-    y, x = np.mgrid[: SIZE : network.FINDER_STRIDE, : SIZE : network.FINDER_STRIDE]
+    y, x = np.mgrid[: SIZE : faint_pips.FINDER_STRIDE, : SIZE : faint_pips.FINDER_STRIDE]
     truth = np.zeros((5, *x.shape), np.float32)
     truth[4] = 1
-    least, most = network.FINDER_SIDES
+    least, most = faint_pips.FINDER_SIDES
     for die in (thing for thing in things if thing.value and thing.side < 1.4 * most):
         away = np.hypot(x - die.x, y - die.y) / die.side
         truth[4, away < 0.36] = 0
         if least <= die.side <= most and min(*die[:2], SIZE - die.x, SIZE - die.y) > 4:
             near = away < 0.2
             truth[0, near] = truth[4, near] = 1
-            truth[1:3, near] = np.array([die.x - x[near], die.y - y[near]]) / network.FINDER_STRIDE
-            truth[3, near] = math.log(die.side / network.DIE_IN_CROP)
+            truth[1:3, near] = (
+                np.array([die.x - x[near], die.y - y[near]]) / faint_pips.FINDER_STRIDE
+            )
+            truth[3, near] = math.log(die.side / faint_pips.DIE_IN_CROP)
     return truth
 
 
@@ -120,14 +129,14 @@ def reader_example(scenes: list[Scene]) -> tuple[np.ndarray, int]:
         x, y, side, value = thing
         if wants_die and value and side < 48:
             x, y = (axis + random.gauss(0, 0.045 * side) for axis in (x, y))
-            return network.crop(image, x, y, side * spread(0.85, 1.18), between(0, 360)), value
+            return faint_pips.crop(image, x, y, side * spread(0.85, 1.18), between(0, 360)), value
         if value and chance(0.6):
             continue
         if value:
             x, y = (axis + between(-1, 1) * side for axis in (x, y))
             side = min(side * between(0.5, 1.1), spread(20, 45))
         if not wants_die and not any(frames(die, x, y, side) for die in things):
-            return network.crop(image, x, y, side, between(0, 360)), 0
+            return faint_pips.crop(image, x, y, side, between(0, 360)), 0
 
 
 def frames(die: Thing, x: float, y: float, side: float) -> bool:
@@ -168,7 +177,7 @@ def as_found(scenes: list[Scene]) -> list[tuple[np.ndarray, Thing]]:
     examples = []
     for image, things in scenes:
         dice = [thing for thing in things if thing.value]
-        for _, x, y, side in finds_in(image, 1):
+        for _, x, y, side in faint_pips.finds_in(image):
             framed = [die for die in dice if frames(die, x, y, side)]
             near = any(math.dist((x, y), die[:2]) < 0.6 * die.side for die in dice)
             if (framed or not near) and 8 < min(x, y) <= max(x, y) < SIZE - 8:
@@ -178,22 +187,16 @@ def as_found(scenes: list[Scene]) -> list[tuple[np.ndarray, Thing]]:
 
 def refine(scenes: list[Scene], steps: int) -> None:
     """Trains the saved reader on, mostly on the finder's own finds and mistakes."""
-    convs = []
-    for kernel, bias, stride, padding in network.layers("reader"):
-        conv = nn.Conv2d(*kernel.shape[2:], len(kernel), stride, padding)
-        conv.load_state_dict(
-            {"weight": torch.tensor(kernel).permute(3, 2, 0, 1), "bias": torch.tensor(bias)}
-        )
-        convs.append(conv)
-    layers = [layer for conv in convs for layer in (conv, nn.ReLU(inplace=True))]
-    net = nn.Sequential(*layers[:-1]).to(memory_format=torch.channels_last)
+    convs = list(build("reader")[::3])
+    net, weights = chained(convs), onnx.load(saved("reader")).graph.initializer
+    net.load_state_dict({each.name: torch.tensor(to_array(each)) for each in weights})
     found = as_found(scenes)
 
     def loss_of(net: nn.Sequential, scenes: list[Scene]) -> torch.Tensor:
         examples = [reader_example(scenes) for _ in range(24)]
         for image, (x, y, side, value) in random.sample(found, 40):
             x, y = (axis + random.gauss(0, 0.02 * side) for axis in (x, y))
-            crop = network.crop(image, x, y, side * spread(0.88, 1.1), between(0, 360))
+            crop = faint_pips.crop(image, x, y, side * spread(0.88, 1.1), between(0, 360))
             examples.append((crop, value))
         crops = [varied(crop) for crop, _ in examples]
         values = torch.tensor([value for _, value in examples])

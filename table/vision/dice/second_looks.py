@@ -1,0 +1,73 @@
+"""Looks again at the cubes that were not clear, by what the clear ones show of the camera."""
+
+import math
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from table.vision.dice.aiming import Aim, Pyramid, aimed_like
+from table.vision.dice.faces import TopFace, face_showing, read_faces
+from table.vision.dice.faint_pips import opinion_of
+from table.vision.dice.networks import CUBE_EDGE, LABELS, NO_FACE, NUMERAL_0, PIP_1
+
+_CLEAR, _AGREED = 0.95, 0.5
+_OVERHEAD = 0.1
+"""From overhead, a cube's top face is within this many spans of its middle."""
+_MOST_OPINIONS = 16
+_TRUST = 1.5
+"""In a second opinion, beside the first."""
+_SWAY = 2.5
+"""What a second opinion adds to a belief, or takes from it."""
+
+
+class DieLook(NamedTuple):
+    aim: Aim
+    face: TopFace
+    sway: float = 0.0
+
+    @property
+    def chance(self) -> float:
+        return self.face.chance * self.aim.certainty
+
+
+def looked_again(pyramid: Pyramid, looks: list[DieLook], asked: Collection[int]) -> list[DieLook]:
+    unclear = [look for look in looks if look.face.sides == 6 and look.chance <= _CLEAR]
+    others = [look for look in looks if look.face.sides != 6 or look.chance > _CLEAR]
+    clear = [look for look in others if look.face.sides == 6]
+    if len(clear) > 1:
+        aims = [aimed_like(look.aim, [each.aim for each in clear]) for look in unclear]
+        again = read_faces(pyramid, aims, asked)
+        unclear = [_joined(*pair, 1, asked) for pair in zip(unclear, again, strict=True)]
+    leans = [
+        math.dist(aim.at, aim.find.at) / aim.find.span
+        for aim, face, _ in clear or unclear
+        if face.pips
+    ]
+    if (6 in asked or not asked) and leans and np.median(leans) < _OVERHEAD:
+        unclear.sort(key=lambda look: -look.aim.find.score * look.aim.kinds[1])
+        unclear[:_MOST_OPINIONS] = [
+            _with_an_opinion(pyramid, look, asked) if look.face.pips or clear else look
+            for look in unclear[:_MOST_OPINIONS]
+        ]
+    return others + unclear
+
+
+def _joined(look: DieLook, second: TopFace, trust: float, asked: Collection[int]) -> DieLook:
+    """The clearer of two readings counts for more."""
+    weights = [(look.chance + 0.01) ** 2, trust * (second.chance + 0.01) ** 2]
+    labels = np.average([look.face.labels, second.labels], 0, weights)
+    return look._replace(face=face_showing(look.aim, labels, asked))
+
+
+def _with_an_opinion(pyramid: Pyramid, look: DieLook, asked: Collection[int]) -> DieLook:
+    opinion = opinion_of(pyramid, look.aim.find.at, CUBE_EDGE * look.aim.find.span)
+    labels = np.zeros(LABELS)
+    labels[NO_FACE], labels[PIP_1:NUMERAL_0] = opinion.chances[0], opinion.chances[1:]
+    second = face_showing(look.aim, labels, asked)
+    joined = _joined(look, second, _TRUST, asked)
+    if min(look.face.chance, second.chance) > _AGREED and look.face.value == second.value:
+        # Two readers that framed it apart and agree have both found the top face.
+        surer = max(look.face, second, key=lambda face: face.chance)
+        joined = DieLook(look.aim._replace(certainty=1.0), surer)
+    return joined._replace(sway=_SWAY if opinion.is_a_die else -_SWAY)
