@@ -52,22 +52,28 @@ class Aim(NamedTuple):
 
 
 def aim_at(pyramid: Pyramid, finds: Sequence[Find]) -> list[Aim]:
-    if not finds:
-        return []
-    steps = [_VIEWS * (find.span / SPAN_IN_CROP) for find in finds]
-    crops = [
-        pyramid.crop(find.at, view, CROP)
-        for find, views in zip(finds, steps, strict=True)
-        for view in views
+    """Leaves out what is plainly no die."""
+    first = zip(finds, _views(pyramid, finds, 0), strict=True)
+    kept = [(find, cells) for find, cells in first if _kinds(cells[None])[0] < find.score]
+    second = _views(pyramid, [find for find, _ in kept], 1)
+    return [
+        _aim(find, np.stack([cells, mirrored]))
+        for (find, cells), mirrored in zip(kept, second, strict=True)
     ]
-    cells = networks.cells(networks.run("aimer", networks.standardised(np.stack(crops))))
-    by_find = cells.reshape(len(finds), len(_VIEWS), *cells.shape[1:])
-    return [_aim(*each) for each in zip(finds, steps, by_find, strict=True)]
 
 
-def _aim(find: Find, steps: Floats, cells: Floats) -> Aim:
+def _views(pyramid: Pyramid, finds: Sequence[Find], view: int) -> list[Floats]:
+    crops = [pyramid.crop(at, _VIEWS[view] * span / SPAN_IN_CROP, CROP) for _, at, span, _ in finds]
+    return list(networks.cells(networks.run_crops("aimer", crops))) if crops else []
+
+
+def _kinds(cells: Floats) -> Floats:
+    return np.asarray(softmax(cells[:, 4:-4, 4:-4, 6:].mean(axis=(0, 1, 2))))
+
+
+def _aim(find: Find, cells: Floats) -> Aim:
     """Every cell of every view votes for a place."""
-    kinds = softmax(cells[:, 4:-4, 4:-4, 6:].mean(axis=(0, 1, 2)))
+    kinds, steps = _kinds(cells), _VIEWS[: len(cells)] * (find.span / SPAN_IN_CROP)
     cells = cells.reshape(len(steps), len(_PLACES), -1)
     votes = softmax(cells[..., 0], axis=1) / len(steps)
     places = (_PLACES + cells[..., 1:3] * CELL) @ steps.transpose(0, 2, 1)

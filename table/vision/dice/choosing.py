@@ -10,7 +10,7 @@ from table.vision.dice.aiming import Aim
 from table.vision.dice.faces import TopFace
 from table.vision.dice.seen import KINDS, SeenDie
 
-HOPELESS = -3.0
+_HOPELESS = -4.0
 """Beliefs are logarithms of odds."""
 _LIKELY = 3.3
 _CONVINCING = 5.0
@@ -30,16 +30,24 @@ class Candidate(NamedTuple):
         return self.aim.find.span
 
 
+def is_worth_reading(aim: Aim, asked: Collection[int]) -> bool:
+    return _belief_by_shape(aim, asked) > (-2 if aim.find.score > _STANDS_OUT else 0)
+
+
 def belief_in(aim: Aim, face: TopFace, asked: Collection[int]) -> float:
-    """That it is a die, by its outline, by its kind, and by how clear its face is."""
+    """That it is a die, by its shape and by how clear its face is."""
+    return _belief_by_shape(aim, asked) + math.log((1.1 - face.nothing) / (1.02 - face.chance))
+
+
+def _belief_by_shape(aim: Aim, asked: Collection[int]) -> float:
     expected = [1 if sides in asked or not asked else 0.15 for sides in KINDS]
     outline = (aim.find.score + 0.05) / (1.05 - aim.find.score)
     kind = (float(aim.kinds[1:] @ expected) + 0.01) / (float(aim.kinds[0]) + 0.01)
-    return math.log(outline * kind * (1.1 - face.nothing) / (1.02 - face.chance))
+    return math.log(outline * kind)
 
 
 def choose(candidates: list[Candidate], picture_width: int) -> list[SeenDie]:
-    candidates = [each for each in candidates if each.belief > HOPELESS]
+    candidates = [each for each in candidates if each.belief > _HOPELESS]
     convincing = [each for each in candidates if each.belief > _CONVINCING]
     candidates = [
         each

@@ -12,8 +12,10 @@ from table.vision.dice.aiming import Aim, Pyramid
 from table.vision.dice.networks import EMBLEM, LABELS, NO_FACE, NUMERAL_0, PIP_1, TURNS
 from table.vision.dice.seen import KINDS, Floats, Image
 
-_LOOKS = [(1.0, 0, 0), (0.93, 0.04, 0.03), (1.07, -0.04, 0.03), (1.0, 0, -0.05)]
+_LOOKS = [(1.0, 0, 0), (0.94, 0.04, 0.02), (1.07, -0.04, -0.02)]
 """Each face is read at these sizes and this far off its middle, and the readings are averaged."""
+_SETTLED = 0.998
+"""With this chance at the first look, the rest are left out."""
 _NOT_ASKED = 0.03
 """How likely a kind is that was not asked for, beside one that was."""
 _PLAINLY = 0.9
@@ -60,11 +62,24 @@ _EMBLEM_GUESS = np.array([{sides: 0.3, 1: 0.1}.get(value, 0.01) for sides, value
 def read_faces(pyramid: Pyramid, aims: Sequence[Aim], asked: Collection[int]) -> list[TopFace]:
     if not aims:
         return []
-    rings = [_unrolled(pyramid, aim, look) for aim in aims for look in range(len(_LOOKS))]
-    answers = networks.run("reader", networks.standardised(np.stack(rings), rings=True))
-    chances = softmax(answers.reshape(len(aims), len(_LOOKS), LABELS, TURNS), axis=(2, 3))
-    labels = chances.sum(axis=3).mean(axis=1)
+    labels = _labels(pyramid, aims, (0,))
+    if unsettled := np.flatnonzero(labels.max(axis=1) < _SETTLED).tolist():
+        more = _labels(pyramid, [aims[index] for index in unsettled], (1, 2))
+        labels[unsettled] = (labels[unsettled] + 2 * more) / 3
     return [face_showing(aim, each, asked) for aim, each in zip(aims, labels, strict=True)]
+
+
+def glance_at(pyramid: Pyramid, aims: Sequence[Aim], asked: Collection[int]) -> list[TopFace]:
+    """One look at each, which is not enough to be sure of by itself."""
+    labels = list(_labels(pyramid, aims, (0,))) if aims else []
+    return [face_showing(aim, each, asked) for aim, each in zip(aims, labels, strict=True)]
+
+
+def _labels(pyramid: Pyramid, aims: Sequence[Aim], looks: Sequence[int]) -> Floats:
+    rings = [_unrolled(pyramid, aim, look) for aim in aims for look in looks]
+    answers = networks.run_crops("reader", rings)
+    chances = softmax(answers.reshape(len(aims), len(looks), LABELS, TURNS), axis=(2, 3))
+    return np.asarray(chances.sum(axis=3).mean(axis=1))
 
 
 def _unrolled(pyramid: Pyramid, aim: Aim, look: int) -> Image:

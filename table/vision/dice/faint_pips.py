@@ -22,9 +22,9 @@ FINDER_SIDES = (15.0, 36.0)
 CROP = 40
 DIE_IN_CROP = 25
 
-_PATCH = 80
+_PATCH = 64
 _WORTH_A_LOOK = 0.3
-_LOOKS = [(45 * turn, (1.02, 1.12)[turn // 2 % 2]) for turn in range(8)]
+_LOOKS = [(45 * turn, (1.02, 1.12)[turn % 2]) for turn in (0, 3, 6, 5)]
 """Each die is read at these angles and sizes, and the readings are averaged."""
 
 

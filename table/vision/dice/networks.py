@@ -34,6 +34,7 @@ RINGS, SPOKES, TURNS = 20, 48, 12
 _WAYS = np.arange(SPOKES) * math.tau / SPOKES
 _RADII = (np.arange(RINGS) + 0.5) * 1.2 / RINGS
 _WEB = np.dstack([np.outer(_RADII, np.cos(_WAYS)), np.outer(_RADII, np.sin(_WAYS))])
+_AT_ONCE = 4
 _lock = threading.Lock()
 
 
@@ -75,6 +76,14 @@ def run(name: str, batch: Floats) -> Floats:
         net = _loaded(name)
         net.setInput(np.ascontiguousarray(batch))
         return np.array(net.forward(), np.float32)
+
+
+def run_crops(name: str, crops: list[Image]) -> Floats:
+    """A few at a time, which is quicker because they stay in the processor's cache."""
+    padded = np.stack(crops + crops[:1] * (-len(crops) % _AT_ONCE))
+    batches = np.split(padded, len(padded) // _AT_ONCE)
+    answers = [run(name, standardised(batch, rings=name == "reader")) for batch in batches]
+    return np.concatenate(answers)[: len(crops)]
 
 
 def cells(answers: Floats) -> Floats:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from table.vision.dice.aiming import Aim, Pyramid, aim_at
-from table.vision.dice.choosing import HOPELESS, Candidate, belief_in, choose
+from table.vision.dice.choosing import Candidate, belief_in, choose, is_worth_reading
 from table.vision.dice.faces import TopFace, read_faces
 from table.vision.dice.finding import find_dice
 from table.vision.dice.networks import CUBE_EDGE
@@ -34,9 +34,8 @@ def read_dice(
     if image.ndim == 2:
         image = np.asarray(cv2.cvtColor(image, cv2.COLOR_GRAY2BGR), np.uint8)
     pyramid = Pyramid(image)
-    aims = [aim for aim in aim_at(pyramid, find_dice(image)) if aim.kinds[0] < 0.95]
+    aims = [aim for aim in aim_at(pyramid, find_dice(image)) if is_worth_reading(aim, sides)]
     looks = [DieLook(*each) for each in zip(aims, read_faces(pyramid, aims, sides), strict=True)]
-    looks = [look for look in looks if belief_in(look.aim, look.face, sides) > HOPELESS]
     candidates = [
         _candidate(pyramid, aim, face, belief_in(aim, face, sides) + sway, known)
         for aim, face, sway in looked_again(pyramid, looks, sides)

@@ -41,6 +41,7 @@ _EDGE = round(_MIDDLE - 0.85 * _RADIUS)
 _INNER = np.s_[_EDGE:-_EDGE, _EDGE:-_EDGE]
 _AWAY = np.hypot(*np.mgrid[:_SIZE, :_SIZE] - _MIDDLE)[_INNER] / _RADIUS
 _WEIGHTS = np.clip((0.9 - _AWAY) / 0.35, 0, 1).astype(np.float32)
+_SHARES = _WEIGHTS / _WEIGHTS.sum()
 _ALL = np.ones((_SIZE, _SIZE), np.uint8)
 _MOST_STRETCH = 0.25
 _FAINT = 0.15
@@ -51,7 +52,7 @@ _FITTED = 4
 _CLEAR, _AGREES = 0.95, 0.3
 """The reader's chances."""
 _ALIKE = 0.75
-_NO_FLAW, _SMALL_FLAW, _LARGE_FLAW = 0.25, 0.8, 1.1
+_NO_FLAW, _SMALL_FLAW, _LARGE_FLAW = 0.15, 0.8, 1.1
 
 
 class Recognition(NamedTuple):
@@ -121,9 +122,9 @@ def matches(face: Image, known: Sequence[KnownFace], well_framed: bool = False) 
     spectra = np.concatenate([each.spectrum for each in templates], axis=1)
     products = spectra.conj() @ _spectra(marks, starts).transpose(0, 2, 1)
     scores = fft.irfft(products.transpose(1, 2, 0), _SPOKES).reshape(len(known), -1)
-    found = []
-    for index in np.argsort(-scores.max(axis=1))[:_FITTED]:
-        if scores[index].max() < _WORTH_FITTING:
+    found, best = [], scores.max(axis=1)
+    for index in np.argsort(-best)[: 2 if well_framed else _FITTED]:
+        if best[index] < max(_WORTH_FITTING, best.max() - 0.2):
             break
         start, spoke = divmod(int(scores[index].argmax()), _SPOKES)
         laid = _fitted(templates[index].marks, marks, starts[start], _WAYS[spoke])
@@ -188,8 +189,6 @@ def _fitted(known: Floats, marks: Floats, start: NDArray[np.float64], angle: flo
 
 
 def _compared(one: Floats, other: Floats) -> tuple[float, float]:
-    one, other = (
-        each / math.sqrt(np.average(each * each, weights=_WEIGHTS) + 1e-6) for each in (one, other)
-    )
+    one, other = (each / math.sqrt(np.vdot(each * each, _SHARES) + 1e-6) for each in (one, other))
     flaws = cv2.GaussianBlur((one - other) ** 2 * _WEIGHTS, (0, 0), 0.13 * _RADIUS)
-    return float(np.average(one * other, weights=_WEIGHTS)), float(flaws.max())
+    return float(np.vdot(one * other, _SHARES)), float(flaws.max())

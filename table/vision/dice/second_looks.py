@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from table.vision.dice.aiming import Aim, Pyramid, aimed_like
-from table.vision.dice.faces import TopFace, face_showing, read_faces
+from table.vision.dice.faces import TopFace, face_showing, glance_at
 from table.vision.dice.faint_pips import opinion_of
 from table.vision.dice.networks import CUBE_EDGE, LABELS, NO_FACE, NUMERAL_0, PIP_1
 
 _CLEAR, _AGREED = 0.95, 0.5
-_OVERHEAD = 0.1
+_OVERHEAD = 0.085
 """From overhead, a cube's top face is within this many spans of its middle."""
-_MOST_OPINIONS = 16
+_MOST_OPINIONS = 12
 _TRUST = 1.5
 """In a second opinion, beside the first."""
 _SWAY = 2.5
@@ -32,12 +32,17 @@ class DieLook(NamedTuple):
 
 
 def looked_again(pyramid: Pyramid, looks: list[DieLook], asked: Collection[int]) -> list[DieLook]:
-    unclear = [look for look in looks if look.face.sides == 6 and look.chance <= _CLEAR]
-    others = [look for look in looks if look.face.sides != 6 or look.chance > _CLEAR]
-    clear = [look for look in others if look.face.sides == 6]
+    clear = [look for look in looks if look.face.sides == 6 and look.chance > _CLEAR]
+    spans = [look.aim.find.span for look in clear]
+    least, most = (0.5 * min(spans), 2 * max(spans)) if clear else (0, math.inf)
+    unclear: list[DieLook] = []
+    others: list[DieLook] = []
+    for look in looks:
+        doubted = look.face.sides == 6 and look.chance <= _CLEAR
+        (unclear if doubted and least < look.aim.find.span < most else others).append(look)
     if len(clear) > 1:
         aims = [aimed_like(look.aim, [each.aim for each in clear]) for look in unclear]
-        again = read_faces(pyramid, aims, asked)
+        again = glance_at(pyramid, aims, asked)
         unclear = [_joined(*pair, 1, asked) for pair in zip(unclear, again, strict=True)]
     leans = [
         math.dist(aim.at, aim.find.at) / aim.find.span
@@ -45,7 +50,7 @@ def looked_again(pyramid: Pyramid, looks: list[DieLook], asked: Collection[int])
         if face.pips
     ]
     if (6 in asked or not asked) and leans and np.median(leans) < _OVERHEAD:
-        unclear.sort(key=lambda look: -look.aim.find.score * look.aim.kinds[1])
+        unclear.sort(key=lambda look: (look.chance > _CLEAR) - look.aim.find.score)
         unclear[:_MOST_OPINIONS] = [
             _with_an_opinion(pyramid, look, asked) if look.face.pips or clear else look
             for look in unclear[:_MOST_OPINIONS]
