@@ -54,7 +54,7 @@ class Aim(NamedTuple):
 def aim_at(pyramid: Pyramid, finds: Sequence[Find]) -> list[Aim]:
     """Leaves out what is plainly no die."""
     first = zip(finds, _views(pyramid, finds, 0), strict=True)
-    kept = [(find, cells) for find, cells in first if _kinds(cells[None])[0] < find.score]
+    kept = [(find, cells) for find, cells in first if _kinds(cells[None])[0] < 2 * find.score - 0.4]
     second = _views(pyramid, [find for find, _ in kept], 1)
     return [
         _aim(find, np.stack([cells, mirrored]))
@@ -77,7 +77,7 @@ def _aim(find: Find, cells: Floats) -> Aim:
     cells = cells.reshape(len(steps), len(_PLACES), -1)
     votes = softmax(cells[..., 0], axis=1) / len(steps)
     places = (_PLACES + cells[..., 1:3] * CELL) @ steps.transpose(0, 2, 1)
-    leaders = places.reshape(-1, 2)[np.argsort(votes, axis=None)[-8:]]
+    leaders = places.reshape(-1, 2)[np.argsort(votes, axis=None)[-3:]]
     near = np.linalg.norm(places - leaders[:, None, None], axis=3) < _ONE_FACE * find.span
     votes = max(votes * near, key=np.sum)
     certainty = float(votes.sum())

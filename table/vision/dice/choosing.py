@@ -31,7 +31,7 @@ class Candidate(NamedTuple):
 
 
 def is_worth_reading(aim: Aim, asked: Collection[int]) -> bool:
-    return _belief_by_shape(aim, asked) > (-2 if aim.find.score > _STANDS_OUT else 0)
+    return _belief_by_shape(aim, asked) > (-2 if aim.find.score > _STANDS_OUT else -0.7)
 
 
 def belief_in(aim: Aim, face: TopFace, asked: Collection[int]) -> float:
@@ -68,7 +68,8 @@ def choose(candidates: list[Candidate], picture_width: int) -> list[SeenDie]:
 
 
 def _overlap(one: Candidate, other: Candidate) -> bool:
-    apart = min(math.dist(one.aim.at, other.aim.at), math.dist(one.aim.find.at, other.aim.find.at))
+    middles = math.dist(one.aim.find.at.tolist(), other.aim.find.at.tolist())
+    apart = min(middles, math.dist(one.die.at, other.die.at))
     return apart < _APART * max(one.span, other.span)
 
 

@@ -14,7 +14,7 @@ from table.vision.dice.seen import KINDS, Floats, Image
 
 _LOOKS = [(1.0, 0, 0), (0.94, 0.04, 0.02), (1.07, -0.04, -0.02)]
 """Each face is read at these sizes and this far off its middle, and the readings are averaged."""
-_SETTLED = 0.998
+_SETTLED = 0.99
 """With this chance at the first look, the rest are left out."""
 _NOT_ASKED = 0.03
 """How likely a kind is that was not asked for, beside one that was."""

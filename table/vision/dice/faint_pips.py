@@ -71,7 +71,7 @@ def contrasts(image: Image) -> Floats:
     ]
     grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
     near = grey.astype(np.float32) - cv2.medianBlur(grey, 9)
-    return np.dstack([wide, np.arcsinh(near / 4) / 2]).astype(np.float32)
+    return np.dstack([wide, networks.squashed(near / 4) / 2]).astype(np.float32)
 
 
 def crop(image: Image, x: float, y: float, side: float, angle: float = 0.0) -> Image:

@@ -15,7 +15,7 @@ _LONGEST_SIDE = 1280
 """A larger picture is searched at this many pixels. Its dice are read at full size."""
 _MOST_FINDS = 150
 
-_WORTH_A_LOOK = 0.25
+_WORTH_A_LOOK = 0.3
 _SHRINK = 0.6
 
 
@@ -30,11 +30,12 @@ class Find(NamedTuple):
 def find_dice(image: Image) -> list[Find]:
     """One find for each thing, best first."""
     finds: list[Find] = []
-    zoom = min(1, _LONGEST_SIDE / max(image.shape))
-    while min(image.shape[:2]) * zoom >= networks.USUAL_SPAN:
-        level = cv2.resize(image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
-        finds += finds_in(np.asarray(level, np.uint8), zoom)
-        zoom *= _SHRINK
+    level, zoom = image, 1.0
+    step = min(1, _LONGEST_SIDE / max(image.shape))
+    while min(image.shape[:2]) * zoom * step >= networks.USUAL_SPAN:
+        smaller = cv2.resize(level, None, fx=step, fy=step, interpolation=cv2.INTER_AREA)
+        level, zoom, step = np.asarray(smaller, np.uint8), zoom * step, _SHRINK
+        finds += finds_in(level, zoom)
     groups: list[list[Find]] = []
     for find in sorted(finds, key=lambda find: -find.weight)[: 5 * _MOST_FINDS]:
         if group := next((group for group in groups if _same(find, group[0])), None):
@@ -66,4 +67,4 @@ def _merged(finds: list[Find]) -> Find:
 
 def _same(find: Find, other: Find) -> bool:
     alike = 0.5 < find.span / other.span < 2
-    return alike and math.dist(find.at, other.at) < 0.35 * other.span
+    return alike and math.dist(find.at.tolist(), other.at.tolist()) < 0.35 * other.span

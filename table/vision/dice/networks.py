@@ -63,11 +63,16 @@ def unroll(image: Image, at: Floats, axes: Floats) -> Image:
 
 def standardised(pictures: Image, rings: bool = False) -> Floats:
     """A batch of crops or of unrolled faces, each scaled by the contrast in its middle."""
-    batch = pictures.astype(np.float32).transpose(0, 3, 1, 2)
+    batch = np.ascontiguousarray(pictures.transpose(0, 3, 1, 2)).astype(np.float32)
     middle = np.ascontiguousarray(batch[:, :, 2:13] if rings else batch[:, :, 12:-12, 12:-12])
     mean = middle.mean(axis=(2, 3), keepdims=True)
     spread = np.sqrt(((middle - mean) ** 2).mean(axis=(1, 2, 3), keepdims=True) + 9)
-    return np.asarray(np.arcsinh((np.ascontiguousarray(batch) - mean) / spread), np.float32)
+    return squashed((batch - mean) / spread)
+
+
+def squashed(values: Floats) -> Floats:
+    """As `np.arcsinh`, which is several times slower."""
+    return np.asarray(np.log(values + np.sqrt(values * values + 1)))
 
 
 def run(name: str, batch: Floats) -> Floats:

@@ -20,6 +20,7 @@ _SURELY_A_DIE = 6.0
 _RECOGNISED = 12.0
 """The belief in a die whose face is known."""
 _ON_THE_FACE = np.hypot(*np.indices((FACE_SIZE, FACE_SIZE)) - FACE_SIZE / 2) < 0.28 * FACE_SIZE
+_SAMPLES = tuple(np.argwhere(_ON_THE_FACE)[::7].T)
 
 
 def read_dice(
@@ -38,7 +39,7 @@ def read_dice(
     looks = [DieLook(*each) for each in zip(aims, read_faces(pyramid, aims, sides), strict=True)]
     candidates = [
         _candidate(pyramid, aim, face, belief_in(aim, face, sides) + sway, known)
-        for aim, face, sway in looked_again(pyramid, looks, sides)
+        for aim, face, sway, _ in looked_again(pyramid, looks, sides)
     ]
     return sorted(choose(candidates, min(image.shape[:2])), key=lambda die: die.at[::-1])
 
@@ -62,5 +63,5 @@ def _candidate(
 
 def _body_colour(face: Image) -> tuple[int, int, int]:
     """Marks cover less than half of a face."""
-    blue, green, red = np.median(face[_ON_THE_FACE], axis=0).astype(int).tolist()
+    blue, green, red = np.median(face[_SAMPLES], axis=0).astype(int).tolist()
     return blue, green, red

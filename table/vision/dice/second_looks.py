@@ -14,10 +14,11 @@ from table.vision.dice.networks import CUBE_EDGE, LABELS, NO_FACE, NUMERAL_0, PI
 _CLEAR, _AGREED = 0.95, 0.5
 _OVERHEAD = 0.085
 """From overhead, a cube's top face is within this many spans of its middle."""
-_MOST_OPINIONS = 12
-_TRUST = 1.5
+_EFFORT, _FEWEST_OPINIONS = 38, 2
+"""An opinion is slow, so the more dice there are, the fewer get one."""
+_TRUST = 3.0
 """In a second opinion, beside the first."""
-_SWAY = 2.5
+_SWAY = 3.5
 """What a second opinion adds to a belief, or takes from it."""
 
 
@@ -25,6 +26,8 @@ class DieLook(NamedTuple):
     aim: Aim
     face: TopFace
     sway: float = 0.0
+    reframed: TopFace | None = None
+    """What it shows if it is framed like the clear dice."""
 
     @property
     def chance(self) -> float:
@@ -34,28 +37,34 @@ class DieLook(NamedTuple):
 def looked_again(pyramid: Pyramid, looks: list[DieLook], asked: Collection[int]) -> list[DieLook]:
     clear = [look for look in looks if look.face.sides == 6 and look.chance > _CLEAR]
     spans = [look.aim.find.span for look in clear]
-    least, most = (0.5 * min(spans), 2 * max(spans)) if clear else (0, math.inf)
+    least, largest = (0.5 * min(spans), 2 * max(spans)) if clear else (0, math.inf)
     unclear: list[DieLook] = []
     others: list[DieLook] = []
     for look in looks:
         doubted = look.face.sides == 6 and look.chance <= _CLEAR
-        (unclear if doubted and least < look.aim.find.span < most else others).append(look)
+        (unclear if doubted and least < look.aim.find.span < largest else others).append(look)
     if len(clear) > 1:
         aims = [aimed_like(look.aim, [each.aim for each in clear]) for look in unclear]
         again = glance_at(pyramid, aims, asked)
-        unclear = [_joined(*pair, 1, asked) for pair in zip(unclear, again, strict=True)]
-    leans = [
-        math.dist(aim.at, aim.find.at) / aim.find.span
-        for aim, face, _ in clear or unclear
-        if face.pips
-    ]
-    if (6 in asked or not asked) and leans and np.median(leans) < _OVERHEAD:
-        unclear.sort(key=lambda look: (look.chance > _CLEAR) - look.aim.find.score)
-        unclear[:_MOST_OPINIONS] = [
+        unclear = [
+            _joined(look, face, 1, asked)._replace(reframed=face)
+            for look, face in zip(unclear, again, strict=True)
+        ]
+    pips = [look.aim for look in clear or unclear if look.face.pips]
+    if (6 in asked or not asked) and pips and _from_overhead(pips):
+        unclear.sort(key=lambda look: look.chance - look.aim.find.score)
+        most = max(_FEWEST_OPINIONS, _EFFORT - len(looks))
+        unclear[:most] = [
             _with_an_opinion(pyramid, look, asked) if look.face.pips or clear else look
-            for look in unclear[:_MOST_OPINIONS]
+            for look in unclear[:most]
         ]
     return others + unclear
+
+
+def _from_overhead(aims: list[Aim]) -> bool:
+    return bool(
+        np.median([math.dist(aim.at, aim.find.at) / aim.find.span for aim in aims]) < _OVERHEAD
+    )
 
 
 def _joined(look: DieLook, second: TopFace, trust: float, asked: Collection[int]) -> DieLook:
@@ -71,8 +80,10 @@ def _with_an_opinion(pyramid: Pyramid, look: DieLook, asked: Collection[int]) ->
     labels[NO_FACE], labels[PIP_1:NUMERAL_0] = opinion.chances[0], opinion.chances[1:]
     second = face_showing(look.aim, labels, asked)
     joined = _joined(look, second, _TRUST, asked)
-    if min(look.face.chance, second.chance) > _AGREED and look.face.value == second.value:
-        # Two readers that framed it apart and agree have both found the top face.
-        surer = max(look.face, second, key=lambda face: face.chance)
-        joined = DieLook(look.aim._replace(certainty=1.0), surer)
+    for first in (look.reframed, look.face):
+        if first and first.value == second.value and min(first.chance, second.chance) > _AGREED:
+            # Two readers that framed it apart and agree have both found the top face.
+            surer = max(first, second, key=lambda face: face.chance)
+            joined = DieLook(look.aim._replace(certainty=1.0), surer)
+            break
     return joined._replace(sway=_SWAY if opinion.is_a_die else -_SWAY)
