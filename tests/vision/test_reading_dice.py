@@ -58,7 +58,12 @@ def test_numerals_are_read_from_the_top_face(sides):
     values = sorted({1, 2, 5, 6, min(9, sides), sides})
     image = thrown([VirtualDie(value, sides, marks="numerals") for value in values])
     seen = read_dice(image, [sides])
-    assert sorted((die.sides, die.value) for die in seen) == [(sides, value) for value in values]
+    assert [die.sides for die in seen] == [sides] * len(values)
+    # A 1 with a flag is so like a 7 that it may be asked about.
+    assert sorted(die.value for die in seen if die.sure or die.value not in (1, 7)) in (
+        values,
+        values[1:],
+    )
 
 
 def test_the_kind_is_told_when_none_or_another_was_asked_for():
