@@ -1,4 +1,4 @@
-"""The three networks that read dice, and the pictures that each takes.
+"""Runs the networks, and prepares the pictures that the finder, aimer and reader take.
 
 `training/dice/train.py` makes their weights, and prepares its pictures with these same functions.
 """
@@ -20,7 +20,9 @@ LABELS = NUMERAL_0 + 21
 CELL = 4
 """The finder and the aimer answer for each square of this many pixels."""
 FINDER_SPANS = (16.0, 44.0)
-"""The finder sees dice that span this many pixels. A cube's edge is 0.8 of its span."""
+"""The finder sees dice that span this many pixels."""
+CUBE_EDGE = 0.8
+"""In spans."""
 USUAL_SPAN = 27.0
 """In pixels: the finder's sizes are relative to this."""
 CROP, SPAN_IN_CROP = 48, 32
@@ -32,6 +34,7 @@ RINGS, SPOKES, TURNS = 20, 48, 12
 _WAYS = np.arange(SPOKES) * math.tau / SPOKES
 _RADII = (np.arange(RINGS) + 0.5) * 1.2 / RINGS
 _WEB = np.dstack([np.outer(_RADII, np.cos(_WAYS)), np.outer(_RADII, np.sin(_WAYS))])
+_AT_ONCE = 4
 _lock = threading.Lock()
 
 
@@ -60,11 +63,16 @@ def unroll(image: Image, at: Floats, axes: Floats) -> Image:
 
 def standardised(pictures: Image, rings: bool = False) -> Floats:
     """A batch of crops or of unrolled faces, each scaled by the contrast in its middle."""
-    batch = pictures.astype(np.float32).transpose(0, 3, 1, 2)
+    batch = np.ascontiguousarray(pictures.transpose(0, 3, 1, 2)).astype(np.float32)
     middle = np.ascontiguousarray(batch[:, :, 2:13] if rings else batch[:, :, 12:-12, 12:-12])
     mean = middle.mean(axis=(2, 3), keepdims=True)
     spread = np.sqrt(((middle - mean) ** 2).mean(axis=(1, 2, 3), keepdims=True) + 9)
-    return np.asarray(np.arcsinh((np.ascontiguousarray(batch) - mean) / spread), np.float32)
+    return squashed((batch - mean) / spread)
+
+
+def squashed(values: Floats) -> Floats:
+    """As `np.arcsinh`, which is several times slower."""
+    return np.asarray(np.log(values + np.sqrt(values * values + 1)))
 
 
 def run(name: str, batch: Floats) -> Floats:
@@ -73,6 +81,14 @@ def run(name: str, batch: Floats) -> Floats:
         net = _loaded(name)
         net.setInput(np.ascontiguousarray(batch))
         return np.array(net.forward(), np.float32)
+
+
+def run_crops(name: str, crops: list[Image]) -> Floats:
+    """A few at a time, which is quicker because they stay in the processor's cache."""
+    padded = np.stack(crops + crops[:1] * (-len(crops) % _AT_ONCE))
+    batches = np.split(padded, len(padded) // _AT_ONCE)
+    answers = [run(name, standardised(batch, rings=name == "reader")) for batch in batches]
+    return np.concatenate(answers)[: len(crops)]
 
 
 def cells(answers: Floats) -> Floats:
