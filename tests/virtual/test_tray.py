@@ -137,3 +137,20 @@ def test_an_emblem_is_asked_about_once_and_is_known_in_the_next_game(tmp_path):
         players.tap({"do": "roll", "notation": "4d6"})
         players.throw_in_tray([2, emblem, 1, emblem])
         assert sorted(counted(players)) == [1, 2, 6, 6]
+
+
+def test_a_rulebooks_stages_take_their_dice_from_the_tray(tmp_path):
+    gun = {"id": "gun", "range": "24in", "attacks": 8, "skill": 4, "strength": 4, "damage": 1}
+    models = [
+        {"id": "gunner", "side": "red", "at": [100, 60], "weapons": [gun]},
+        {"id": "ogre", "side": "blue", "at": [300, 260], "stats": {"health": 9, "toughness": 4}},
+    ]
+    table = OPEN | {"rulebook": "squads", "turns": False, "model": models}
+    hits, wounds, saves = [4, 1, 6, 5, 2, 3, 6, 4], [5, 2, 4, 6, 3], [1, 2, 5]
+    with playing(tmp_path, table) as players:
+        step = {"do": "act", "model": "gunner", "action": "shoot", "weapon": "gun"}
+        players.tap(step | {"target": "ogre"}, hits)
+        players.throw_in_tray(wounds, [index for index, face in enumerate(hits) if face >= 4])
+        players.throw_in_tray(saves)
+        assert sorted(counted(players)) == sorted(hits + wounds + saves)
+        assert log_json(players.live)[-1]["health"]["ogre"] == 6
