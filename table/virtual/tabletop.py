@@ -72,7 +72,7 @@ class Tabletop:
     @classmethod
     def of_tray(cls, table: TableFile, size: tuple[int, int] = (1280, 720), seed: int = 0) -> Self:
         """What a tray's own camera sees from straight above. The board's sees none of it."""
-        view = Pinhole.framing(_tray_extent(_OWN_TRAY), _OVER_THE_TRAY, size, tilt=0)
+        view = Pinhole.framing(_tray_extent(_OWN_TRAY), _OVER_THE_TRAY, size, overhead=True)
         return cls(table.updated(tray=_OWN_TRAY, anchor=()), size, seed, view)
 
     @property
